@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Running host commands and telling the user what is going on."""
+
+import os
+import shlex
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+Argv = Sequence[str | Path]
+
+CPUS = len(os.sched_getaffinity(0))
+_PROGRESS_SECONDS = 60
+_TAIL_LINES = 60
+# The lab runs under make, whose variables and job server are not meant for the builds below it.
+_MAKE_STATE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES")
+
+
+class LabError(Exception):
+    """A failure whose message is all that the user needs."""
+
+
+def say(text: str) -> None:
+    sys.stderr.write(f"lab: {text}\n")
+    sys.stderr.flush()
+
+
+def tail(text: str, lines: int = _TAIL_LINES) -> str:
+    return "\n".join(text.splitlines()[-lines:])
+
+
+@contextmanager
+def progress(activity: str) -> Iterator[None]:
+    """Announce a long activity, and show once a minute that it is still going."""
+    start = time.monotonic()
+    finished = threading.Event()
+
+    def tick() -> None:
+        while not finished.wait(_PROGRESS_SECONDS):
+            say(f"  still {activity} ({(time.monotonic() - start) / 60:.0f} min)")
+
+    say(activity)
+    threading.Thread(target=tick, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+
+
+def run(argv: Argv, cwd: Path | None = None, env: Mapping[str, str] | None = None,
+        input: str | None = None, check: bool = True) -> subprocess.CompletedProcess[str]:
+    """Run a command with stderr merged into stdout. `env` adds to the environment."""
+    words = [str(word) for word in argv]
+    environment = {name: value for name, value in os.environ.items() if name not in _MAKE_STATE}
+    environment["PATH"] = f"{environment.get('PATH', os.defpath)}:/usr/sbin:/sbin"
+    environment["LC_ALL"] = "C.UTF-8"
+    try:
+        done = subprocess.run(words, cwd=cwd, env={**environment, **(env or {})},
+                              input=input or "", stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                              text=True, errors="replace")
+    except OSError as error:
+        raise LabError(f"cannot run {words[0]}: {error}") from error
+    if check and done.returncode:
+        raise LabError(f"{shlex.join(words)} failed with status {done.returncode}:\n"
+                       f"{tail(done.stdout)}")
+    return done
