@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What the tests know about a modelled device. None of it comes from the
+ * driver: each kind-*.c states it afresh, in the terms that perf takes.
+ */
+#ifndef LAB_DEVICE_H
+#define LAB_DEVICE_H
+
+#include "event.h"
+#include "ktap.h"
+#include "model.h"
+
+#define DEVICE_MAX_FORMATS 16
+
+/* An event, and traffic that it counts. */
+struct event {
+	char terms[96];
+	struct config config;
+	struct model_traffic traffic;
+};
+
+struct event_list {
+	struct event *at;
+	unsigned int count;
+};
+
+struct format {
+	const char *name;
+	const char *bits;		/* as in sysfs: "config1:8-23" */
+};
+
+struct event_name {
+	const char *name;
+	uint64_t code;
+};
+
+/* An entry of events/, whose text is event.terms. */
+struct alias {
+	const char *name;
+	struct event event;
+	bool silent;			/* selects nothing, and so counts nothing */
+};
+
+/*
+ * A filter setting. It must suit programmed events number @event and the next;
+ * without it, they count both @hit and @miss. Give each its own @event.
+ */
+struct filter {
+	const char *terms;
+	unsigned int event;
+	struct model_traffic hit, miss;	/* attributes only */
+	bool shared;			/* conflicts with every other setting, and with none */
+};
+
+struct device {
+	const struct model *model;
+	const char *name;
+	int type;			/* -1 if the PMU is missing */
+
+	/* The rest is for describe(); these three start as the model reports them. */
+	unsigned int counters;		/* that the programmed events compete for */
+	unsigned int width;
+	bool atomic_groups;
+
+	uint64_t max_rate;		/* counts a second; needed below 64 bits */
+	bool sticks;			/* programmed counters stop at their maximum */
+	const char *shared_filters;	/* caps/shared_filters, if any */
+	const char *identifier;
+	const struct filter *filters;	/* ends with an empty entry */
+	const char *const *invalid;	/* terms that must get EINVAL; ends with NULL */
+
+	struct format formats[DEVICE_MAX_FORMATS + 1];
+	struct alias *aliases;
+	unsigned int alias_count;
+	/* Distinct and unfiltered. Give counters + 4 or more, if the device has them. */
+	struct event_list programmed;
+	/* Those that all fit beside a full set of programmed ones. */
+	struct event_list fixed;
+	/* Valid codes that have no name. */
+	struct event_list unnamed;
+};
+
+/* Register @describe for the models whose info.kind is @kind. */
+#define DEVICE_KIND(kind, describe)						\
+	[[gnu::constructor]] static void register_##describe(void)		\
+	{									\
+		device_register_kind(kind, describe);				\
+	}
+void device_register_kind(const char *kind, void (*describe)(struct device *dev));
+
+/* For describe(). Formats come first, as terms are encoded by them. */
+void device_add_format(struct device *dev, const char *name, const char *bits);
+void device_add_event(struct event_list *list, struct event event);
+struct alias *device_add_alias(struct device *dev, const char *name, struct event event);
+/*
+ * Add an alias for each of @names (which ends with an empty entry), and its
+ * event to @list, if given. @terms has one conversion, for the code, which is
+ * also the model's: "event=0x%02lx".
+ */
+void device_add_names(struct device *dev, const struct event_name *names, const char *terms,
+		      struct event_list *list);
+/* The formats and events that CoreSight variants have in common, but for filters. */
+void coresight_describe_common(struct device *dev);
+
+/* The event with these terms, which counts the model's event @code. */
+PRINTF_LIKE(3, 4)
+struct event device_event(const struct device *dev, uint64_t code, const char *terms, ...);
+struct config device_encode(const struct device *dev, const char *terms);
+/* The bits that belong to some format field. */
+struct config device_format_bits(const struct device *dev);
+
+/* True under LAB_IN_TREE=1: Linux's own drivers are bound, which lack our additions. */
+bool drivers_in_tree(void);
+
+/* One for each model that has a PMU label. Look-ups return NULL if there is none. */
+struct device *device_at(unsigned int index);
+struct device *device_by_name(const char *pmu);
+struct device *device_next(const struct device *dev);
+/* Look the type up again, after the driver was reloaded. */
+void device_refresh(struct device *dev);
+
+#define for_each_device(dev) \
+	for (struct device *dev = device_at(0); dev; dev = device_next(dev))
+
+/* Distinct events: the programmed ones, then the fixed ones. */
+unsigned int device_event_count(const struct device *dev);
+const struct event *device_nth(const struct device *dev, unsigned int nth);
+/* Programmed event number filter->event + @nth under @filter; its traffic is the hit. */
+struct event device_filtered(const struct device *dev, const struct filter *filter,
+			     unsigned int nth);
+/* The same event, with the traffic that it must not count. */
+struct event device_missed(const struct device *dev, const struct filter *filter,
+			   unsigned int nth);
+
+/* Open on the owner CPU. @flags are of enum event_flag. */
+int device_try_open(const struct device *dev, const struct event *event, int group,
+		    unsigned int flags);
+int device_open(const struct device *dev, const struct event *event, int group,
+		unsigned int flags);
+void device_inject(const struct device *dev, const struct event *event, uint64_t count);
+
+/* Whether wraps are within reach, and if so what reports them. */
+bool device_is_narrow(const struct device *dev);
+bool device_interrupts(const struct device *dev);
+bool device_polls(const struct device *dev);
+/* The counts that the running @event's counter, in slice 0, is short of wrapping. */
+uint64_t device_headroom(const struct device *dev, const struct event *event);
+/*
+ * Make the counter of the running @event, open as @fd, wrap once, in steps that
+ * the driver can follow. The last step is not read. Returns what was injected.
+ */
+uint64_t device_wrap(const struct device *dev, const struct event *event, int fd);
+/* The same, but stop at the counter's maximum. */
+uint64_t device_fill(const struct device *dev, const struct event *event, int fd);
+
+/* Tables end with an empty entry. */
+struct device_case {
+	const char *name;
+	void (*run)(struct device *dev);
+	bool (*applies)(const struct device *dev);
+};
+
+/*
+ * As ktap_main(), for each device in turn, with names of the form PMU/CASE.
+ * @tables ends with NULL. Flows and quirks are cancelled after each case.
+ */
+int device_main(const struct device_case *const *tables, int argc, char **argv);
+
+#endif
