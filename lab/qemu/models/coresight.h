@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The Arm CoreSight PMU model, as seen by its vendor subclasses. */
+/* The Arm CoreSight PMU model, which vendors' models subclass. */
 #ifndef LAB_CORESIGHT_H
 #define LAB_CORESIGHT_H
 
@@ -47,5 +47,20 @@ struct LabCoreSightClass {
     /* How many PMAUXR registers there are. */
     unsigned aux_registers;
 };
+
+static inline bool coresight_bit(const uint64_t *bitmap, unsigned n)
+{
+    return bitmap[n / 64] >> n % 64 & 1;
+}
+
+static inline bool coresight_is_cycle_counter(LabCoreSight *cs, unsigned n)
+{
+    return cs->cycles && n == CORESIGHT_CYCLE_COUNTER;
+}
+
+/* EXT32 has room for the filters of only so many counters. */
+#define CORESIGHT_FILTERS 128
+
+bool coresight_access(LabPmu *pmu, LabAccess *access);
 
 #endif

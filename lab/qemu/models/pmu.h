@@ -78,6 +78,7 @@ struct LabPmu {
     LabFlow flows[MODEL_MAX_FLOWS];
     LabShot shots[MODEL_TRIGGERS];
     QEMUTimer *flow_timer;
+    unsigned flows_in_use;  /* none is active from this index up */
 };
 
 struct LabPmuClass {

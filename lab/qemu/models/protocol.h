@@ -101,6 +101,8 @@ enum model_quirk {
     MODEL_QUIRK_IRQ_HELD = 1 << 5,
     /* The interrupt is asserted for no reason. */
     MODEL_QUIRK_IRQ_STUCK = 1 << 6,
+    /* The same, but only until the overflow flags are next read. */
+    MODEL_QUIRK_IRQ_SPURIOUS = 1 << 7,
 };
 
 enum model_presence {
