@@ -1,0 +1,396 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The one header that a device table includes.
+ *
+ * A table describes; the core acts. Every list ends with an empty entry, and
+ * a member left out means that the device lacks the feature.
+ */
+#ifndef MMIO_PMU_H
+#define MMIO_PMU_H
+
+#include <linux/acpi.h>
+#include <linux/bitfield.h>
+#include <linux/bits.h>
+#include <linux/io.h>
+#include <linux/module.h>
+#include <linux/of.h>
+#include <linux/platform_device.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/units.h>
+
+#define MPMU_CONFIG_WORDS	3
+#define MPMU_MAX_BANKS		4
+#define MPMU_MAX_COUNTERS	256
+#define MPMU_MAX_FIXED		64
+#define MPMU_MAX_SLICES		1024
+
+/**
+ * struct mpmu_reg - some bits of a register, or of an array of registers
+ * @offset: bytes from the start of the page
+ * @stride: bytes from one counter's copy to the next; 0 if the device has a
+ *	single copy
+ * @size: 4 or 8 bytes; 0 if there is no such register
+ * @page: 1 for firmware's second memory range, where it gives one
+ * @mask: the bits that are meant; 0 for all of them
+ *
+ * Write one with ``MPMU_REG32(offset)`` or ``MPMU_ARRAY32(offset, stride)``,
+ * or their 64-bit twins. Further members may follow, as in
+ * ``MPMU_REG32(0xe04, .mask = BIT(0))``.
+ */
+struct mpmu_reg {
+	u32 offset;
+	u32 stride;
+	u8 size;
+	u8 page;
+	u64 mask;
+};
+
+#define MPMU_REG32(at, ...)		{ .offset = (at), .size = 4, __VA_ARGS__ }
+#define MPMU_REG64(at, ...)		{ .offset = (at), .size = 8, __VA_ARGS__ }
+#define MPMU_ARRAY32(at, step, ...)	MPMU_REG32(at, .stride = (step), __VA_ARGS__)
+#define MPMU_ARRAY64(at, step, ...)	MPMU_REG64(at, .stride = (step), __VA_ARGS__)
+#define MPMU_AGREED(bits)		{ .mask = (bits) }
+
+/**
+ * struct mpmu_write - a constant that the device needs before it can count
+ * @reg: a whole register; an array is written once for each programmed counter
+ * @value: what to write
+ */
+struct mpmu_write {
+	struct mpmu_reg reg;
+	u64 value;
+};
+
+/**
+ * enum mpmu_gate_kind - the ways to start and stop one counter
+ * @MPMU_UNGATED: it always runs
+ * @MPMU_ZERO_SELECT: it stops when the register that receives the ``event``
+ *	field is zero
+ * @MPMU_BIT: it runs while the bits of &mpmu_gate.on are set
+ * @MPMU_SET_CLEAR: counter n is bit n of two write-one bitmaps, which go on
+ *	into the following registers if they need to
+ */
+enum mpmu_gate_kind {
+	MPMU_UNGATED,
+	MPMU_ZERO_SELECT,
+	MPMU_BIT,
+	MPMU_SET_CLEAR,
+};
+
+/**
+ * struct mpmu_gate - the control that starts and stops one counter
+ * @kind: how it works
+ * @on: the enable bit, or the bitmap that starts counters
+ * @off: the bitmap that stops counters
+ */
+struct mpmu_gate {
+	enum mpmu_gate_kind kind;
+	struct mpmu_reg on;
+	struct mpmu_reg off;
+};
+
+/**
+ * struct mpmu_field - some bits of an event's config, and where they go
+ * @name: the file in ``format/``. A row without one takes no input of its
+ *	own; it sends bits of other rows, or of the encode hook, to a register.
+ * @word: 0, 1 or 2 for ``config``, ``config1`` or ``config2``
+ * @bits: the bits of that word
+ * @to: the register bits that receive the value. With no stride the filter is
+ *	device-wide, and events that differ in it take turns.
+ *	``MPMU_AGREED(bits)`` makes them take turns but writes nothing.
+ * @if_zero: the value to use when the user gives none
+ * @needs: the name of a field that must be set whenever this one is
+ * @first_event: the lowest event code that the field applies to
+ * @last_event: the highest; 0 if it applies to all
+ * @picks_bank: the value is the &mpmu_bank.id of the counters to use
+ *
+ * Begin a row with ``MPMU_FORMAT(name, word, high, low)``, or with
+ * ``MPMU_ROUTE(word, high, low)`` if it has no name. Every table has a field
+ * named ``event``. The core refuses config bits outside the named fields, and
+ * values too wide for @to.
+ */
+struct mpmu_field {
+	const char *name;
+	u8 word;
+	u64 bits;
+	struct mpmu_reg to;
+	u64 if_zero;
+	const char *needs;
+	u64 first_event;
+	u64 last_event;
+	bool picks_bank;
+};
+
+#define MPMU_ROUTE(config, high, low)		.word = (config), .bits = GENMASK_ULL(high, low)
+#define MPMU_FORMAT(term, config, high, low)	.name = (term), MPMU_ROUTE(config, high, low)
+
+/**
+ * struct mpmu_event - a file in ``events/``
+ * @name: lower-case letters, digits, ``_`` and ``-``
+ * @code: the value of the ``event`` field
+ * @bank: the value of the field that picks the bank, if there is one
+ * @unit: what perf prints after the scaled count
+ * @scale: what perf multiplies the count by, as text
+ *
+ * Only a name with a @unit may repeat another's code. Add such names beside
+ * the plain ones: scripts depend on what an existing name reports.
+ */
+struct mpmu_event {
+	const char *name;
+	u64 code;
+	u8 bank;
+	const char *unit;
+	const char *scale;
+};
+
+#define MPMU_BYTES(term, event, each) \
+	{ .name = (term), .code = (event), .unit = "Bytes", .scale = #each }
+
+/**
+ * struct mpmu_counter - where a count is read; the core never writes there
+ * @value: the register, or the array of them
+ * @width: its number of counting bits
+ */
+struct mpmu_counter {
+	struct mpmu_reg value;
+	u8 width;
+};
+
+/**
+ * struct mpmu_bank - a run of interchangeable programmed counters
+ * @first: the index of the first one in the register arrays
+ * @count: how many there are
+ * @id: the value of the field that picks the bank, below %MPMU_MAX_BANKS.
+ *	Runs with the same ID form one pool.
+ */
+struct mpmu_bank {
+	u16 first;
+	u16 count;
+	u8 id;
+};
+
+/**
+ * struct mpmu_fixed - a counter that is wired to one event
+ * @event: its name and code
+ * @counter: where it is read
+ * @gate: none, or an enable bit of its own, or just the kind %MPMU_SET_CLEAR
+ *	to use the bitmaps of &mpmu_desc.gate
+ * @index: its bit in those bitmaps and in the overflow flags
+ * @fields: unnamed rows for the filters that it obeys; it refuses all others
+ *
+ * ``MPMU_FIXED64(name, code, offset)`` is a free-running 64-bit counter.
+ */
+struct mpmu_fixed {
+	struct mpmu_event event;
+	struct mpmu_counter counter;
+	struct mpmu_gate gate;
+	u16 index;
+	const struct mpmu_field *fields;
+};
+
+#define MPMU_FIXED64(term, code, at) \
+	{ .event = { term, code }, .counter = { .value = MPMU_REG64(at), .width = 64 } }
+
+/**
+ * struct mpmu_overflow - the overflow interrupt, as bitmaps like a gate's
+ * @enable: write one to let a counter interrupt
+ * @disable: write one to mask it
+ * @status: reads one after a wrap; write one to clear
+ */
+struct mpmu_overflow {
+	struct mpmu_reg enable;
+	struct mpmu_reg disable;
+	struct mpmu_reg status;
+};
+
+/**
+ * struct mpmu_restart - for programmed counters that stick instead of wrapping
+ * @stop: write one to hold the count
+ * @start: write one to count on from zero
+ *
+ * With no stride the pair acts on all programmed counters. The core uses it at
+ * bind and whenever it finds a counter a quarter full.
+ */
+struct mpmu_restart {
+	struct mpmu_reg stop;
+	struct mpmu_reg start;
+};
+
+/**
+ * struct mpmu_slices - identical copies, programmed together and summed
+ * @count: the firmware property that holds their number
+ * @pitch: the one that holds the bytes from one copy to the next
+ * @size: the one that holds the bytes to map in each
+ *
+ * A property is also found without its vendor prefix.
+ */
+struct mpmu_slices {
+	const char *count;
+	const char *pitch;
+	const char *size;
+};
+
+struct mpmu_probe;
+
+/**
+ * struct mpmu_desc - one kind of device
+ * @name: the PMU's name. It may hold ``{index}`` (the lowest free number),
+ *	``{address}`` or ``{page}`` (the base in hex, whole or in 4 KiB units),
+ *	``{socket}``, ``{uid}``, ``{parent_uid}``, ``{uid:N}`` (nibble N of the
+ *	ACPI _UID), ``{monitored}`` (what an APMT node watches) or
+ *	``{property:NAME}``. A name that is taken gains ``_1``, ``_2`` and so on.
+ * @identifier: the ``identifier`` file, which ties metrics to the device
+ * @window: the bytes of a page that hold registers
+ * @only_32bit: access 8-byte registers in halves, the low one at the offset
+ * @counter: the array of programmed counters
+ * @banks: which entries of that array exist
+ * @fixed: the list of fixed counters
+ * @fields: the list of config fields
+ * @events: the list of names, beside those in @fixed
+ * @gate: what starts and stops one programmed counter
+ * @global: a bit without which no counter runs
+ * @init: the list of writes to make at bind and resume
+ * @overflow: the interrupt; used for counters narrower than 64 bits
+ * @restart: the strobes of counters that stick
+ * @max_rate: the most that one counter of one slice gains in a second. It sets
+ *	the poll period of narrow counters that have no usable interrupt.
+ * @slices: the properties of a sliced device
+ * @shared_id: firmware gives this ACPI ID to other hardware too. The device is
+ *	left alone if its ``compatible`` is not the driver's; or, without one,
+ *	if it has one of @foreign, or none of the properties in @slices.
+ * @foreign: properties that mark that other hardware, ending with NULL
+ * @probe: hook that completes the table from ID registers. It returns 0, or
+ *	logs the reason and returns an errno.
+ * @encode: hook that may rewrite the config words of a programmed event before
+ *	@fields are applied. It is also given those of the group's leader, if
+ *	that is another event of this PMU. It returns NULL, or why the event is
+ *	refused.
+ */
+struct mpmu_desc {
+	const char *name;
+	const char *identifier;
+	u32 window;
+	bool only_32bit;
+	struct mpmu_counter counter;
+	struct mpmu_bank banks[MPMU_MAX_BANKS];
+	const struct mpmu_fixed *fixed;
+	const struct mpmu_field *fields;
+	const struct mpmu_event *events;
+	struct mpmu_gate gate;
+	struct mpmu_reg global;
+	const struct mpmu_write *init;
+	struct mpmu_overflow overflow;
+	struct mpmu_restart restart;
+	u64 max_rate;
+	struct mpmu_slices slices;
+	bool shared_id;
+	const char *const *foreign;
+	int (*probe)(struct mpmu_probe *probe);
+	const char *(*encode)(const struct mpmu_desc *desc, u64 *config, const u64 *leader);
+};
+
+/**
+ * struct mpmu_probe - what a probe hook works on
+ * @dev: the device
+ * @base: its first page, of which &mpmu_desc.window bytes are mapped
+ * @desc: this device's own copy of the table, to be completed
+ * @atomic64: firmware promises that 64-bit accesses work
+ * @implementer: the identity that firmware gives; 0 to ask the registers
+ * @from_apmt: an APMT node describes the device
+ * @storage: set it to a kmalloc() block that @desc points into. The core frees
+ *	it with the PMU, which can outlive devm memory.
+ * @owner: change it if @desc now points into another module
+ */
+struct mpmu_probe {
+	struct device *dev;
+	void __iomem *base;
+	struct mpmu_desc *desc;
+	bool atomic64;
+	u32 implementer;
+	bool from_apmt;
+	void *storage;
+	struct module *owner;
+};
+
+/**
+ * struct mpmu_driver - the firmware IDs of a family; each points to its table
+ * @of_ids: device tree compatibles
+ * @acpi_ids: ACPI IDs
+ * @platform_ids: platform device names
+ * @platform: belongs to the core
+ *
+ * ``module_mpmu_driver(.of_ids = ..., .acpi_ids = ...)`` declares one and
+ * registers it for the life of the module.
+ */
+struct mpmu_driver {
+	const struct of_device_id *of_ids;
+	const struct acpi_device_id *acpi_ids;
+	const struct platform_device_id *platform_ids;
+	struct platform_driver platform;
+};
+
+int mpmu_driver_register(struct mpmu_driver *driver, struct module *owner, const char *name);
+void mpmu_driver_unregister(struct mpmu_driver *driver);
+
+#define __mpmu_driver_register(driver) mpmu_driver_register(driver, THIS_MODULE, KBUILD_MODNAME)
+#define module_mpmu_driver(...)						\
+	static struct mpmu_driver mpmu_this_driver = { __VA_ARGS__ };	\
+	module_driver(mpmu_this_driver, __mpmu_driver_register, mpmu_driver_unregister)
+
+/* For families whose tables come and go, as CoreSight's variants do */
+int mpmu_desc_check(const struct mpmu_desc *desc);
+void mpmu_driver_rebind(struct mpmu_driver *driver,
+			bool (*affected)(const struct mpmu_desc *desc, const void *data),
+			const void *data);
+
+/**
+ * struct mpmu_cspmu_variant - what one product adds to the CoreSight PMU
+ * @iidr: its PMIIDR
+ * @iidr_mask: the bits of @iidr to compare; the match with the most wins
+ * @name: as in &struct mpmu_desc
+ * @events: the list of names; ``cycles`` is added where that counter exists
+ * @filters: the list of fields beside ``event``; they replace ``filter`` and
+ *	``filter2``. ``MPMU_CSPMU_FILTER()`` and ``MPMU_CSPMU_FILTER2()`` name the
+ *	architected registers.
+ * @cycle_filters: as &mpmu_fixed.fields, usually for ``MPMU_CSPMU_CYCLE_FILTER()``
+ * @init: as in &struct mpmu_desc
+ * @encode: as in &struct mpmu_desc
+ * @unsupported: leave such devices unbound, and give this reason
+ *
+ * ``module_mpmu_cspmu_variants(list)`` registers a list of them from a module
+ * of its own. Matching devices that are already bound are bound again.
+ */
+struct mpmu_cspmu_variant {
+	u32 iidr;
+	u32 iidr_mask;
+	const char *name;
+	const struct mpmu_event *events;
+	const struct mpmu_field *filters;
+	const struct mpmu_field *cycle_filters;
+	const struct mpmu_write *init;
+	const char *(*encode)(const struct mpmu_desc *desc, u64 *config, const u64 *leader);
+	const char *unsupported;
+};
+
+#define MPMU_CSPMU_FILTER(...)		MPMU_ARRAY32(0xa00, 4, __VA_ARGS__)
+#define MPMU_CSPMU_FILTER2(...)		MPMU_ARRAY32(0x800, 4, __VA_ARGS__)
+#define MPMU_CSPMU_CYCLE_FILTER(...)	MPMU_REG32(0x47c, __VA_ARGS__)
+
+int mpmu_cspmu_register(const struct mpmu_cspmu_variant *variants, struct module *owner);
+void mpmu_cspmu_unregister(const struct mpmu_cspmu_variant *variants);
+
+#define module_mpmu_cspmu_variants(list)				\
+	static int __init mpmu_variants_init(void)			\
+	{ return mpmu_cspmu_register(list, THIS_MODULE); }		\
+	static void __exit mpmu_variants_exit(void)			\
+	{ mpmu_cspmu_unregister(list); }				\
+	module_init(mpmu_variants_init);				\
+	module_exit(mpmu_variants_exit)
+
+/* A list that is linked into the CoreSight module, whose registry names it */
+#define MPMU_CSPMU_DECLARE(list)	extern const struct mpmu_cspmu_variant list[]
+#define MPMU_CSPMU_VARIANTS(list)	MPMU_CSPMU_DECLARE(list); \
+					const struct mpmu_cspmu_variant list[]
+
+#endif /* MMIO_PMU_H */
