@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Builds the mmio-pmu command, and installs it and the drivers' source for dkms.
+
+VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
+
+prefix ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+share := $(DESTDIR)$(prefix)/share
+program := $(DESTDIR)$(prefix)/bin/mmio-pmu
+man_page := $(share)/man/man1/mmio-pmu.1
+completion := $(share)/bash-completion/completions/mmio-pmu
+modules_load := $(DESTDIR)$(prefix)/lib/modules-load.d/mmio-pmu.conf
+# dkms looks nowhere else.
+source := $(DESTDIR)/usr/src/mmio-pmu-$(VERSION)
+
+objects := $(patsubst src/%.c,$(BUILD)/%.o,$(sort $(wildcard src/*.c)))
+metrics := $(patsubst ../vendors/%,%,$(wildcard ../vendors/*/*.json))
+
+.PHONY: all clean version install install-tool install-source uninstall
+
+all: $(BUILD)/mmio-pmu
+
+$(BUILD)/mmio-pmu: $(objects)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -lm
+
+$(BUILD)/%.o: src/%.c $(wildcard src/*.h) ../dkms.conf
+	@mkdir -p $(@D)
+	$(CC) -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
+		$(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+clean:
+	rm -f $(objects) $(BUILD)/mmio-pmu
+
+version:
+	@echo $(VERSION)
+
+install-tool: $(BUILD)/mmio-pmu
+	install -D $< "$(program)"
+	install -D -m 644 mmio-pmu.1 "$(man_page)"
+	install -D -m 644 mmio-pmu.bash "$(completion)"
+	install -D -m 644 devices.json "$(share)/mmio-pmu/devices.json"
+	for file in $(metrics); do \
+		install -D -m 644 ../vendors/$$file "$(share)/mmio-pmu/metrics/$$file" || exit; \
+	done
+
+install-source:
+	./copy-drivers "$(source)"
+	install -m 644 ../dkms.conf "$(source)"
+	install -D -m 644 ../acpi/mmio-pmu.conf "$(modules_load)"
+
+install: install-tool install-source
+ifeq ($(DESTDIR),)
+	./dkms-install $(VERSION)
+endif
+
+uninstall:
+ifeq ($(DESTDIR),)
+	if [ -n "$$(dkms status mmio-pmu/$(VERSION))" ]; then dkms remove mmio-pmu/$(VERSION) --all; fi
+endif
+	rm -rf "$(source)" "$(share)/mmio-pmu"
+	rm -f "$(program)" "$(man_page)" "$(completion)" "$(modules_load)"

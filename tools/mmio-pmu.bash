@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Completion for mmio-pmu(1).
+
+_mmio_pmu()
+{
+	local cur=${COMP_WORDS[COMP_CWORD]} prev=${COMP_WORDS[COMP_CWORD - 1]} words i
+
+	for ((i = 1; i < COMP_CWORD; i++)); do
+		if [[ ${COMP_WORDS[i]} == -- ]]; then
+			_command_offset $((i + 1))
+			return
+		fi
+	done
+
+	case $prev in
+	-I | --interval | -n | --count)
+		return
+		;;
+	-o | --output | --prometheus | --metrics)
+		compopt -o default
+		return
+		;;
+	esac
+
+	case $COMP_CWORD,${COMP_WORDS[1]},$cur in
+	1,*) words="list stat --help --version" ;;
+	*,list,-*) words="--json --names --metrics --help" ;;
+	*,stat,-*) words="--interval --count --output --json --csv --prometheus --metrics --help" ;;
+	*,list,*) words=$("$1" list 2>/dev/null | sed -n 's/  at 0x.*//p') ;;
+	# compgen expands its words, and a metric's name is free text.
+	*,stat,*) words=$("$1" list --names 2>/dev/null | grep -x '[[:alnum:]_.-]*') ;;
+	esac
+	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$cur")
+}
+
+complete -F _mmio_pmu mmio-pmu

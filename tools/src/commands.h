@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The subcommands. Each returns the exit status. */
+#ifndef COMMANDS_H
+#define COMMANDS_H
+
+#include "util.h"
+
+enum style {
+	STYLE_TEXT,
+	STYLE_JSON,
+	STYLE_CSV,
+	STYLE_NAMES,
+};
+
+struct options {
+	enum style style;
+	struct vec names;
+	struct vec metric_paths;
+	const char *output;
+	const char *prometheus;
+	long interval_ms;	/* 0: one report, at the end */
+	long count;		/* 0: no limit */
+	char **command;		/* or NULL */
+};
+
+int run_list(const struct vec *pmus, const struct options *options);
+int run_stat(const struct vec *pmus, const struct options *options);
+
+#endif

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* mmio-pmu: the command line. */
+#include <err.h>
+#include <getopt.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "commands.h"
+#include "metric.h"
+
+#define EXIT_USAGE		2
+#define MIN_INTERVAL_MS		10
+#define DEFAULT_INTERVAL_MS	1000
+
+static const char help[] =
+	"Usage: mmio-pmu list [--json | --names] [PMU...]\n"
+	"       mmio-pmu stat [OPTION...] [NAME[/TERM,.../]...] [-- COMMAND...]\n"
+	"\n"
+	"list shows each PMU with its location, counters, filters, events and metrics,\n"
+	"and any supported device that the driver does not have.\n"
+	"\n"
+	"stat measures until COMMAND ends, or every second until Ctrl-C. NAME is a PMU,\n"
+	"a metric, a metric group or an event; the default is every metric. A TERM is a\n"
+	"filter, as in perf, or after a PMU something to measure on it.\n"
+	"\n"
+	"  -I, --interval MS      report every MS milliseconds\n"
+	"  -n, --count N          stop after N reports\n"
+	"  -o, --output FILE      write the reports to FILE\n"
+	"      --json             print JSON, one line a report\n"
+	"      --csv              print CSV\n"
+	"      --prometheus FILE  replace FILE at each report, for node_exporter\n"
+	"      --metrics PATH     also read this metric file or folder\n"
+	"      --names            list only the names that stat takes\n"
+	"  -h, --help             show this help\n"
+	"  -V, --version          show the version\n"
+	"\n"
+	"Examples: mmio-pmu stat bandwidth\n"
+	"          mmio-pmu stat mcu_read_bandwidth/rank=1/ -- sleep 5\n";
+
+static const struct option long_options[] = {
+	{ "interval", required_argument, NULL, 'I' },
+	{ "count", required_argument, NULL, 'n' },
+	{ "output", required_argument, NULL, 'o' },
+	{ "json", no_argument, NULL, 'j' },
+	{ "csv", no_argument, NULL, 'c' },
+	{ "prometheus", required_argument, NULL, 'p' },
+	{ "metrics", required_argument, NULL, 'm' },
+	{ "names", no_argument, NULL, 'N' },
+	{ "help", no_argument, NULL, 'h' },
+	{ "version", no_argument, NULL, 'V' },
+	{}
+};
+
+static long parse_number(const char *option, long least)
+{
+	char *end;
+	long number = strtol(optarg, &end, 10);
+
+	if (end == optarg || *end || number < least || number > INT_MAX)
+		errx(EXIT_USAGE, "%s takes a whole number from %ld to %d, not '%s'",
+		     option, least, INT_MAX, optarg);
+	return number;
+}
+
+static void set_style(struct options *options, enum style style)
+{
+	if (options->style != STYLE_TEXT && options->style != style)
+		errx(EXIT_USAGE, "choose one of --json, --csv and --names");
+	options->style = style;
+}
+
+static void exit_unknown_option(const char *word)
+{
+	struct vec names = {};
+
+	if (!starts_with(word, "--"))
+		errx(EXIT_USAGE, "unknown option '-%c'; see 'mmio-pmu --help'", optopt);
+	for (const struct option *option = long_options; option->name; option++)
+		vec_add(&names, format("--%s", option->name));
+	errx(EXIT_USAGE, "unknown option '%s'%s", word, suggest(word, &names));
+}
+
+/* Returns the subcommand, or NULL. */
+static const char *parse_options(int argc, char **argv, struct options *options)
+{
+	const char *subcommand = NULL;
+	int option;
+
+	/* The leading "-" keeps the words in order, so that only "--" starts the command. */
+	while ((option = getopt_long(argc, argv, "-:I:n:o:hV", long_options, NULL)) != -1) {
+		switch (option) {
+		case 1:
+			if (subcommand)
+				vec_add(&options->names, optarg);
+			else
+				subcommand = optarg;
+			break;
+		case 'I':
+			options->interval_ms = parse_number("--interval", MIN_INTERVAL_MS);
+			break;
+		case 'n':
+			options->count = parse_number("--count", 1);
+			break;
+		case 'o':
+			options->output = optarg;
+			break;
+		case 'j':
+			set_style(options, STYLE_JSON);
+			break;
+		case 'c':
+			set_style(options, STYLE_CSV);
+			break;
+		case 'N':
+			set_style(options, STYLE_NAMES);
+			break;
+		case 'p':
+			options->prometheus = optarg;
+			break;
+		case 'm':
+			vec_add(&options->metric_paths, optarg);
+			break;
+		case 'h':
+			fputs(help, stdout);
+			exit(EXIT_SUCCESS);
+		case 'V':
+			puts("mmio-pmu " VERSION);
+			exit(EXIT_SUCCESS);
+		case ':':
+			errx(EXIT_USAGE, "%s needs a value", argv[optind - 1]);
+		default:
+			exit_unknown_option(argv[optind - 1]);
+		}
+	}
+	if (optind < argc)
+		options->command = argv + optind;
+	return subcommand;
+}
+
+static void check_list_options(const struct options *options)
+{
+	if (options->interval_ms || options->count || options->output || options->prometheus ||
+	    options->command || options->style == STYLE_CSV)
+		errx(EXIT_USAGE, "list takes only PMU names, --json, --names and --metrics");
+}
+
+static void check_stat_options(struct options *options)
+{
+	if (options->style == STYLE_NAMES)
+		errx(EXIT_USAGE, "--names is an option of list");
+	if (options->command && options->count)
+		errx(EXIT_USAGE, "--count and a command would both say when to stop; give one");
+	if (!options->command && !options->interval_ms)
+		options->interval_ms = DEFAULT_INTERVAL_MS;
+}
+
+int main(int argc, char **argv)
+{
+	struct vec subcommands = split("list stat", " "), pmus;
+	struct options options = {};
+	const char *subcommand = parse_options(argc, argv, &options);
+	bool list;
+	int status;
+
+	if (!subcommand) {
+		fputs(help, stderr);
+		return EXIT_USAGE;
+	}
+	if (!vec_has_string(&subcommands, subcommand))
+		errx(EXIT_USAGE, "unknown command '%s'%s",
+		     subcommand, suggest(subcommand, &subcommands));
+	list = streq(subcommand, "list");
+	if (list)
+		check_list_options(&options);
+	else
+		check_stat_options(&options);
+
+	pmus = pmu_scan();
+	metrics_attach(&pmus, &options.metric_paths);
+	status = list ? run_list(&pmus, &options) : run_stat(&pmus, &options);
+	if (fflush(stdout) || ferror(stdout))
+		err(EXIT_FAILURE, "cannot write the output");
+	return status;
+}

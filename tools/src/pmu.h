@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The driver's PMUs, as sysfs describes them. */
+#ifndef PMU_H
+#define PMU_H
+
+#include <stdint.h>
+
+#include "util.h"
+
+#define CONFIG_WORDS 4
+
+/* An entry of format/. */
+struct field {
+	const char *name;
+	unsigned int word;	/* 0 for config, 1 for config1... */
+	uint64_t mask;
+	bool shared;		/* one value for the whole PMU */
+};
+
+/* An entry of events/. */
+struct event {
+	const char *name;
+	const char *terms;
+	const char *unit;
+	double scale;
+};
+
+struct pmu {
+	const char *name;
+	const char *dir;
+	const char *identifier;
+	int dir_fd;
+	struct vec fields;
+	struct vec events;
+	struct vec metrics;
+};
+
+/* The config words of a perf_event_attr, and which bits a term has given. */
+struct encoding {
+	uint64_t config[CONFIG_WORDS];
+	uint64_t given[CONFIG_WORDS];
+};
+
+struct vec pmu_scan(void);
+bool pmu_is_present(const struct pmu *pmu);
+const char *pmu_attr(const struct pmu *pmu, const char *name);
+const char *pmu_cap(const struct pmu *pmu, const char *name);
+const struct field *pmu_field(const struct pmu *pmu, const char *name);
+const struct event *pmu_event(const struct pmu *pmu, const char *name);
+bool pmu_name_matches(const struct pmu *pmu, const char *pattern);
+void pmu_add_names(const struct pmu *pmu, struct vec *names);
+
+bool field_is_filter(const struct field *field);
+uint64_t field_max(const struct field *field);
+uint64_t field_value(const struct field *field, const struct encoding *encoding);
+char *encode_terms(const struct pmu *pmu, const char *terms, struct encoding *encoding);
+
+#endif

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From the counts of an interval to the values of a series. */
+#include <math.h>
+
+#include "measure.h"
+
+/* The rows that a formula is evaluated over. As in perf, their counts are summed first. */
+struct scope {
+	struct vec rows;
+	double seconds;
+};
+
+static const struct counter *row_counter(const struct row *row, const char *terms)
+{
+	const struct counter *counter;
+
+	vec_for_each(counter, &row->counters)
+		if (streq(counter->terms, terms))
+			break;
+	return counter;
+}
+
+static double row_cap(const struct row *row, const char *name)
+{
+	const struct cap *cap;
+
+	vec_for_each(cap, &row->caps)
+		if (streq(cap->name, name))
+			return cap->value;
+	return NAN;
+}
+
+static double lookup(const struct expr *leaf, const void *context)
+{
+	const struct scope *scope = context;
+	const struct row *row = scope->rows.at[0];
+	double sum = 0;
+
+	if (leaf->kind == EXPR_DURATION)
+		return scope->seconds;
+	if (leaf->kind == EXPR_SOURCES)
+		return scope->rows.len;
+	if (leaf->kind == EXPR_NAME && !row_counter(row, leaf->name))
+		return expr_eval(pmu_metric(row->pmu, leaf->name)->expr, lookup, scope);
+
+	vec_for_each(row, &scope->rows) {
+		const struct counter *counter = row_counter(row, leaf->name);
+
+		if (leaf->kind == EXPR_CAP)
+			sum += row_cap(row, leaf->name);
+		else
+			sum += counter ? counter->count : NAN;
+	}
+	return sum;
+}
+
+static struct result evaluate(const struct metric *metric, struct vec rows)
+{
+	struct result result = { .share = 1 };
+	struct scope scope = { .rows = rows };
+	const struct counter *counter;
+	const struct row *row;
+
+	vec_for_each(row, &rows) {
+		vec_for_each(counter, &row->counters) {
+			scope.seconds += counter->seconds / row->counters.len / rows.len;
+			if (counter->share < result.share)
+				result.share = counter->share;
+		}
+	}
+	result.seconds = scope.seconds;
+	result.value = expr_eval(metric->expr, lookup, &scope) * metric->scale;
+	if (!isfinite(result.value))
+		result.value = NAN;
+	return result;
+}
+
+void series_update(struct series *series)
+{
+	struct row *row;
+
+	vec_for_each(row, &series->rows) {
+		void *alone[] = { row, NULL };
+
+		counters_read(row);
+		row->result = evaluate(series->metric, (struct vec){ alone, 1 });
+	}
+	series->total = evaluate(series->metric, series->rows);
+}

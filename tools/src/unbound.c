@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The IDs come from devices.json, not from the modules' aliases: the advice
+ * matters most where the modules were never built.
+ */
+#include <fnmatch.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "json.h"
+#include "unbound.h"
+
+#define PLATFORM_DEVICES "bus/platform/devices"
+
+static bool exists(const char *path)
+{
+	return !access(sysfs_path(path), F_OK);
+}
+
+static bool serves(const json_t *entry, const char *modalias)
+{
+	const json_t *alias;
+	size_t i;
+
+	json_array_foreach(json_object_get(entry, "aliases"), i, alias)
+		if (!fnmatch(json_string_value(alias) ?: "", modalias, 0))
+			return true;
+	return false;
+}
+
+static const char *modalias_of(const char *device)
+{
+	return read_line(sysfs_path(PLATFORM_DEVICES), format("%s/modalias", device)) ?: "";
+}
+
+static const char *driver_of(const char *device)
+{
+	char *link = sysfs_path(format(PLATFORM_DEVICES "/%s/driver", device));
+	char target[PATH_MAX] = "";
+
+	if (readlink(link, target, sizeof(target) - 1) < 0)
+		return NULL;
+	return must(strdup(basename(target)));
+}
+
+static const char *advise_loading(const char *module)
+{
+	return format("Run 'modprobe %s'. If it is not found, 'dkms status' shows whether it was built for this kernel; if its key is rejected, it must be signed for Secure Boot.",
+		      module);
+}
+
+static const char *advise(const char *device, const char *driver, const char *module)
+{
+	char *bind = format("echo %s > /sys/bus/platform/drivers/%s/bind", device, module);
+
+	if (driver && exists(format("bus/platform/drivers/%s/unbind", driver)))
+		return format("To switch, run 'echo %s > /sys/bus/platform/drivers/%s/unbind', 'modprobe %s' and, if it was loaded already, '%s'.",
+			      device, driver, module, bind);
+	if (driver)
+		return format("To switch to %s, keep %s from loading and reboot: see \"Switching from an in-tree driver\" in the manual.",
+			      module, driver);
+	if (exists(format("bus/platform/drivers/%s", module)))
+		return format("%s is loaded but did not take it: 'dmesg | grep %s' gives the reason. To try again, run '%s'.",
+			      module, module, bind);
+	return advise_loading(module);
+}
+
+static void add(struct vec *found, struct unbound unbound)
+{
+	vec_add(found, memcpy(zalloc(sizeof(unbound)), &unbound, sizeof(unbound)));
+}
+
+static void check_device(struct vec *found, const json_t *known, const char *device)
+{
+	const char *modalias = modalias_of(device), *driver = driver_of(device);
+	struct vec descriptions = {}, advice = {};
+	const json_t *entry;
+	size_t i;
+
+	if (driver && starts_with(driver, "mmio_pmu"))
+		return;
+	/* Two kinds of device can share an ID. */
+	json_array_foreach(known, i, entry) {
+		if (serves(entry, modalias)) {
+			vec_add(&descriptions, json_text(entry, "description"));
+			vec_add(&advice, advise(device, driver, json_text(entry, "module")));
+		}
+	}
+	if (advice.len)
+		add(found, (struct unbound){ device, vec_join(&descriptions, " or "), driver,
+			   vec_join(&advice, " Or: ") });
+}
+
+/* An ACPI table whose devices do not exist until a module has read it. */
+static void check_table(struct vec *found, const json_t *entry, const struct vec *devices)
+{
+	const json_t *table = json_object_get(entry, "acpi_table");
+	const char *name = json_text(table, "name"), *device;
+
+	if (!table || !exists(format("firmware/acpi/tables/%s", name)))
+		return;
+	vec_for_each(device, devices)
+		if (starts_with(device, json_text(table, "devices")))
+			return;
+	add(found, (struct unbound){ name, "ACPI table of PMUs", NULL,
+		   advise_loading(json_text(table, "module")) });
+}
+
+struct vec unbound_scan(void)
+{
+	const json_t *known = json_read_list(format("%s/devices.json", data_dir())), *entry;
+	struct vec devices = list_dir(sysfs_path(PLATFORM_DEVICES)), found = {};
+	const char *device;
+	size_t i;
+
+	vec_for_each(device, &devices)
+		check_device(&found, known, device);
+	json_array_foreach(known, i, entry)
+		check_table(&found, entry, &devices);
+	return found;
+}
+
+const char *why_no_pmus(void)
+{
+	if (unbound_scan().len)
+		return "no PMUs: this machine has supported devices, but the driver has none of them; 'mmio-pmu list' says what to do";
+	return "no PMUs: the firmware of this machine describes no supported device";
+}

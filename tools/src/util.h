@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Allocation, lists and small files. What is read and planned at start lives
+ * until exit and is never freed; whatever a report allocates is.
+ */
+#ifndef UTIL_H
+#define UTIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define ARRAY_LEN(array) (sizeof(array) / sizeof(*(array)))
+
+/* A growing, NULL-terminated list of pointers. All zeroes is the empty list. */
+struct vec {
+	void **at;
+	size_t len;
+};
+
+/* Leaves @item NULL when the loop runs to its end. */
+#define vec_for_each(item, vec) \
+	for (void **next_ = vec_begin(vec); ((item) = *next_); next_++)
+
+void **vec_begin(const struct vec *vec);
+void vec_add(struct vec *vec, const void *item);
+bool vec_has_string(const struct vec *strings, const char *string);
+char *vec_join(const struct vec *strings, const char *separator);
+struct vec split(const char *text, const char *separators);
+
+void *must(void *allocation);
+void *zalloc(size_t size);
+char *format(const char *fmt, ...);
+bool streq(const char *a, const char *b);
+bool starts_with(const char *text, const char *prefix);
+
+char *sysfs_path(const char *path);
+const char *data_dir(void);
+char *read_line(const char *dir, const char *name);
+struct vec list_dir(const char *dir);
+
+char *suggest(const char *typo, const struct vec *names);
+
+#endif
