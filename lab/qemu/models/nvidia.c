@@ -104,10 +104,12 @@ static const Product products[] = {
     { "unknown", 0x2cf7036b, unknown_passes },
 };
 
+/* What PMCCFILTR does to the cycle counter is not documented. */
 static bool nvidia_passes(LabCoreSight *cs, unsigned n,
                           const LabTraffic *traffic)
 {
-    return LAB_NVIDIA(cs)->product->passes(cs, n, traffic);
+    return coresight_is_cycle_counter(cs, n) ||
+           LAB_NVIDIA(cs)->product->passes(cs, n, traffic);
 }
 
 static void nvidia_setup(LabPmu *pmu, Error **errp)
