@@ -1,0 +1,136 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Build and test the drivers on emulated arm64 machines."""
+
+import argparse
+import shlex
+import sys
+from pathlib import Path
+
+from lab.host import cache, kernels, modules, programs, qemu, suite, trixie
+from lab.host.guest import Guest, Shell, boot, interact, log_file
+from lab.host.process import CPUS, LabError, say
+
+
+def _boot(args: argparse.Namespace) -> int:
+    """boot a guest and run a command in it, or give a prompt"""
+    if any(":" not in pair for pair in args.file):
+        raise LabError("--file takes HOST:GUEST")
+    command = args.command[0] if len(args.command) == 1 else shlex.join(args.command)
+    guest = Guest(kernel=args.kernel, firmware=args.firmware, cpus=args.cpus,
+                  board=None if args.board == "none" else args.board, cpu=args.cpu,
+                  nodes=args.nodes or 2 - args.cpus % 2, devices=args.device, append=args.append,
+                  perf=args.perf, autoload=args.autoload, drivers=args.drivers,
+                  stock_modules=args.stock_module,
+                  files={to: Path(name) for name, to in (pair.split(":", 1) for pair in args.file)},
+                  steps=[Shell("command", command)] if command else [])
+    if not command:
+        return interact(guest)
+    log = cache.private("logs") / "boot.log"
+    log.unlink(missing_ok=True)
+    log_file.set(log)
+    run = boot(guest)
+    print(run.console if args.verbose else run.output.get("command", ""), end="", flush=True)
+    for result in run.results:
+        if not result.ok and result.name != "command":
+            say(f"not ok: {result.name}\n{result.detail}")
+    if not run.ok:
+        say(f"console: {log}")
+    return run.status.get("command") or int(not run.ok)
+
+
+def _test(args: argparse.Namespace) -> int:
+    """run the jobs of lab/suites/"""
+    jobs = suite.discover("full" if args.full else "test", args.pattern)
+    if not jobs:
+        raise LabError(f"no job matches {' or '.join(args.pattern)}; --list names them")
+    if args.list:
+        print("\n".join(job.name for job in jobs))
+        return 0
+    return suite.execute(jobs, args.verbose, args.jobs or (1 if args.pattern else CPUS))
+
+
+def _modules(args: argparse.Namespace) -> int:
+    """build the drivers and the test modules, and print where they are"""
+    kernel = kernels.get(args.kernel)
+    print(modules.build(kernel), flush=True)
+    if modules.TEST_MODULES.exists():
+        print(modules.build_external(kernel, "tests", modules.TEST_MODULES))
+    return 0
+
+
+def _qemu(args: argparse.Namespace) -> int:
+    """build QEMU with the models, and print where it is"""
+    if args.source:
+        print(qemu.source())
+    else:
+        sys.stderr.write(qemu.binary().with_name("build.log").read_text())
+        print(qemu.binary())
+    return 0
+
+
+def _programs(_: argparse.Namespace) -> int:
+    """build the guest programs"""
+    errors = [error for part in ("bin", "tests") for error in programs.collect(part)[1].values()]
+    if errors:
+        raise LabError("\n".join(errors))
+    return 0
+
+
+def _trixie(args: argparse.Namespace) -> int:
+    """run a command in the Debian 13 root that has iasl and dt-schema"""
+    done = trixie.run(args.command, Path.cwd(), check=False, visible=[Path.cwd()])
+    print(done.stdout, end="")
+    return done.returncode
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="lab/run", description=__doc__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    sub = {}
+    for action in (_test, _boot, _modules, _qemu, _programs, _trixie):
+        sub[action] = commands.add_parser(action.__name__[1:], help=action.__doc__,
+                                          description=action.__doc__)
+        sub[action].set_defaults(action=action)
+    for action in (_boot, _modules):
+        sub[action].add_argument("-k", "--kernel", default=Guest.kernel, choices=kernels.NAMES)
+    for action in (_boot, _test):
+        sub[action].add_argument("-v", "--verbose", action="store_true", help="show the console")
+
+    add = sub[_boot].add_argument
+    add("-b", "--board", default=Guest.board, help="a directory of lab/boards/, or none")
+    add("--dt", dest="firmware", action="store_const", const="dt", default="dt",
+        help="boot with a device tree (the default)")
+    add("--acpi", dest="firmware", action="store_const", const="acpi", help="boot through UEFI")
+    add("--perf", action="store_true", help="include the perf tool")
+    add("--no-autoload", dest="autoload", action="store_false", help="load no module")
+    add("--no-drivers", dest="drivers", action="store_false", help="leave the drivers out")
+    add("--cpus", type=int, default=Guest.cpus)
+    add("--nodes", type=int, help="NUMA nodes")
+    add("--cpu", default=Guest.cpu, help="QEMU's CPU model")
+    add("--device", action="append", default=[], help="one more QEMU device")
+    add("--append", default="", help="more kernel command line")
+    add("--stock-module", action="append", default=[], help="include a module of the kernel's")
+    add("--file", action="append", default=[], metavar="HOST:GUEST", help="include a file")
+    add("command", nargs="*")
+
+    add = sub[_test].add_argument
+    add("--full", action="store_true", help="the whole kernel matrix")
+    add("-l", "--list", action="store_true", help="only name the jobs")
+    add("-j", "--jobs", type=int, help="jobs at a time (one a CPU, or 1 with a pattern)")
+    add("pattern", nargs="*", help="part of a job's name, or a glob")
+
+    sub[_qemu].add_argument("--source", action="store_true", help="print the pristine source")
+    sub[_trixie].add_argument("command", nargs=argparse.REMAINDER)
+    return parser
+
+
+def main() -> int:
+    args = _parser().parse_args()
+    try:
+        return int(args.action(args))
+    except (LabError, OSError) as error:
+        say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        say("interrupted; the next run goes on from here")
+        return 130

@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Booting a guest."""
+
+import dataclasses
+import shlex
+import subprocess
+import tempfile
+from collections import Counter
+from contextvars import ContextVar
+from pathlib import Path
+
+from lab.host import boards, cache, console, initramfs, kernels, qemu
+from lab.host.process import LabError
+from lab.host.spec import Guest, Ktap, Run, Shell
+
+__all__ = ["Guest", "Ktap", "Run", "Shell", "boot", "interact", "log_file"]
+
+# Where the current job keeps the consoles of its boots.
+log_file: ContextVar[Path | None] = ContextVar("log_file", default=None)
+
+_COMMAND_LINE = (
+    "console=ttyAMA0 printk.time=1 iomem=relaxed oops=panic panic=-1"
+    # A busy host can keep a virtual CPU waiting for long.
+    " rcupdate.rcu_cpu_stall_timeout=200 watchdog_thresh=60"
+    # Seconds of work under emulation, for nothing that is tested here.
+    " cryptomgr.notests nokaslr"
+)
+# kmemleak reports only objects that are five seconds old and did not change between two scans.
+_LEAK_CHECK = Shell("no memory leaked", "cd /sys/kernel/debug && echo scan > kmemleak && sleep 5 &&"
+                    " echo scan > kmemleak && ! grep . kmemleak")
+
+
+def _command(guest: Guest, scratch: Path, append: str) -> list[str]:
+    kernel = kernels.get(guest.kernel)
+    machine = boards.arguments(guest)
+    initramfs.build(guest, kernel, scratch / "initramfs")
+    return [str(qemu.binary()), *machine, "-no-reboot", "-kernel", str(kernel.image),
+            "-initrd", str(scratch / "initramfs"),
+            "-append", f"{_COMMAND_LINE} {append} {guest.append}", *guest.qemu_args]
+
+
+def boot(guest: Guest) -> Run:
+    """Boot, run the steps, power off, and judge all that was printed."""
+    if guest.kernel == "debug":
+        guest = dataclasses.replace(guest, steps=[*guest.steps, _LEAK_CHECK])
+    for name, count in Counter(step.name for step in guest.steps).items():
+        if count > 1:
+            raise LabError(f"{count} steps are called '{name}'")
+    log = log_file.get() or cache.private("logs") / "boot.log"
+    with cache.scratch() as scratch, open(log, "a+b") as serial, tempfile.TemporaryFile() as errors:
+        argv = [*_command(guest, scratch, "console_msg_format=syslog ignore_loglevel"),
+                "-serial", "stdio"]
+        serial.write(f"{shlex.join(argv)}\n".encode())
+        serial.flush()
+        start = serial.tell()
+        try:
+            status = subprocess.run(argv, stdin=subprocess.DEVNULL, stdout=serial, stderr=errors,
+                                    timeout=guest.timeout).returncode
+            trouble = f"QEMU ended with status {status}" if status else ""
+        except subprocess.TimeoutExpired:
+            trouble = f"timed out after {guest.timeout:.0f} s"
+        serial.seek(start)
+        errors.seek(0)
+        printed, stderr = serial.read(), errors.read()
+        serial.write(stderr)
+    return console.judge(guest, kernels.get(guest.kernel).release, printed.decode(errors="replace"),
+                         stderr.decode(errors="replace"), trouble)
+
+
+def interact(guest: Guest) -> int:
+    """Boot to a prompt on this terminal."""
+    with cache.scratch() as scratch:
+        return subprocess.run([*_command(guest, scratch, "quiet lab.shell"),
+                               "-serial", "mon:stdio"]).returncode
