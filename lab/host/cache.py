@@ -5,7 +5,7 @@ import fcntl
 import hashlib
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,13 +19,17 @@ def files_under(directory: Path) -> list[Path]:
                   if path.is_file() and "__pycache__" not in path.parts)
 
 
+def named(contents: Mapping[str, Input]) -> list[Input]:
+    """Return inputs that stand for both the names and the contents."""
+    return [part for name in contents for part in (name, contents[name])]
+
+
 def digest(inputs: Iterable[Input]) -> str:
     """Hash the inputs. A Path stands for its content, not for where it is."""
     state = hashlib.sha256()
     for item in inputs:
         if isinstance(item, Path) and item.is_dir():
-            item = digest(part for path in files_under(item)
-                          for part in (str(path.relative_to(item)), path))
+            item = digest(named({str(path.relative_to(item)): path for path in files_under(item)}))
         elif isinstance(item, Path):
             item = item.read_bytes()
         state.update(hashlib.sha256(item.encode() if isinstance(item, str) else item).digest())

@@ -6,22 +6,25 @@ import shlex
 import sys
 from pathlib import Path
 
-from lab.host import cache, kernels, modules, programs, qemu, suite, trixie
-from lab.host.guest import Guest, Shell, boot, interact, log_file
+from lab.host import cache, checkout, demo, kernels, manual, modules, programs, qemu, suite, trixie
+from lab.host.guest import Guest, Shell, boot, interact, log_file, prepare
 from lab.host.process import CPUS, LabError, say
+from lab.install import tool
+from lab.suites import lint
 
 
 def _boot(args: argparse.Namespace) -> int:
     """boot a guest and run a command in it, or give a prompt"""
     if any(":" not in pair for pair in args.file):
         raise LabError("--file takes HOST:GUEST")
+    files = {to: Path(name) for name, to in (pair.split(":", 1) for pair in args.file)}
     command = args.command[0] if len(args.command) == 1 else shlex.join(args.command)
     guest = Guest(kernel=args.kernel, firmware=args.firmware, cpus=args.cpus,
                   board=None if args.board == "none" else args.board, cpu=args.cpu,
                   nodes=args.nodes or 2 - args.cpus % 2, devices=args.device, append=args.append,
                   perf=args.perf, autoload=args.autoload, drivers=args.drivers,
                   stock_modules=args.stock_module,
-                  files={to: Path(name) for name, to in (pair.split(":", 1) for pair in args.file)},
+                  files={**(tool.guest_files() if args.tool else {}), **files},
                   steps=[Shell("command", command)] if command else [])
     if not command:
         return interact(guest)
@@ -40,13 +43,42 @@ def _boot(args: argparse.Namespace) -> int:
 
 def _test(args: argparse.Namespace) -> int:
     """run the jobs of lab/suites/"""
-    jobs = suite.discover("full" if args.full else "test", args.pattern)
+    tier: suite.Tier = "full" if args.full else "test"
+    jobs = suite.discover(tier, args.pattern)
     if not jobs:
         raise LabError(f"no job matches {' or '.join(args.pattern)}; --list names them")
     if args.list:
         print("\n".join(job.name for job in jobs))
         return 0
+    if not args.pattern:
+        # Guests that had to share the host with the long builds would run against their time-outs.
+        names = dict.fromkeys(name for name, _ in suite.matrix(tier))
+        prepare(names, trixie.root)
+        say(f"kernels: {', '.join(kernels.get(name).release for name in names)}")
     return suite.execute(jobs, args.verbose, args.jobs or (1 if args.pattern else CPUS))
+
+
+def _demo(_: argparse.Namespace) -> int:
+    """count injected traffic with perf and mmio-pmu"""
+    return demo.show()
+
+
+def _docs(_: argparse.Namespace) -> int:
+    """build the manual, and print where it is"""
+    print(manual.html())
+    return 0
+
+
+def _lint(args: argparse.Namespace) -> int:
+    """check the style of some files, or of all and build with W=1 and sparse"""
+    if not args.file:
+        return suite.execute(suite.discover("test", ["lint/*"]))
+    wanted = [Path(name).resolve(strict=True) for name in args.file]
+    jobs = lint.style_jobs([path for path in checkout.files()
+                            if any(map(path.is_relative_to, wanted))])
+    if not jobs:
+        raise LabError(f"no C, shell or Python file of the project is in {' '.join(args.file)}")
+    return suite.execute(jobs, parallel=1)
 
 
 def _modules(args: argparse.Namespace) -> int:
@@ -87,7 +119,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="lab/run", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     sub = {}
-    for action in (_test, _boot, _modules, _qemu, _programs, _trixie):
+    for action in (_demo, _test, _boot, _lint, _docs, _modules, _qemu, _programs, _trixie):
         sub[action] = commands.add_parser(action.__name__[1:], help=action.__doc__,
                                           description=action.__doc__)
         sub[action].set_defaults(action=action)
@@ -102,6 +134,7 @@ def _parser() -> argparse.ArgumentParser:
         help="boot with a device tree (the default)")
     add("--acpi", dest="firmware", action="store_const", const="acpi", help="boot through UEFI")
     add("--perf", action="store_true", help="include the perf tool")
+    add("--tool", action="store_true", help="include the mmio-pmu command")
     add("--no-autoload", dest="autoload", action="store_false", help="load no module")
     add("--no-drivers", dest="drivers", action="store_false", help="leave the drivers out")
     add("--cpus", type=int, default=Guest.cpus)
@@ -119,6 +152,7 @@ def _parser() -> argparse.ArgumentParser:
     add("-j", "--jobs", type=int, help="jobs at a time (one a CPU, or 1 with a pattern)")
     add("pattern", nargs="*", help="part of a job's name, or a glob")
 
+    sub[_lint].add_argument("file", nargs="*", help="a file or a directory")
     sub[_qemu].add_argument("--source", action="store_true", help="print the pristine source")
     sub[_trixie].add_argument("command", nargs=argparse.REMAINDER)
     return parser

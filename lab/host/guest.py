@@ -6,14 +6,17 @@ import shlex
 import subprocess
 import tempfile
 from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 
 from lab.host import boards, cache, console, initramfs, kernels, qemu
 from lab.host.process import LabError
 from lab.host.spec import Guest, Ktap, Run, Shell
 
-__all__ = ["Guest", "Ktap", "Run", "Shell", "boot", "interact", "log_file"]
+__all__ = ["Guest", "Ktap", "Run", "Shell", "boot", "interact", "log_file", "prepare"]
 
 # Where the current job keeps the consoles of its boots.
 log_file: ContextVar[Path | None] = ContextVar("log_file", default=None)
@@ -28,6 +31,14 @@ _COMMAND_LINE = (
 # kmemleak reports only objects that are five seconds old and did not change between two scans.
 _LEAK_CHECK = Shell("no memory leaked", "cd /sys/kernel/debug && echo scan > kmemleak && sleep 5 &&"
                     " echo scan > kmemleak && ! grep . kmemleak")
+
+
+def prepare(kernel_names: Iterable[str], *others: Callable[[], object]) -> None:
+    """Build QEMU and the kernels side by side, so that downloads overlap with compiling."""
+    tasks = [qemu.binary, *(partial(kernels.get, name) for name in kernel_names), *others]
+    with ThreadPoolExecutor(len(tasks)) as pool:
+        for future in [pool.submit(task) for task in tasks]:
+            future.result()
 
 
 def _command(guest: Guest, scratch: Path, append: str) -> list[str]:

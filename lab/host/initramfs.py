@@ -82,6 +82,7 @@ def _add_programs(root: Path, guest: Guest) -> None:
             _put(root, f"usr/bin/{name}", path.read_bytes())
     for script in programs.LIBRARY.glob("*.sh"):
         _put(root, f"usr/lib/lab/{script.name}", script)
+    (root / "tmp/workload").symlink_to("/usr/bin/workload.sh")
     _put(root, "init", (programs.GUEST / "init").read_bytes())
     _put(root, "usr/bin/coldplug", (programs.GUEST / "coldplug").read_bytes())
 

@@ -37,7 +37,14 @@ def parse(text: str) -> dict[str, str]:
     return dict(re.findall(r"^(CONFIG_\w+)=(.*)$", text, re.M))
 
 
-def configured(fragments: Sequence[str], targets: Sequence[str], activity: str) -> Path:
+def make_x86() -> tuple[str, ...]:
+    if debian.HOST != "amd64":
+        debian.install("gcc-x86-64-linux-gnu")
+    return "ARCH=x86", "CROSS_COMPILE=x86_64-linux-gnu-"
+
+
+def configured(fragments: Sequence[str], targets: Sequence[str], activity: str,
+               arch: Sequence[str] = MAKE_ARM64) -> Path:
     """Return a build directory of Linux 6.12 in which the make targets have been built."""
     wanted: dict[str, str] = {}
     for fragment in fragments:
@@ -47,7 +54,7 @@ def configured(fragments: Sequence[str], targets: Sequence[str], activity: str) 
     def build(out: Path) -> None:
         debian.install_cross_compiler()
         debian.install("flex", "bison", "bc", "libssl-dev", "libelf-dev", "kmod")
-        make = ["make", "-s", "-C", str(source("6.12")), f"O={out}", *MAKE_ARM64,
+        make = ["make", "-s", "-C", str(source("6.12")), f"O={out}", *arch,
                 "KBUILD_BUILD_USER=lab", "KBUILD_BUILD_HOST=lab"]
         (out / "wanted.config").write_text(text)
         run([*make, f"KCONFIG_ALLCONFIG={out}/wanted.config", "allnoconfig"])

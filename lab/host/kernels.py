@@ -11,6 +11,7 @@ from pathlib import Path
 
 from lab.host import cache, debian, kconfig, process, trixie
 from lab.host.kconfig import source
+from lab.host.paths import CACHE
 from lab.host.process import LabError
 
 __all__ = ["BUILD_ONLY", "NAMES", "STOCK", "Kernel", "get", "source"]
@@ -25,9 +26,11 @@ STOCK = {
 }
 NAMES = (*STOCK, "debug")
 # Configurations that are prepared for module builds but not booted, by their fragments.
-BUILD_ONLY = {"no-acpi": ("base",), "64k": ("base", "acpi", "64k")}
+BUILD_ONLY = {"no-acpi": ("base",), "no-of": ("no-of",), "64k": ("base", "acpi", "64k")}
 _TRIXIE_COMPILER = ("gcc-aarch64-linux-gnu" if debian.HOST != "arm64" else "gcc", "libelf1t64",
                     "libdw1t64")
+_CCACHE = {"PATH": "/usr/lib/ccache:/usr/bin:/bin:/usr/sbin:/sbin",
+           "CCACHE_DIR": str(CACHE / "ccache"), "CCACHE_DEPEND": "1"}
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,16 @@ class Kernel:
     def make(self, args: process.Argv, check: bool = True) -> subprocess.CompletedProcess[str]:
         """Run Kbuild. Type information for modules would need pahole and vmlinux."""
         argv: process.Argv = ["make", "-s", f"-j{process.CPUS}", "-C", self.build,
-                              *kconfig.MAKE_ARM64, "CONFIG_DEBUG_INFO_BTF_MODULES=", *args]
+                              *_arch(self.name), "CONFIG_DEBUG_INFO_BTF_MODULES=", *args]
         if self.name == "newest":
             return trixie.run(argv, check=check, packages=_TRIXIE_COMPILER)
         debian.install_cross_compiler()
-        return process.run(argv, check=check)
+        debian.install("ccache", "libelf1")
+        return process.run(argv, check=check, env=_CCACHE)
+
+
+def _arch(name: str) -> tuple[str, ...]:
+    return kconfig.make_x86() if name == "no-of" else kconfig.MAKE_ARM64
 
 
 def _plain_image(packed: bytes) -> bytes:
@@ -137,6 +145,6 @@ def get(name: str) -> Kernel:
         return _debug()
     if name in BUILD_ONLY:
         build = kconfig.configured(BUILD_ONLY[name], ["modules_prepare"],
-                                   f"preparing the {name} configuration")
+                                   f"preparing the {name} configuration", _arch(name))
         return _own(name, build, build)
     raise LabError(f"no kernel '{name}': choose from {', '.join(NAMES)}")

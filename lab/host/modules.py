@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Kernel modules, built outside the checkout."""
 
+import re
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,6 +13,9 @@ from lab.host.process import LabError, say
 
 TEST_MODULES = LAB / "modules"
 _DRIVER_DIRECTORIES = ("framework", "vendors", "acpi", "kunit")
+# What modpost says where the kernel is configured but not built.
+_UNLINKED = re.compile(r"^(WARNING: Module.symvers is missing.*(\n {9}.*)*"
+                       r"|WARNING: modpost: (.* undefined!|suppressed \d+ unresolved.*))\n", re.M)
 
 
 def _sources(base: Path, directories: Sequence[str] = (".",)) -> dict[str, bytes]:
@@ -29,8 +33,7 @@ def driver_sources() -> dict[str, bytes]:
 
 
 def _inputs(kernel: Kernel, sources: Mapping[str, bytes], args: Sequence[str]) -> list[cache.Input]:
-    return [str(kernel.build), *args,
-            *(part for name in sorted(sources) for part in (name, sources[name]))]
+    return [str(kernel.build), *args, *cache.named(dict(sorted(sources.items())))]
 
 
 def _mirror(sources: Mapping[str, bytes], tree: Path) -> None:
@@ -69,8 +72,9 @@ def build(kernel: Kernel, make_args: Sequence[str] = ()) -> Path:
     return _build(kernel, "driver", driver_sources(), make_args)
 
 
-def _external(directory: Path, symbols: Path) -> dict[str, bytes]:
+def external_sources(kernel: Kernel, directory: Path) -> dict[str, bytes]:
     """Return a directory's sources, set up to build against the driver's headers and symbols."""
+    symbols = build(kernel) / "Module.symvers"
     headers = {f"driver/{name}": content for name, content in driver_sources().items()
                if name.endswith(".h")}
     sources = {**_sources(directory), **headers, "driver/symbols": symbols.read_bytes()}
@@ -86,20 +90,34 @@ def _external(directory: Path, symbols: Path) -> dict[str, bytes]:
 def build_external(kernel: Kernel, name: str, source_dir: Path,
                    make_args: Sequence[str] = ()) -> Path:
     """Return a directory with the modules of another Kbuild directory."""
-    return _build(kernel, name, _external(source_dir, build(kernel) / "Module.symvers"), make_args)
+    return _build(kernel, name, external_sources(kernel, source_dir), make_args)
 
 
-def diagnostics(kernel: Kernel, make_args: Sequence[str]) -> str:
-    """Build the driver from nothing, and return all that the tools had to say about it."""
-    sources = driver_sources()
+def build_alone(kernel: Kernel, source_dir: Path) -> Path:
+    """The same for modules that need nothing of the driver."""
+    return _build(kernel, source_dir.name, _sources(source_dir), ())
 
+
+def diagnostics(kernel: Kernel, name: str, sources: Mapping[str, bytes],
+                make_args: Sequence[str]) -> str:
+    """Build modules, and return all that the tools had to say about them."""
     def compile_into(out: Path) -> None:
-        with cache.scratch() as work:
+        work = tree(kernel, make_args, f"{name}-diagnostics")
+        silent = work / "silent"
+        with cache.lock(work.name):
+            # make would not repeat a warning about a file that has not changed.
+            if work.exists() and not silent.exists():
+                shutil.rmtree(work)
+            silent.unlink(missing_ok=True)
             _mirror(sources, work)
-            log = kernel.make([f"M={work}", *make_args]).stdout
-            if not any(work.rglob("*.o")):
-                raise LabError(f"nothing was compiled for Linux {kernel.release}")
+            log = kernel.make([f"M={work}", *make_args, "KBUILD_MODPOST_WARN=1", "modules"]).stdout
+            if not any(work.rglob("*.ko")):
+                raise LabError(f"no module was built for Linux {kernel.release}")
+            if not (kernel.build / "Module.symvers").exists():
+                log = _UNLINKED.sub("", log)
             (out / "log").write_text(log.replace(f"{work}/", ""))
+            if not log:
+                silent.touch()
 
     out = cache.step("diagnostics", _inputs(kernel, sources, make_args), compile_into)
     return (out / "log").read_text()

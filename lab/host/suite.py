@@ -20,7 +20,7 @@ from lab.host.paths import LAB
 from lab.host.process import CPUS, LabError
 from lab.host.spec import Guest, Result, Run
 
-__all__ = ["Boot", "Check", "Job", "Result", "Tier", "discover", "execute", "matrix"]
+__all__ = ["Boot", "Check", "Job", "Result", "Tier", "discover", "execute", "matrix", "outcome"]
 
 Tier = Literal["test", "full"]
 _FAILURES_SHOWN = 12
@@ -83,19 +83,23 @@ def discover(tier: Tier, patterns: Sequence[str] = ()) -> list[Job]:
                 for pattern in patterns)]
 
 
-def _perform(job: Job, verbose: bool) -> list[Result]:
-    log = cache.private("logs") / (re.sub(r"[^\w.+-]", "_", job.name) + ".log")
-    log.unlink(missing_ok=True)
-    log_file.set(log)
-    start = time.monotonic()
+def outcome(job: Job) -> list[Result]:
+    """Run a job. It has failed if it breaks off or has nothing to say."""
     results: list[Result] = []
     try:
         for result in job.results():
             results.append(result)
     except Exception as error:
         results += _failure("the job runs", error)
-    results = results or [Result("the job has results", False)]
+    return results or [Result("the job has results", False)]
 
+
+def _perform(job: Job, verbose: bool) -> list[Result]:
+    log = cache.private("logs") / (re.sub(r"[^\w.+-]", "_", job.name) + ".log")
+    log.unlink(missing_ok=True)
+    log_file.set(log)
+    start = time.monotonic()
+    results = outcome(job)
     failed = [result for result in results if not result.ok]
     lines = [log.read_text(errors="replace")] if verbose and log.exists() else []
     lines.append(f"{'FAIL' if failed else 'ok  '} {job.name}: {len(results) - len(failed)} of "

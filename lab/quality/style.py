@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The linters that read source files one by one."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from lab.host import cache, debian, kernels, qemu
+from lab.host.paths import LAB, TOP
+from lab.host.process import Argv, run
+from lab.host.spec import Result
+
+_SETTINGS = LAB / "setup.cfg"
+_USER_SPACE = ("lab/guest", "lab/bench", "lab/firmware", "tools")
+# Advice to use what only the kernel has.
+_KERNEL_ONLY = ("BIT_MACRO", "CAMELCASE", "PREFER_KERNEL_TYPES", "PREFER_DEFINED_ATTRIBUTE_MACRO",
+                "PREFER_FALLTHROUGH", "SSCANF_TO_KSTRTO", "STRCPY", "STRNCPY", "VOLATILE")
+# Mainline has no use for version tests. An external module keeps them in one header.
+_VERSION_TESTS = ("LINUX_VERSION_CODE", "CONSTANT_COMPARISON")
+
+
+def _language(path: Path) -> str:
+    with open(path, errors="replace") as file:
+        first = file.readline()
+    if path.suffix in (".c", ".h"):
+        return "qemu" if path.is_relative_to(LAB / "qemu") else "c"
+    if path.suffix == ".py" or re.match(r"#!.*python", first):
+        return "python"
+    if path.suffix in (".sh", ".bash") or re.match(r"#!.*\b(ba|da)?sh\b", first):
+        return "shell"
+    return ""
+
+
+def _each(files: Sequence[Path], command: Callable[[Path], Argv]) -> Iterator[Result]:
+    """Run a linter on each file that it has not passed before."""
+    for path in files:
+        name = str(path.relative_to(TOP))
+        argv = [*map(str, command(path)), name]
+
+        def check(out: Path) -> None:
+            done = run(argv, TOP, check=False)
+            failure = f"{done.stdout}status {done.returncode}"
+            (out / "complaints").write_text(failure if done.returncode else "")
+
+        complaints = (cache.step("lint", [*argv, path], check) / "complaints").read_text()
+        yield Result(name, not complaints, complaints)
+
+
+def checkpatch(files: Sequence[Path]) -> Iterator[Result]:
+    def command(path: Path) -> Argv:
+        source = kernels.source("6.12")
+        ignored: Sequence[str] = _VERSION_TESTS if path.name == "compat.h" else ()
+        if any(path.is_relative_to(TOP / directory) for directory in _USER_SPACE):
+            ignored = _KERNEL_ONLY
+        # checkpatch would take this repository for the kernel's.
+        return ["env", "GIT_DIR=/nonexistent", "perl", source / "scripts/checkpatch.pl",
+                f"--root={source}", "--strict", "--terse", "--show-types", "--no-summary",
+                *(f"--ignore={kind}" for kind in ignored), "--file"]
+
+    debian.install("perl")
+    return _each(files, command)
+
+
+def qemu_checkpatch(files: Sequence[Path]) -> Iterator[Result]:
+    debian.install("perl")
+    return _each(files, lambda _: ["perl", qemu.source() / "scripts/checkpatch.pl", "--no-tree",
+                                   "--strict", "--terse", "--no-summary", "--file"])
+
+
+def _together(name: str, argv: Argv, files: Sequence[Path]) -> Iterator[Result]:
+    debian.install(name)
+    done = run([*argv, *(path.relative_to(TOP) for path in files)], TOP, check=False)
+    yield Result(f"{name} on {len(files)} files", not done.returncode, done.stdout)
+
+
+def shellcheck(files: Sequence[Path]) -> Iterator[Result]:
+    return _together("shellcheck", ["shellcheck", "--format=gcc", "--external-sources"], files)
+
+
+def flake8(files: Sequence[Path]) -> Iterator[Result]:
+    return _together("flake8", ["/usr/bin/flake8", "--jobs=1", f"--config={_SETTINGS}"], files)
+
+
+def mypy(files: Sequence[Path]) -> Iterator[Result]:
+    return _together("mypy", ["/usr/bin/mypy", f"--config-file={_SETTINGS}",
+                              "--follow-imports=silent", f"--cache-dir={cache.private('mypy')}"],
+                     files)
+
+
+Linter = Callable[[Sequence[Path]], Iterator[Result]]
+_LINTERS: dict[str, Sequence[Linter]] = {"c": [checkpatch], "qemu": [qemu_checkpatch],
+                                         "shell": [shellcheck], "python": [flake8, mypy]}
+
+
+def assign(files: Sequence[Path]) -> dict[Linter, list[Path]]:
+    """Return the files that each linter has to read."""
+    work: dict[Linter, list[Path]] = {}
+    for path in files:
+        for linter in _LINTERS.get(_language(path), ()):
+            work.setdefault(linter, []).append(path)
+    return work

@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0
+"""This is `make lint`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from lab.host import checkout
+from lab.host.suite import Check, Job, Result, Tier
+from lab.quality import compiler, style
+
+
+def style_jobs(files: Sequence[Path]) -> list[Job]:
+    return [Check(linter.__name__, partial(linter, own))
+            for linter, own in style.assign(files).items()]
+
+
+def sparse(kernel: str) -> Iterator[Result]:
+    return chain(compiler.complains(kernel), compiler.silent(kernel, compiler.SPARSE))
+
+
+def jobs(tier: Tier) -> Iterator[Job]:
+    yield from style_jobs(checkout.files())
+    # Debian's kernels lack KUnit, which the second has.
+    for kernel in ("6.12", "64k"):
+        yield Check(f"sparse-{kernel}", partial(sparse, kernel))
