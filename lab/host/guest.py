@@ -35,7 +35,8 @@ _LEAK_CHECK = Shell("no memory leaked", "cd /sys/kernel/debug && echo scan > kme
 
 def prepare(kernel_names: Iterable[str], *others: Callable[[], object]) -> None:
     """Build QEMU and the kernels side by side, so that downloads overlap with compiling."""
-    tasks = [qemu.binary, *(partial(kernels.get, name) for name in kernel_names), *others]
+    tasks = [*others, *(partial(kernels.get, name) for name in kernel_names)]
+    tasks.append(qemu.binary)
     with ThreadPoolExecutor(len(tasks)) as pool:
         for future in [pool.submit(task) for task in tasks]:
             future.result()

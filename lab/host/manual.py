@@ -36,13 +36,17 @@ class Block:
 
 
 def pages() -> list[Path]:
-    return [TOP / "README.md", *sorted(SOURCE.rglob("*.rst"))]
+    return [*TOP.glob("README.md"), *sorted(SOURCE.rglob("*.rst"))]
+
+
+def block_pattern(page: Path) -> re.Pattern[str]:
+    return _MARKDOWN_BLOCK if page.suffix == ".md" else _RST_BLOCK
 
 
 def blocks() -> Iterator[Block]:
     for page in pages():
         text = page.read_text()
-        for match in (_MARKDOWN_BLOCK if page.suffix == ".md" else _RST_BLOCK).finditer(text):
+        for match in block_pattern(page).finditer(text):
             _, *parts = _COMMAND.split(textwrap.dedent(match["body"]))
             line = text.count("\n", 0, match.start()) + 1
             yield Block(f"{page.relative_to(TOP)}:{line}", tuple((match["words"] or "").split()),

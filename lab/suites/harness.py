@@ -3,7 +3,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from lab.host import cache, kernels, ktap, modules
 from lab.host.guest import Guest, Ktap, Run, Shell, boot
@@ -34,7 +36,8 @@ def failures(run: Run) -> dict[str, str]:
 
 def reader() -> Iterator[Result]:
     good = ktap.parse("KTAP version 1\n1..2\n  1..1\n  ok 1 b\nok 1 a\n# note\nok 2 c")
-    yield Result("good KTAP passes", [(r.name, r.ok) for r in good] == [("a: b", True), ("c", True)])
+    yield Result("good KTAP passes",
+                 [(result.name, result.ok) for result in good] == [("a: b", True), ("c", True)])
     for flaw, text in _FLAWED_KTAP.items():
         yield Result(f"KTAP with {flaw} fails", not all(result.ok for result in ktap.parse(text)))
 
@@ -44,17 +47,18 @@ def runner() -> Iterator[Result]:
         yield Result("first", True)
         raise LabError("no second")
 
-    for name, function in (("without results", list[Result]), ("that stops half way", crash)):
-        yield Result(f"a job {name} fails",
-                     not all(result.ok for result in outcome(Check(name, function))))
+    for job in (Check("without results", lambda: []), Check("that stops half way", crash)):
+        yield Result(f"a job {job.name} fails", not all(result.ok for result in outcome(job)))
 
 
 def interrupted_build() -> Iterator[Result]:
+    def interrupted(out: Path) -> None:
+        (out / "half").touch()
+        raise KeyboardInterrupt
+
     with cache.scratch() as unique:
-        try:
-            cache.step("harness", [str(unique)], lambda out: ((out / "half").touch(), 1 // 0))
-        except ZeroDivisionError:
-            pass
+        with suppress(KeyboardInterrupt):
+            cache.step("harness", [str(unique)], interrupted)
         out = cache.step("harness", [str(unique)], lambda out: (out / "whole").touch())
         yield Result("it is started afresh", [path.name for path in out.iterdir()] == ["whole"])
 

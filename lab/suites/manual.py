@@ -15,6 +15,7 @@ from lab.install import tool
 
 _PLACES = re.compile(r"guest|host|target|real-machine|suite-\w+")
 _MODIFIERS = re.compile(r"acpi|board-[\w-]+|full|fails")
+_PROMPT = re.compile(r"^ *\$ .*|^ +# (?:perf|mmio-pmu|echo|cat|modprobe) .*", re.M)
 _END = "@manual status"
 _UNMEASURED = ("<not counted>", "<not supported>")
 
@@ -68,9 +69,9 @@ def marks() -> Iterator[Result]:
     """Check that every block says where it runs, and what can be checked of those that do not."""
     for block in manual.blocks():
         place, *modifiers = block.words or ("",)
-        yield Result(f"{block.place} is marked", bool(
-            block.commands and _PLACES.fullmatch(place) and all(map(_MODIFIERS.fullmatch, modifiers))
-        ), 'it needs a class and a prompt; see "The manual" in Documentation/testing.rst')
+        known = _PLACES.fullmatch(place) and all(map(_MODIFIERS.fullmatch, modifiers))
+        yield Result(f"{block.place} is marked", bool(block.commands and known),
+                     'it needs a class and a prompt; see "The manual" in Documentation/testing.rst')
         if place == "target":
             yield from (dry_run(command.text) for command in block.commands)
         elif place == "real-machine":
@@ -82,9 +83,7 @@ def marks() -> Iterator[Result]:
                          any(call in path.read_text() for path in LAB.rglob("*.py")),
                          f"nothing calls {call}")
     for page in manual.pages():
-        text = re.sub(r"^( *)\.\. code(-block)?:: console\n(\1 +.*\n|\n)*|^```console(.*\n)*?```", "",
-                      page.read_text(), flags=re.M)
-        stray = re.findall(r"^ *\$ .*|^ +# (?:perf|mmio-pmu|echo|cat|modprobe) .*", text, re.M)
+        stray = _PROMPT.findall(manual.block_pattern(page).sub("", page.read_text()))
         yield Result(f"{page.relative_to(TOP)} has no command outside a console block", not stray,
                      "\n".join(stray))
 
@@ -107,7 +106,8 @@ def jobs(tier: Tier) -> Iterator[Job]:
             continue
         if "guest" in block.words:
             board = next((word[6:] for word in block.words if word.startswith("board-")), "server")
-            machines.setdefault((board, "acpi" if "acpi" in block.words else "dt"), []).append(block)
+            firmware = "acpi" if "acpi" in block.words else "dt"
+            machines.setdefault((board, firmware), []).append(block)
         elif "host" in block.words:
             host.append(block)
     for (board, firmware), blocks in machines.items():
