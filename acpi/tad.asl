@@ -2,7 +2,7 @@
 /*
  * Reference SSDT: the LLC-TAD PMU of a Marvell CN106. One device describes all
  * 48 slices, and its one memory range covers them. The properties are those of
- * bindings/marvell,cn10k-tad-pmu.yaml. Marvell's firmware adds "compatible",
+ * bindings/perf/marvell,cn10k-tad-pmu.yaml. Marvell's firmware adds "compatible",
  * which the driver does not need.
  */
 DefinitionBlock ("", "SSDT", 2, "MMIOPM", "TAD", 1)
