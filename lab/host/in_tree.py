@@ -14,7 +14,10 @@ _DRIVERS = ("marvell_cn10k_tad_pmu", "marvell_pem_pmu", "marvell_cn10k_ddr_pmu",
             "fujitsu_uncore_pmu", "qcom_l3_pmu", "arm_dmc620_pmu")
 _CORESIGHT = ("arm_cspmu_module", "ampere_cspmu", "nvidia_cspmu")
 _KBUILD = ("".join(f"obj-m += {name}.o\n" for name in (*_DRIVERS, *_CORESIGHT)) +
-           "arm_cspmu_module-y := arm_cspmu.o\n")
+           "arm_cspmu_module-y := arm_cspmu.o\n"
+           "CFLAGS_qcom_l3_pmu.o := -include $(src)/license.h\n")
+# Linux only ever builds the Qualcomm driver in, so it lacks what a module must say.
+_LICENSE = '#include <linux/module.h>\nMODULE_LICENSE("GPL");\n'
 
 
 def modules() -> list[Path]:
@@ -27,10 +30,12 @@ def modules() -> list[Path]:
         for source in sources:
             shutil.copy(source, out)
         (out / "Kbuild").write_text(_KBUILD)
+        (out / "license.h").write_text(_LICENSE)
         with progress(f"building the in-tree drivers of Linux {kernel.release}"):
             kernel.make([f"M={out}", "modules"])
 
-    return sorted(cache.step("in-tree", [str(kernel.build), _KBUILD, *sources], build).glob("*.ko"))
+    inputs: list[cache.Input] = [str(kernel.build), _KBUILD, _LICENSE, *sources]
+    return sorted(cache.step("in-tree", inputs, build).glob("*.ko"))
 
 
 def instead(guest: Guest) -> Guest:

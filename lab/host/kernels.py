@@ -108,7 +108,7 @@ def _unpack(suite: str, metapackage: str, out: Path) -> None:
         (out / "lib").symlink_to("usr/lib")
     # The headers expect to be installed in /usr/src.
     makefile = out / f"usr/src/linux-headers-{release}/Makefile"
-    makefile.write_text(makefile.read_text().replace(" /usr/src/", f" {out}/usr/src/"))
+    makefile.write_text(re.sub(r"(?<=[ =])/usr/src/", f"{out}/usr/src/", makefile.read_text()))
     packed = next(path for path in (out / f"boot/vmlinuz-{release}",
                                     out / f"lib/modules/{release}/vmlinuz") if path.is_file())
     (out / "Image").write_bytes(_plain_image(packed.read_bytes()))
