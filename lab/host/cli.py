@@ -10,6 +10,7 @@ from lab.host import cache, checkout, demo, kernels, manual, modules, programs, 
 from lab.host.guest import Guest, Shell, boot, interact, log_file, prepare
 from lab.host.process import CPUS, LabError, say
 from lab.install import tool
+from lab.quality import coverage, mutations
 from lab.suites import lint
 
 
@@ -81,6 +82,16 @@ def _lint(args: argparse.Namespace) -> int:
     return suite.execute(jobs, parallel=1)
 
 
+def _coverage(args: argparse.Namespace) -> int:
+    """measure which lines of framework/ the jobs on the debug kernel run"""
+    return coverage.report(args.pattern, args.jobs or CPUS)
+
+
+def _mutations(args: argparse.Namespace) -> int:
+    """check that the tests catch each of a list of deliberate faults"""
+    return mutations.report(args.pattern)
+
+
 def _modules(args: argparse.Namespace) -> int:
     """build the drivers and the test modules, and print where they are"""
     kernel = kernels.get(args.kernel)
@@ -119,7 +130,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="lab/run", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     sub = {}
-    for action in (_demo, _test, _boot, _lint, _docs, _modules, _qemu, _programs, _trixie):
+    for action in (_demo, _test, _boot, _lint, _docs, _coverage, _mutations, _modules,
+                   _qemu, _programs, _trixie):
         sub[action] = commands.add_parser(action.__name__[1:], help=action.__doc__,
                                           description=action.__doc__)
         sub[action].set_defaults(action=action)
@@ -149,8 +161,11 @@ def _parser() -> argparse.ArgumentParser:
     add = sub[_test].add_argument
     add("--full", action="store_true", help="the whole kernel matrix")
     add("-l", "--list", action="store_true", help="only name the jobs")
-    add("-j", "--jobs", type=int, help="jobs at a time (one a CPU, or 1 with a pattern)")
-    add("pattern", nargs="*", help="part of a job's name, or a glob")
+    for action in (_test, _coverage):
+        add = sub[action].add_argument
+        add("-j", "--jobs", type=int, help="jobs at a time")
+        add("pattern", nargs="*", help="part of a job's name, or a glob")
+    sub[_mutations].add_argument("pattern", nargs="*", help="part of a mutation's name")
 
     sub[_lint].add_argument("file", nargs="*", help="a file or a directory")
     sub[_qemu].add_argument("--source", action="store_true", help="print the pristine source")

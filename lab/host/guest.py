@@ -20,6 +20,8 @@ __all__ = ["Guest", "Ktap", "Run", "Shell", "boot", "interact", "log_file", "pre
 
 # Where the current job keeps the consoles of its boots.
 log_file: ContextVar[Path | None] = ContextVar("log_file", default=None)
+# Functions that stand between every job and its boots, as coverage does.
+wrappers: list[Callable[[Callable[[Guest], Run], Guest], Run]] = []
 
 _COMMAND_LINE = (
     "console=ttyAMA0 printk.time=1 iomem=relaxed oops=panic panic=-1"
@@ -35,8 +37,8 @@ _LEAK_CHECK = Shell("no memory leaked", "cd /sys/kernel/debug && echo scan > kme
 
 def prepare(kernel_names: Iterable[str], *others: Callable[[], object]) -> None:
     """Build QEMU and the kernels side by side, so that downloads overlap with compiling."""
-    tasks = [*others, *(partial(kernels.get, name) for name in kernel_names)]
-    tasks.append(qemu.binary)
+    tasks: list[Callable[[], object]] = [qemu.binary, *others]
+    tasks += (partial(kernels.get, name) for name in kernel_names)
     with ThreadPoolExecutor(len(tasks)) as pool:
         for future in [pool.submit(task) for task in tasks]:
             future.result()
@@ -51,8 +53,7 @@ def _command(guest: Guest, scratch: Path, append: str) -> list[str]:
             "-append", f"{_COMMAND_LINE} {append} {guest.append}", *guest.qemu_args]
 
 
-def boot(guest: Guest) -> Run:
-    """Boot, run the steps, power off, and judge all that was printed."""
+def _boot(guest: Guest) -> Run:
     if guest.kernel == "debug":
         guest = dataclasses.replace(guest, steps=[*guest.steps, _LEAK_CHECK])
     for name, count in Counter(step.name for step in guest.steps).items():
@@ -77,6 +78,14 @@ def boot(guest: Guest) -> Run:
         serial.write(stderr)
     return console.judge(guest, kernels.get(guest.kernel).release, printed.decode(errors="replace"),
                          stderr.decode(errors="replace"), trouble)
+
+
+def boot(guest: Guest) -> Run:
+    """Boot, run the steps, power off, and judge all that was printed."""
+    wrapped: Callable[[Guest], Run] = _boot
+    for wrapper in wrappers:
+        wrapped = partial(wrapper, wrapped)
+    return wrapped(guest)
 
 
 def interact(guest: Guest) -> int:

@@ -16,6 +16,7 @@ Argv = Sequence[str | Path]
 CPUS = len(os.sched_getaffinity(0))
 _PROGRESS_SECONDS = 60
 _TAIL_LINES = 60
+_TAIL_COLUMNS = 500
 # The lab runs under make, whose variables and job server are not meant for the builds below it.
 _MAKE_STATE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES")
 
@@ -30,7 +31,7 @@ def say(text: str) -> None:
 
 
 def tail(text: str, lines: int = _TAIL_LINES) -> str:
-    return "\n".join(text.splitlines()[-lines:])
+    return "\n".join(line[:_TAIL_COLUMNS] for line in text.splitlines()[-lines:])
 
 
 @contextmanager

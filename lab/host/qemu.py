@@ -77,7 +77,8 @@ def _build(out: Path, overlay: dict[str, bytes]) -> None:
     tree = cache.step("qemu-tree", [str(source()), *_CONFIGURE],
                       lambda work: run(["cp", "-al", source(), work / "qemu"])) / "qemu"
     build = tree.parent / "build"
-    env = {"CCACHE_DIR": str(CACHE / "ccache"), "PATH": "/usr/bin:/bin"}
+    env = {"CCACHE_DIR": str(CACHE / "ccache"), "PATH": "/usr/bin:/bin",
+           "LDFLAGS": "-no-pie"}  # --disable-pie tells only the compiler
     with cache.lock("qemu-tree"), progress("building QEMU (about 5 minutes the first time)"):
         _sync(tree, overlay)
         if not (build / "build.ninja").exists():

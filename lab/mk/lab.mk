@@ -3,11 +3,11 @@
 
 .PHONY: demo shell test test-full lint htmldocs coverage mutations
 
-demo lint coverage mutations: | /usr/bin/python3
-	@lab/run $@ $(FILES)
+demo test coverage mutations: | /usr/bin/python3
+	@lab/run $@
 
-test: | /usr/bin/python3
-	@lab/run test
+lint: | /usr/bin/python3
+	@lab/run lint $(FILES)
 
 test-full: | /usr/bin/python3
 	@lab/run test --full
