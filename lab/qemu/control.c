@@ -234,6 +234,13 @@ static bool carry_out(Request *request)
     case MODEL_OP_TIME:
         request->result = lab_now();
         return true;
+    case MODEL_OP_METER_START:
+        return lab_meter_start(request->arg[0], request->arg[1]);
+    case MODEL_OP_METER_STOP:
+        return lab_meter_stop(&request->meter);
+    case MODEL_OP_METER_PROFILE:
+        request->result = lab_meter_profile(request->arg[0], request->arg[1]);
+        return true;
     }
     if (!pmu) {
         return false;

@@ -35,6 +35,11 @@ int lab_flow_start(LabPmu *pmu, enum model_pace pace,
 void lab_flows_advance(LabPmu *pmu, enum model_pace pace);
 void lab_flows_tick(void *pmu);
 
+/* meter.c */
+bool lab_meter_start(uint64_t driver_start, uint64_t driver_end);
+bool lab_meter_stop(struct model_meter *result);
+uint64_t lab_meter_profile(uint64_t start, uint64_t end);
+
 /* irq.c */
 void lab_irq_update(LabPmu *pmu);
 void lab_irq_drive(LabPmu *pmu);

@@ -227,3 +227,23 @@ uint64_t model_time_ns(void)
 {
 	return model_call(&(struct model_request){ .op = MODEL_OP_TIME });
 }
+
+void model_meter_start(uint64_t start, uint64_t end)
+{
+	model_call(&(struct model_request){ .op = MODEL_OP_METER_START, .arg = { start, end } });
+}
+
+struct model_meter model_meter_stop(void)
+{
+	struct model_request request = { .op = MODEL_OP_METER_STOP };
+
+	model_call(&request);
+	return request.meter;
+}
+
+uint64_t model_meter_profile(uint64_t start, uint64_t end)
+{
+	struct model_request request = { .op = MODEL_OP_METER_PROFILE, .arg = { start, end } };
+
+	return model_call(&request);
+}

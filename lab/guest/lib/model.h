@@ -85,6 +85,12 @@ void model_poke(const struct model *m, uint64_t offset, unsigned int size, uint6
 /* Guest time, on which flows and gaps are measured. */
 uint64_t model_time_ns(void);
 
+/* Count the kernel's instructions. Those from @start up to @end are the driver's. */
+void model_meter_start(uint64_t start, uint64_t end);
+struct model_meter model_meter_stop(void);
+/* How many of those last counted lay from @start up to @end. */
+uint64_t model_meter_profile(uint64_t start, uint64_t end);
+
 /* Carry out a raw request, and return its result. */
 uint64_t model_call(struct model_request *request);
 

@@ -86,6 +86,15 @@ struct model_stats {
     uint64_t armed;             /* one-shot actions that have yet to happen */
 };
 
+/* Instructions that the kernel executed, on all CPUs. Needs -icount. */
+struct model_meter {
+    uint64_t kernel;
+    uint64_t driver;            /* within the given range of addresses */
+    uint64_t driver_and_callees;    /* right only if the driver did not sleep */
+    uint64_t driver_calls;
+    uint64_t longest_masked;    /* with interrupts off, the driver among them */
+};
+
 enum model_quirk {
     /* Selector and filter writes are dropped while the global gate is open. */
     MODEL_QUIRK_NEEDS_STOP = 1 << 0,
@@ -127,8 +136,9 @@ enum model_pace {
 enum model_op {
     MODEL_OP_COUNT,
     MODEL_OP_TIME,
-    MODEL_OP_PROFILE_START,
-    MODEL_OP_PROFILE_STOP,
+    MODEL_OP_METER_START,
+    MODEL_OP_METER_STOP,
+    MODEL_OP_METER_PROFILE,
     /* The rest act on request.model. */
     MODEL_OP_INFO,
     MODEL_OP_STATS,
@@ -170,6 +180,7 @@ struct model_request {
         struct model_traffic traffic;
         struct model_info info;
         struct model_stats stats;
+        struct model_meter meter;
     };
 } __attribute__((aligned(256)));
 
