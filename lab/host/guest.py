@@ -28,7 +28,10 @@ _COMMAND_LINE = (
     # A busy host can keep a virtual CPU waiting for long.
     " rcupdate.rcu_cpu_stall_timeout=200 watchdog_thresh=60"
     # Seconds of work under emulation, for nothing that is tested here.
-    " cryptomgr.notests nokaslr"
+    " cryptomgr.notests ipv6.disable=1 rodata=on mitigations=off initcall_blacklist=init_encrypted,"
+    "crypto_kdf108_init,crypto_algapi_init,jent_mod_init,slab_late_init,slab_sysfs_init"
+    # QEMU translates a program anew for each address at which it runs.
+    " nokaslr norandmaps"
 )
 # kmemleak reports only objects that are five seconds old and did not change between two scans.
 _LEAK_CHECK = Shell("no memory leaked", "cd /sys/kernel/debug && echo scan > kmemleak && sleep 5 &&"

@@ -39,7 +39,7 @@ class Guest:
 
     cpus: int = 4
     nodes: int = 2  # each NUMA node is a socket with an equal share of the CPUs
-    cpu: str = "max,pauth-impdef=on"
+    cpu: str = "max,pauth=off,sve=off,sme=off"  # these three are slow to emulate
     memory: int = 1024  # MiB
     machine: str = ""  # more -M options
     devices: Sequence[str] = ()  # more -device values
