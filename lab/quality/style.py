@@ -49,9 +49,10 @@ def _each(files: Sequence[Path], command: Callable[[Path], Argv]) -> Iterator[Re
 def checkpatch(files: Sequence[Path]) -> Iterator[Result]:
     def command(path: Path) -> Argv:
         source = kernels.source("6.12")
-        ignored: Sequence[str] = _VERSION_TESTS if path.name == "compat.h" else ()
+        # checkpatch knows only the kernel's bindings; the lint suite looks in ours.
+        ignored = ["UNDOCUMENTED_DT_STRING", *(_VERSION_TESTS if path.name == "compat.h" else ())]
         if any(path.is_relative_to(TOP / directory) for directory in _USER_SPACE):
-            ignored = _KERNEL_ONLY
+            ignored += _KERNEL_ONLY
         # checkpatch would take this repository for the kernel's.
         return ["env", "GIT_DIR=/nonexistent", "perl", source / "scripts/checkpatch.pl",
                 f"--root={source}", "--strict", "--terse", "--show-types", "--no-summary",

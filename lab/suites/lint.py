@@ -1,12 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 """This is `make lint`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from lab.firmware import schema
 from lab.host import checkout
+from lab.host.paths import TOP
 from lab.host.suite import Check, Job, Result, Tier
 from lab.quality import compiler, style
 
@@ -20,8 +23,16 @@ def sparse(kernel: str) -> Iterator[Result]:
     return chain(compiler.complains(kernel), compiler.silent(kernel, compiler.SPARSE))
 
 
+def compatibles() -> Iterator[Result]:
+    documented = set().union(*map(schema.compatibles, schema.bindings().values()))
+    for table in sorted(TOP.glob("vendors/*/*.c")):
+        for name in re.findall(r'\.compatible = "(.+?)"', table.read_text()):
+            yield Result(f"{name} has a binding", name in documented)
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     yield from style_jobs(checkout.files())
+    yield Check("compatibles", compatibles)
     # Debian's kernels lack KUnit, which the second has.
     for kernel in ("6.12", "64k"):
         yield Check(f"sparse-{kernel}", partial(sparse, kernel))
