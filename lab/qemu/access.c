@@ -18,8 +18,8 @@ static const char *const fault_names[MODEL_FAULT_KINDS] = {
 static void print_access(LabPmu *pmu, const LabAccess *access,
                          const char *heading, const char *remark)
 {
-    fprintf(stderr, "lab-pmu: %s: %s at %#" PRIx64 ": %u-bit %s at +%#" PRIx64
-            " (%#" PRIx64 ") by CPU %d%s%s\n", heading,
+    fprintf(stderr, "lab-pmu: %s: %s at 0x%" PRIx64 ": %u-bit %s at +0x%" PRIx64
+            " (0x%" PRIx64 ") by CPU %d%s%s\n", heading,
             pmu->label ?: object_get_typename(OBJECT(pmu)), pmu->base,
             access->size * 8, access->write ? "write" : "read", access->offset,
             access->value, current_cpu ? current_cpu->cpu_index : -1,

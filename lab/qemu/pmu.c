@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The base class of the PMU models: properties, counts and whole-device state. */
+/* The PMU models' base class: properties, counts and whole-device state. */
 #include "qemu/osdep.h"
 #include "exec/address-spaces.h"
 #include "qemu/bitops.h"

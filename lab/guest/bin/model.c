@@ -82,7 +82,7 @@ static uint64_t number(const char *text)
 	errno = 0;
 	value = strtoull(text, &end, 0);
 	if (errno || end == text || *end || *text == '-')
-		errx(2, "\"%s\" is not an unsigned 64-bit number", text);
+		errx(2, "\"%s\" is not an unsigned 64-bit integer", text);
 	return value;
 }
 

@@ -128,7 +128,7 @@ static bool check_properties(LabCoreSight *cs, Error **errp)
     } else if (cs->page1 && cs->page1 < pmu->base + PAGE_BYTES) {
         error_setg(errp, "page1 must lie above page 0");
     } else if (!g_strv_contains(identities, cs->identity)) {
-        error_setg(errp, "identity must be pmiidr, pmpidr, none, zeros or ones");
+        error_setg(errp, "identity is pmiidr, pmpidr, none, zeros or ones");
     } else {
         return true;
     }

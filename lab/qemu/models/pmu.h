@@ -58,7 +58,7 @@ struct LabPmu {
     /* Geometry, from the subclass's setup() or its own properties */
     uint32_t counters;      /* programmable */
     uint32_t fixed_counters;
-    uint32_t slots;         /* highest counter number + 1; 0: the sum of those */
+    uint32_t slots;         /* highest counter number + 1; 0: their sum */
     uint32_t width;
     uint32_t slices;        /* 0: one */
     uint32_t features;

@@ -4,14 +4,10 @@
  *
  * The guest fills in a struct model_request and stores its virtual address to
  * the doorbell. The request is carried out within that one store, so threads
- * need no lock. No driver sees this header.
+ * need no lock. No driver sees this header. Its user supplies uint64_t.
  */
 #ifndef LAB_PROTOCOL_H
 #define LAB_PROTOCOL_H
-
-#ifndef __KERNEL__
-#include <stdint.h>
-#endif
 
 #define MODEL_DOORBELL 0x0bff0000
 #define MODEL_DOORBELL_SIZE 0x10000

@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The counting tests on both sets of drivers.
+
+The in-tree drivers have met real hardware. Where they fail a test and no fault of theirs explains
+it, the model is in doubt.
+"""
+
+import dataclasses
+import fnmatch
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lab.bench import board, measure
+from lab.bench.faults import FAULTS
+from lab.host.spec import Guest, Ktap, Run
+
+_PROGRAM = "counting"
+
+
+@dataclass(frozen=True)
+class Test:
+    device: str
+    name: str
+    in_tree: bool | None  # None if it tests something that they do not offer
+    ours: bool
+    fault: str | None  # why the in-tree driver fails
+
+
+def guest(ours: bool) -> Guest:
+    return dataclasses.replace(measure.running(board.PLAIN, ours, [Ktap(_PROGRAM)]), tests=True)
+
+
+def _verdicts(run: Run) -> dict[tuple[str, str], bool]:
+    """Return the result of each case. All else in the run must have gone well."""
+    names = {device.pmu: name for name, device in board.measured(board.PLAIN).items()}
+    verdicts, others = {}, []
+    for result in run.results:
+        path = result.name.split(": ")
+        if len(path) == 3 and path[1] in names:
+            verdicts[names[path[1]], path[2]] = result.ok
+        else:
+            others.append(result)
+    measure.checked(dataclasses.replace(run, results=others))
+    return verdicts
+
+
+def _fault(device: str, name: str) -> str | None:
+    return next((fault.text for fault in FAULTS if device in fault.devices and
+                 any(fnmatch.fnmatch(name, pattern) for pattern in fault.tests)), None)
+
+
+def compare(in_tree: Run, ours: Run) -> list[Test]:
+    theirs = _verdicts(in_tree)
+    return [Test(*key, theirs.get(key), ok, _fault(*key) if theirs.get(key) is False else None)
+            for key, ok in _verdicts(ours).items()]
+
+
+def text(tests: Sequence[Test]) -> str:
+    def score(verdicts: Sequence[bool | None]) -> str:
+        return f"{verdicts.count(True)} of {len(verdicts) - verdicts.count(None)}"
+
+    lines = [f"{'Guest tests passed':30} {'in-tree':>10} {'ours':>10}"]
+    for device in dict.fromkeys(test.device for test in tests):
+        own = [test for test in tests if test.device == device]
+        lines.append(f"  {device:28} {score([test.in_tree for test in own]):>10} "
+                     f"{score([test.ours for test in own]):>10}")
+    lines.append("Why the in-tree drivers fail")
+    reasons = Counter(test.fault or "unexplained" for test in tests if test.in_tree is False)
+    lines += [f"{count:5}  {reason}" for reason, count in reasons.most_common()]
+    return "\n".join(lines) + "\n"
+
+
+def failures(tests: Sequence[Test]) -> list[str]:
+    return [*(f"failed: {test.device}, {test.name}" for test in tests if not test.ours),
+            *(f"the in-tree driver fails for no known reason, so suspect the model: "
+              f"{test.device}, {test.name}"
+              for test in tests if test.in_tree is False and not test.fault)]
