@@ -26,7 +26,12 @@ static int open_event(const struct pmu *pmu, const struct counter *counter, int 
 		struct perf_event_attr attr;
 		uint64_t words[PERF_ATTR_SIZE_VER7 / sizeof(uint64_t) + 1];
 	} event = {};
+	const char *owner = pmu_attr(pmu, "cpumask");
 
+	if (!*owner) {
+		errno = ENODEV;
+		return -1;
+	}
 	event.attr.size = sizeof(event.words);
 	event.attr.type = strtoul(pmu_attr(pmu, "type"), NULL, 10);
 	event.attr.config = counter->encoding.config[0];
@@ -36,8 +41,7 @@ static int open_event(const struct pmu *pmu, const struct counter *counter, int 
 	event.attr.disabled = leader < 0;
 	event.attr.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 				 PERF_FORMAT_TOTAL_TIME_RUNNING;
-	return syscall(SYS_perf_event_open, &event.attr, -1,
-		       (int)strtol(pmu_attr(pmu, "cpumask"), NULL, 10), leader,
+	return syscall(SYS_perf_event_open, &event.attr, -1, (int)strtol(owner, NULL, 10), leader,
 		       PERF_FLAG_FD_CLOEXEC);
 }
 
@@ -48,6 +52,8 @@ static void exit_refused(const struct series *series, const struct pmu *pmu,
 		errx(EXIT_FAILURE,
 		     "no permission to count on %s: run as root or with CAP_PERFMON, or set kernel.perf_event_paranoid to 0 (it is %s)",
 		     pmu->name, read_line("/proc/sys/kernel", "perf_event_paranoid") ?: "unknown");
+	if (errno == EMFILE)
+		errx(EXIT_FAILURE, "too many events: name fewer, or raise 'ulimit -Hn'");
 	if (errno == EINVAL && *series->filter)
 		errx(EXIT_FAILURE,
 		     "%s refuses %s with %s: the filters conflict, or the event does not take them",
@@ -64,13 +70,16 @@ static char *shared_conflict(const struct pmu *pmu, const struct counter *a,
 {
 	const struct field *field;
 
+	if (a->is_clock || b->is_clock)
+		return NULL;
 	vec_for_each(field, &pmu->fields) {
 		uint64_t first = field_value(field, &a->encoding);
 		uint64_t second = field_value(field, &b->encoding);
 
 		if (field->shared && first != second)
-			return format("%s has one %s filter for all its counters, and %" PRIu64 " conflicts with %" PRIu64,
-				      pmu->name, field->name, first, second);
+			return format("%s=%" PRIu64 " conflicts with %s=%" PRIu64 ", as %s %s",
+				      field->name, first, field->name, second, pmu->name,
+				      "has one such filter for all its counters");
 	}
 	return NULL;
 }
@@ -101,6 +110,13 @@ static void open_row(const struct series *series, struct row *row)
 	row->grouped = !misfit;
 	if (row->grouped)
 		return;
+	if (errno == ENODEV) {
+		warnx("%s: %s is not measured: its CPUs are offline, or it is being removed",
+		      series->label, row->pmu->name);
+		vec_for_each(counter, &row->counters)
+			counter->fd = -1;
+		return;
+	}
 
 	vec_for_each(counter, &row->counters) {
 		counter->fd = open_event(row->pmu, counter, -1);
@@ -135,7 +151,7 @@ static void warn_of_turns(const struct vec *plan)
 				conflict = shared_conflict(row->pmu, other->counters.at[0],
 							   row->counters.at[0]);
 				if (conflict) {
-					warnx("%s: they take turns, and are estimated", conflict);
+					warnx("%s; they take turns", conflict);
 					return;
 				}
 			}
@@ -144,9 +160,17 @@ static void warn_of_turns(const struct vec *plan)
 	}
 }
 
-void counters_open(const struct vec *plan)
+static void start_row(const struct series *series, const struct row *row)
 {
 	const struct counter *counter;
+
+	vec_for_each(counter, &row->counters)
+		if (counter->fd >= 0 && ioctl(counter->fd, PERF_EVENT_IOC_ENABLE, 0))
+			err(EXIT_FAILURE, "cannot start %s", series->label);
+}
+
+void counters_open(const struct vec *plan)
+{
 	const struct series *series;
 	struct row *row;
 
@@ -157,9 +181,7 @@ void counters_open(const struct vec *plan)
 
 	vec_for_each(series, plan)
 		vec_for_each(row, &series->rows)
-			vec_for_each(counter, &row->counters)
-				if (ioctl(counter->fd, PERF_EVENT_IOC_ENABLE, 0))
-					err(EXIT_FAILURE, "cannot start %s", series->label);
+			start_row(series, row);
 }
 
 static void advance(struct counter *counter, struct reading now)

@@ -26,7 +26,7 @@ static struct expr *node(enum expr_kind kind, struct expr *left, struct expr *ri
 	return expr;
 }
 
-static struct expr *expected(struct parser *p, const char *what)
+static struct expr *complain(struct parser *p, const char *what)
 {
 	if (!p->fault && *p->at)
 		p->fault = format("expected %s at character %td, found '%s'",
@@ -55,7 +55,7 @@ static bool take(struct parser *p, char token)
 static void require(struct parser *p, char token)
 {
 	if (!take(p, token))
-		expected(p, format("'%c'", token));
+		complain(p, format("'%c'", token));
 }
 
 /* A backslash makes any character part of the name: pmu@act_sent\,rank\=1@. */
@@ -71,7 +71,7 @@ static char *parse_name(struct parser *p, const char *punctuation)
 		*end++ = *p->at++;
 	}
 	if (!*name)
-		expected(p, "a number, a name or '('");
+		complain(p, "a number, a name or '('");
 	return name;
 }
 
@@ -121,7 +121,7 @@ static struct expr *parse_operand(struct parser *p)
 		expr = node(EXPR_NUMBER, NULL, NULL);
 		expr->number = strtod(p->at, &end);
 		if (end == p->at || !isfinite(expr->number))
-			return expected(p, "a number");
+			return complain(p, "a number");
 		p->at = end;
 		return expr;
 	}
@@ -182,7 +182,7 @@ struct expr *expr_parse(const char *text, char **fault)
 	}
 	expr = parse_sum(&p);
 	if (peek(&p))
-		expected(&p, "+, -, * or /");
+		complain(&p, "+, -, * or /");
 	*fault = p.fault;
 	return p.fault ? NULL : expr;
 }

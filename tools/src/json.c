@@ -31,7 +31,8 @@ json_t *json_read_list(const char *path)
 	if (!list && json_error_code(&error) == json_error_invalid_utf8)
 		errx(EXIT_FAILURE, "%s:%d: the file is not in UTF-8; save it so", path, error.line);
 	if (!list)
-		errx(EXIT_FAILURE, "%s:%d:%d: %s", path, error.line, error.column, error.text);
+		errx(EXIT_FAILURE, "%s:%d:%d: not valid JSON: %s",
+		     path, error.line, error.column, error.text);
 	if (!json_is_array(list))
 		errx(EXIT_FAILURE, "%s: expected a list, [ {...}, {...} ]", path);
 	return list;

@@ -90,7 +90,8 @@ static void print_kind(const json_t *pmu)
 	printf("  Filters:%s\n", json_array_size(filters) ? "" : " none");
 	json_array_foreach(filters, i, item)
 		printf("    %s: %d-bit%s\n", json_text(item, "name"), number_of(item, "bits"),
-		       json_is_true(json_object_get(item, "shared")) ? ", one for all counters" : "");
+		       json_is_true(json_object_get(item, "shared")) ?
+		       ", one for all counters" : "");
 
 	json_array_foreach(json_object_get(pmu, "events"), i, item) {
 		const char *name = json_text(item, "name"), *unit = json_text(item, "unit");
@@ -126,11 +127,13 @@ void list_print_text(const json_t *pmus, const json_t *unbound)
 	}
 
 	json_array_foreach(unbound, i, device) {
-		const char *driver = json_text(device, "driver");
+		struct vec advice = split(json_text(device, "advice"), "\n");
+		const char *driver = json_text(device, "driver"), *line;
 
 		printf("%s%s (%s) has %s%s\n", i || json_array_size(pmus) ? "\n" : "",
 		       json_text(device, "device"), json_text(device, "description"),
 		       *driver ? "another driver, " : "no driver", driver);
-		print_wrapped(2, json_text(device, "advice"));
+		vec_for_each(line, &advice)
+			printf("  %s\n", line);
 	}
 }

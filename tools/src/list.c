@@ -22,7 +22,7 @@ static json_t *describe_filters(const struct pmu *pmu)
 	vec_for_each(field, &pmu->fields)
 		if (field_is_filter(field))
 			json_array_append_new(filters,
-					      json_pack("{ss si sb}", "name", field->name,
+					      json_pack("{ss,si,sb}", "name", field->name,
 							"bits", __builtin_popcountll(field->mask),
 							"shared", field->shared));
 	return filters;
@@ -34,7 +34,7 @@ static json_t *describe_events(const struct pmu *pmu)
 	const struct event *event;
 
 	vec_for_each(event, &pmu->events)
-		json_array_append_new(events, json_pack("{ss ss sf so}", "name", event->name,
+		json_array_append_new(events, json_pack("{ss,ss,sf,so}", "name", event->name,
 							"terms", event->terms,
 							"scale", event->scale,
 							"unit", json_text_or_null(event->unit)));
@@ -50,7 +50,7 @@ static json_t *describe_metric(const struct pmu *pmu, const struct metric *metri
 
 	vec_for_each(group, &metric->groups)
 		json_array_append_new(groups, json_string(group));
-	return json_pack("{ss so ss sf so so so so}", "name", metric->name,
+	return json_pack("{ss,so,ss,sf,so,so,so,so}", "name", metric->name,
 			 "description", json_text_or_null(metric->description),
 			 "formula", metric->formula,
 			 "scale", metric->scale,
@@ -68,7 +68,7 @@ static json_t *describe_pmu(const struct pmu *pmu)
 
 	vec_for_each(metric, &pmu->metrics)
 		json_array_append_new(metrics, describe_metric(pmu, metric));
-	return json_pack("{ss ss ss so ss so ss so so so so ss ss so so so}",
+	return json_pack("{ss,ss,ss,so,ss,so,ss,so,so,so,so,ss,ss,so,so,so}",
 			 "name", pmu->name,
 			 "identifier", pmu->identifier,
 			 "address", pmu_attr(pmu, "address"),
@@ -94,7 +94,7 @@ static json_t *describe_unbound(void)
 	json_t *list = json_array();
 
 	vec_for_each(device, &devices)
-		json_array_append_new(list, json_pack("{ss ss ss? ss}", "device", device->device,
+		json_array_append_new(list, json_pack("{ss,ss,ss?,ss}", "device", device->device,
 						      "description", device->description,
 						      "driver", device->driver,
 						      "advice", device->advice));
@@ -157,7 +157,8 @@ int run_list(const struct vec *pmus, const struct options *options)
 		json_array_append_new(described, describe_pmu(pmu));
 	unbound = options->names.len ? json_array() : describe_unbound();
 	if (options->style == STYLE_JSON)
-		json_print_line(json_pack("{sO sO}", "pmus", described, "unbound", unbound), stdout);
+		json_print_line(json_pack("{sO,sO}", "pmus", described, "unbound", unbound),
+				stdout);
 	else
 		list_print_text(described, unbound);
 	if (!pmus->len && !json_array_size(unbound))

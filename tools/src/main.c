@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "commands.h"
 #include "metric.h"
@@ -74,7 +75,9 @@ static void exit_unknown_option(const char *word)
 {
 	struct vec names = {};
 
-	if (!starts_with(word, "--"))
+	if (starts_with(word, "--") && optopt)
+		errx(EXIT_USAGE, "%.*s takes no value", (int)strcspn(word, "="), word);
+	if (optopt)
 		errx(EXIT_USAGE, "unknown option '-%c'; see 'mmio-pmu --help'", optopt);
 	for (const struct option *option = long_options; option->name; option++)
 		vec_add(&names, format("--%s", option->name));

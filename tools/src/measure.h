@@ -18,6 +18,7 @@ struct reading {
 struct counter {
 	const char *terms;
 	struct encoding encoding;
+	bool is_clock;		/* which filters do not concern */
 	int fd;
 	struct reading last;
 	/* Of the latest interval: */

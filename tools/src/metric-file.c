@@ -16,9 +16,14 @@ struct entry {
 
 static void check_keys(const struct entry *entry)
 {
-	/* The second half means something to perf alone. */
-	struct vec keys = split("MetricName MetricExpr MetricGroup BriefDescription ScaleUnit Unit Compat PublicDescription MetricThreshold MetricConstraint MetricgroupNoGroup DefaultMetricgroupName DefaultShowEvents AggregationMode",
-				" ");
+	static const char * const known[] = {
+		"MetricName", "MetricExpr", "MetricGroup", "BriefDescription", "ScaleUnit",
+		"Unit", "Compat",
+		/* These mean something to perf alone. */
+		"PublicDescription", "MetricThreshold", "MetricConstraint", "MetricgroupNoGroup",
+		"DefaultMetricgroupName", "DefaultShowEvents", "AggregationMode", NULL
+	};
+	const struct vec keys = { (void **)known, ARRAY_LEN(known) - 1 };
 	const char *key;
 	json_t *value;
 
@@ -102,7 +107,7 @@ static struct metric *read_metric(const struct entry *entry)
 		errx(EXIT_FAILURE, "%s: MetricExpr: %s", entry->where, fault);
 	metric->description = optional(entry, "BriefDescription") ?: "";
 	metric->assumption = strcasestr(metric->description, "Assumes") ?: "";
-	metric->groups = split(optional(entry, "MetricGroup") ?: "", "; ");
+	metric->groups = split(optional(entry, "MetricGroup") ?: "", ";, ");
 	read_scale_unit(entry, metric);
 	read_pmu_match(entry, metric);
 	return metric;

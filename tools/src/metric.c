@@ -10,6 +10,20 @@
 
 #define MAX_NESTING 8
 
+/* Whether or not they are for a PMU of this machine. */
+static struct vec all_metrics;
+
+/* The file that defines a metric of this name, or NULL. */
+const char *metric_file_of(const char *name)
+{
+	const struct metric *metric;
+
+	vec_for_each(metric, &all_metrics)
+		if (streq(metric->name, name))
+			return metric->file;
+	return NULL;
+}
+
 const struct metric *pmu_metric(const struct pmu *pmu, const char *name)
 {
 	const struct metric *metric;
@@ -54,6 +68,7 @@ static void attach_file(const struct vec *pmus, const char *path, unsigned int r
 
 	vec_for_each(metric, &metrics) {
 		metric->rank = rank;
+		vec_add(&all_metrics, metric);
 		vec_for_each(pmu, pmus)
 			if (applies(metric, pmu))
 				attach(metric, pmu);

@@ -10,7 +10,7 @@
 
 struct metric {
 	const char *name;
-	const char *file;
+	const char *file;	/* NULL for a plain event */
 	const char *description;
 	const char *assumption;	/* the description from "Assumes" on, or "" */
 	const char *formula;
@@ -34,6 +34,7 @@ struct vec metric_read_file(const char *path);
 
 void metrics_attach(const struct vec *pmus, const struct vec *extra_paths);
 const struct metric *pmu_metric(const struct pmu *pmu, const char *name);
+const char *metric_file_of(const char *name);
 char *metric_needs(const struct metric *metric, const struct pmu *pmu, struct needs *needs);
 
 #endif

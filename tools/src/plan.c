@@ -3,6 +3,7 @@
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "measure.h"
 
@@ -62,6 +63,11 @@ static void add_row(struct vec *plan, const struct pmu *pmu, const struct metric
 		fault = encode_terms(pmu, format("%s,%s", name, filter), &counter->encoding);
 		if (fault)
 			errx(EXIT_FAILURE, "%s: %s", series->label, fault);
+		counter->is_clock = streq(name, "cycles");
+		if (counter->is_clock && metric->file) {
+			counter->encoding = (struct encoding){};
+			encode_terms(pmu, name, &counter->encoding);
+		}
 		vec_add(&row->counters, counter);
 	}
 	vec_for_each(name, &needs->caps) {
@@ -154,17 +160,46 @@ static void add_pmu(struct vec *plan, const struct pmu *pmu, const struct vec *t
 		add_metric(plan, pmu, metric, filter);
 }
 
+static bool is_program(const char *name)
+{
+	struct vec dirs = split(getenv("PATH") ?: "", ":");
+	const char *dir;
+
+	vec_for_each(dir, &dirs)
+		if (!access(format("%s/%s", dir, name), X_OK))
+			return true;
+	return false;
+}
+
+static void exit_unknown_name(const struct vec *pmus, const char *name)
+{
+	const char *file = metric_file_of(name);
+	struct vec known = {};
+	const struct pmu *pmu;
+
+	if (file)
+		errx(EXIT_FAILURE, "%s: metric '%s' is for no PMU here; see its Unit and Compat",
+		     file, name);
+	vec_for_each(pmu, pmus) {
+		pmu_add_names(pmu, &known);
+		plan_add_names(pmu, &known);
+	}
+	errx(EXIT_FAILURE, "no PMU, metric or event here is called '%s'%s", name,
+	     is_program(name) ? "; a command goes after '--'" : suggest(name, &known));
+}
+
 static void add_request(struct vec *plan, const struct vec *pmus, const char *request)
 {
 	char *rest = must(strdup(request));
 	const char *name = strsep(&rest, "/");
 	const char *filter = strsep(&rest, "/");
-	struct vec terms = split(filter ?: "", ", "), known = {};
+	struct vec terms = split(filter ?: "", ", ");
 	const struct pmu *pmu;
 	bool found = false;
 
 	if (!*name || (filter && (!rest || *rest)))
-		errx(EXIT_FAILURE, "'%s' is neither NAME nor NAME/TERM,TERM/", request);
+		errx(EXIT_FAILURE, "'%s' is neither NAME nor NAME/TERM,TERM/%s", request,
+		     access(request, X_OK) ? "" : "; a command goes after '--'");
 
 	vec_for_each(pmu, pmus) {
 		if (pmu_name_matches(pmu, name)) {
@@ -174,14 +209,8 @@ static void add_request(struct vec *plan, const struct vec *pmus, const char *re
 			found = true;
 		}
 	}
-	if (found)
-		return;
-	vec_for_each(pmu, pmus) {
-		pmu_add_names(pmu, &known);
-		plan_add_names(pmu, &known);
-	}
-	errx(EXIT_FAILURE, "no PMU, metric or event here is called '%s'%s",
-	     name, suggest(name, &known));
+	if (!found)
+		exit_unknown_name(pmus, name);
 }
 
 /* Without requests, every metric of every PMU. Exits if a request is wrong. */

@@ -22,7 +22,7 @@ static json_t *describe(const struct series *series)
 	vec_for_each(row, &series->rows)
 		json_array_append_new(pmus, add_result(json_pack("{ss}", "name", row->pmu->name),
 						       &row->result));
-	return json_pack("{ss so so so so so}",
+	return json_pack("{ss,so,so,so,so,so}",
 			 "name", series->metric->name,
 			 "filter", json_text_or_null(series->filter),
 			 "unit", json_text_or_null(series->metric->unit),
@@ -38,5 +38,5 @@ void report_json(FILE *out, const struct vec *plan, double time)
 
 	vec_for_each(series, plan)
 		json_array_append_new(metrics, describe(series));
-	json_print_line(json_pack("{sf so}", "time", time, "metrics", metrics), out);
+	json_print_line(json_pack("{sf,so}", "time", time, "metrics", metrics), out);
 }

@@ -46,33 +46,48 @@ static void print_heading(FILE *out, const char *family, const char *help)
 	fprintf(out, "# HELP %s %s\n# TYPE %s gauge\n", family, help, family);
 }
 
-static void print_families(FILE *out, const struct vec *plan)
+/*
+ * Two kinds of PMU can each have a metric of one name. The collector drops a
+ * file that repeats a set of labels, so each total then names its first PMU.
+ */
+static const char *overall_pmu(const struct vec *plan, const struct series *series)
 {
-	static const struct {
-		const char *name;
-		const char *help;
-		size_t offset;
-	} families[] = {
-		{ "mmio_pmu_value", "A metric or event of one PMU over the latest interval.",
-		  offsetof(struct result, value) },
-		{ "mmio_pmu_measured_ratio", "The share of the interval that was counted.",
-		  offsetof(struct result, share) },
-		{ "mmio_pmu_interval_seconds", "The length of the interval.",
-		  offsetof(struct result, seconds) },
-	};
+	const struct row *first = series->rows.at[0];
+	const struct series *other;
+
+	vec_for_each(other, plan)
+		if (other != series && streq(other->label, series->label))
+			return first->pmu->name;
+	return "";
+}
+
+static void print_rows(FILE *out, const struct vec *plan, const char *family, size_t member,
+		       const char *help)
+{
 	const struct series *series;
 	const struct row *row;
 
-	for (size_t i = 0; i < ARRAY_LEN(families); i++) {
-		print_heading(out, families[i].name, families[i].help);
-		vec_for_each(series, plan)
-			vec_for_each(row, &series->rows)
-				print_sample(out, families[i].name, series, row->pmu->name,
-					     *(double *)((char *)&row->result + families[i].offset));
-	}
+	print_heading(out, family, help);
+	vec_for_each(series, plan)
+		vec_for_each(row, &series->rows)
+			print_sample(out, family, series, row->pmu->name,
+				     *(const double *)((const char *)&row->result + member));
+}
+
+static void print_families(FILE *out, const struct vec *plan)
+{
+	const struct series *series;
+
+	print_rows(out, plan, "mmio_pmu_value", offsetof(struct result, value),
+		   "A metric or event of one PMU over the latest interval.");
+	print_rows(out, plan, "mmio_pmu_measured_ratio", offsetof(struct result, share),
+		   "The share of the interval that was counted.");
+	print_rows(out, plan, "mmio_pmu_interval_seconds", offsetof(struct result, seconds),
+		   "The length of the interval.");
 	print_heading(out, "mmio_pmu_overall_value", "A metric or event over all of its PMUs.");
 	vec_for_each(series, plan)
-		print_sample(out, "mmio_pmu_overall_value", series, "", series->total.value);
+		print_sample(out, "mmio_pmu_overall_value", series, overall_pmu(plan, series),
+			     series->total.value);
 }
 
 /* The collector reads only *.prom, so it never sees this file. */

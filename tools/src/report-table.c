@@ -36,6 +36,9 @@ static void print_value(FILE *out, double value, const char *unit)
 	size_t power = 0;
 	char *prefixed;
 
+	/* As sysfs spells it. */
+	if (streq(unit, "Bytes"))
+		unit = "B";
 	if (isnan(value)) {
 		fprintf(out, "%14s %-6s", "-", "");
 		return;
@@ -64,6 +67,11 @@ static void print_row(const struct table *table, const struct series *series, co
 		*series->assumption ? " *" : "");
 }
 
+static void widen(int *width, const char *text)
+{
+	*width = MAX(*width, (int)strlen(text));
+}
+
 static void print_table(struct table *table, const struct vec *plan, double time)
 {
 	const struct series *series;
@@ -72,10 +80,10 @@ static void print_table(struct table *table, const struct vec *plan, double time
 	table->label_width = strlen("METRIC");
 	table->pmu_width = strlen("total");
 	vec_for_each(series, plan) {
-		table->label_width = MAX(table->label_width, (int)strlen(series->label));
+		widen(&table->label_width, series->label);
 		vec_for_each(row, &series->rows)
 			if (!table->totals_only || series->rows.len == 1)
-				table->pmu_width = MAX(table->pmu_width, (int)strlen(row->pmu->name));
+				widen(&table->pmu_width, row->pmu->name);
 	}
 
 	fprintf(table->out, "%-*s  %-*s%14s %-6s %s\n", table->label_width, "METRIC",
@@ -140,7 +148,7 @@ void report_table_in_place(FILE *terminal, const struct vec *plan, double time)
 	if (drawn)
 		fprintf(terminal, CURSOR_UP, drawn);
 	fprintf(terminal, ERASE_BELOW WRAP_OFF "%.*s%s" WRAP_ON, (int)(end - text), text,
-		shortened ? "Shortened to fit the window. Name fewer metrics, or pipe to cat.\n" : "");
+		shortened ? "Shortened to fit: name fewer metrics, or pipe to cat.\n" : "");
 	drawn = lines + shortened;
 	free(text);
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The nearest right name for a mistyped one. */
-#include <ctype.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +19,7 @@ static size_t edit_distance(const char *a, const char *b)
 		size_t diagonal = row[0]++;
 
 		for (size_t j = 1; j <= len; j++) {
-			bool differ = tolower((unsigned char)*a) != tolower((unsigned char)b[j - 1]);
+			bool differ = strncasecmp(a, &b[j - 1], 1);
 			size_t cost = MIN(diagonal + differ, MIN(row[j], row[j - 1]) + 1);
 
 			diagonal = row[j];

@@ -12,6 +12,7 @@
 #include "unbound.h"
 
 #define PLATFORM_DEVICES "bus/platform/devices"
+#define PLATFORM_DRIVERS "bus/platform/drivers"
 
 static bool exists(const char *path)
 {
@@ -46,29 +47,41 @@ static const char *driver_of(const char *device)
 
 static const char *advise_loading(const char *module)
 {
-	return format("Run 'modprobe %s'. If it is not found, 'dkms status' shows whether it was built for this kernel; if its key is rejected, it must be signed for Secure Boot.",
-		      module);
+	return format("Run:\n"
+		      "    modprobe %s\n"
+		      "If it is not found, 'dkms status' shows what was built for this kernel.\n"
+		      "If its key is rejected, see \"Secure Boot\" in the manual.", module);
 }
 
 static const char *advise(const char *device, const char *driver, const char *module)
 {
-	char *bind = format("echo %s > /sys/bus/platform/drivers/%s/bind", device, module);
+	bool loaded = exists(format(PLATFORM_DRIVERS "/%s", module));
+	char *take = format("modprobe %s", module);
 
-	if (driver && exists(format("bus/platform/drivers/%s/unbind", driver)))
-		return format("To switch, run 'echo %s > /sys/bus/platform/drivers/%s/unbind', 'modprobe %s' and, if it was loaded already, '%s'.",
-			      device, driver, module, bind);
+	if (loaded)
+		take = format("echo %s > /sys/" PLATFORM_DRIVERS "/%s/bind", device, module);
+	if (driver && exists(format(PLATFORM_DRIVERS "/%s/unbind", driver)))
+		return format("To switch until the next boot, stop any perf that uses it and run:\n"
+			      "    echo %s > /sys/" PLATFORM_DRIVERS "/%s/unbind\n"
+			      "    %s", device, driver, take);
 	if (driver)
-		return format("To switch to %s, keep %s from loading and reboot: see \"Switching from an in-tree driver\" in the manual.",
+		return format("To switch to %s, keep %s from loading.\n"
+			      "See \"Switching from an in-tree driver\" in the manual.",
 			      module, driver);
-	if (exists(format("bus/platform/drivers/%s", module)))
-		return format("%s is loaded but did not take it: 'dmesg | grep %s' gives the reason. To try again, run '%s'.",
-			      module, module, bind);
+	if (loaded)
+		return format("%s is loaded but does not have it; dmesg gives any reason.\n"
+			      "To try again, run:\n"
+			      "    %s", module, take);
 	return advise_loading(module);
 }
 
-static void add(struct vec *found, struct unbound unbound)
+static void add(struct vec *found, const char *device, const char *description,
+		const char *driver, const char *advice)
 {
-	vec_add(found, memcpy(zalloc(sizeof(unbound)), &unbound, sizeof(unbound)));
+	struct unbound *unbound = zalloc(sizeof(*unbound));
+
+	*unbound = (struct unbound){ device, description, driver, advice };
+	vec_add(found, unbound);
 }
 
 static void check_device(struct vec *found, const json_t *known, const char *device)
@@ -88,8 +101,8 @@ static void check_device(struct vec *found, const json_t *known, const char *dev
 		}
 	}
 	if (advice.len)
-		add(found, (struct unbound){ device, vec_join(&descriptions, " or "), driver,
-			   vec_join(&advice, " Or: ") });
+		add(found, device, vec_join(&descriptions, " or "), driver,
+		    vec_join(&advice, "\nOr, if it is the latter:\n"));
 }
 
 /* An ACPI table whose devices do not exist until a module has read it. */
@@ -103,8 +116,7 @@ static void check_table(struct vec *found, const json_t *entry, const struct vec
 	vec_for_each(device, devices)
 		if (starts_with(device, json_text(table, "devices")))
 			return;
-	add(found, (struct unbound){ name, "ACPI table of PMUs", NULL,
-		   advise_loading(json_text(table, "module")) });
+	add(found, name, "ACPI table of PMUs", NULL, advise_loading(json_text(table, "module")));
 }
 
 struct vec unbound_scan(void)
@@ -124,6 +136,6 @@ struct vec unbound_scan(void)
 const char *why_no_pmus(void)
 {
 	if (unbound_scan().len)
-		return "no PMUs: this machine has supported devices, but the driver has none of them; 'mmio-pmu list' says what to do";
+		return "no PMUs: the drivers have no device; 'mmio-pmu list' says what to do";
 	return "no PMUs: the firmware of this machine describes no supported device";
 }

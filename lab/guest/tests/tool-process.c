@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* How "mmio-pmu stat" behaves as a process: on a terminal, under signals, without privilege. */
+#include <fcntl.h>
+#include <glob.h>
+#include <pty.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "ktap.h"
+
+#define END_OF_REPORT "s elapsed"
+#define CTRL_C "\003"
+#define NOBODY 65534
+
+static struct {
+	pid_t pid;
+	int terminal;
+	char output[1 << 18];
+	size_t len;
+} tool;
+
+static void stop_tool([[maybe_unused]] void *arg)
+{
+	if (tool.pid) {
+		kill(-tool.pid, SIGKILL);
+		waitpid(tool.pid, NULL, 0);
+	}
+	close(tool.terminal);
+}
+
+static void start_as(uid_t user, unsigned short rows, const char *arguments)
+{
+	const char *command = text("TERM=vt100 exec mmio-pmu stat %s", arguments);
+
+	memset(&tool, 0, sizeof(tool));
+	tool.pid = forkpty(&tool.terminal, NULL, NULL, &(struct winsize){ rows, 80, 0, 0 });
+	REQUIRE(tool.pid >= 0);
+	if (!tool.pid) {
+		if (!setuid(user))
+			execlp("sh", "sh", "-c", command, NULL);
+		_exit(99);
+	}
+	fcntl(tool.terminal, F_SETFL, O_NONBLOCK);
+	ktap_defer(stop_tool, NULL);
+}
+
+static void start(const char *arguments)
+{
+	start_as(0, 24, arguments);
+}
+
+/* How often the tool has printed @needle by now. */
+static unsigned int printed(const char *needle)
+{
+	unsigned int count = 0;
+	ssize_t got;
+
+	while ((got = read(tool.terminal, tool.output + tool.len,
+			   sizeof(tool.output) - 1 - tool.len)) > 0)
+		tool.len += got;
+	for (const char *at = tool.output; (at = strstr(at, needle)); at++)
+		count++;
+	return count;
+}
+
+#define AWAIT(needle, times) \
+	REQUIRE_MSG(EVENTUALLY(printed(needle) >= (times)), "it printed: %s", tool.output)
+
+static bool has_ended(int *status)
+{
+	printed(END_OF_REPORT);
+	return waitpid(tool.pid, status, WNOHANG) > 0;
+}
+
+/* The tool itself must exit, not die of a signal. */
+static int exit_status(void)
+{
+	int status;
+
+	REQUIRE(EVENTUALLY(has_ended(&status)));
+	tool.pid = 0;
+	REQUIRE(WIFEXITED(status));
+	return WEXITSTATUS(status);
+}
+
+static void press(const char *key)
+{
+	REQUIRE(write(tool.terminal, key, 1) == 1);
+}
+
+static void refreshes_in_place(void)
+{
+	start("-I 10 -n 3 mcu_clock");
+	CHECK_EQ(exit_status(), 0);
+	CHECK_EQ(printed(END_OF_REPORT), 3);
+	/* A heading, four controllers, their total and the time. */
+	CHECK_EQ(printed("\n"), 3 * 7);
+	CHECK_EQ(printed("\033[7A"), 2);
+}
+
+static void fits_a_short_window(void)
+{
+	start_as(0, 10, "-I 10 -n 2 cache memory pcie");
+	CHECK_EQ(exit_status(), 0);
+	CHECK_EQ(printed("\n"), 2 * 9);
+	CHECK_EQ(printed("\033[9A"), 1);
+	CHECK_EQ(printed("Shortened to fit"), 2);
+}
+
+static void no_escapes_in_a_pipe(void)
+{
+	start("-I 10 -n 2 mcu_clock | cat");
+	CHECK_EQ(exit_status(), 0);
+	CHECK_EQ(printed(END_OF_REPORT), 2);
+	CHECK_EQ(printed("\033"), 0);
+}
+
+static void ctrl_c_ends_cleanly(void)
+{
+	start("-I 100 mcu_clock");
+	AWAIT(END_OF_REPORT, 1);
+	press(CTRL_C);
+	CHECK_EQ(exit_status(), 0);
+	CHECK_RANGE(printed(END_OF_REPORT), 2, 1000);
+	/* Line wrap is on again. */
+	CHECK_STR(strrchr(tool.output, '\033'), "\033[?7h");
+}
+
+static void ctrl_c_ends_the_command(void)
+{
+	start("mcu_clock -- sh -c 'echo started; exec sleep 1000'");
+	AWAIT("started", 1);
+	press(CTRL_C);
+	CHECK_EQ(exit_status(), 128 + SIGINT);
+	CHECK_EQ(printed(END_OF_REPORT), 1);
+}
+
+static void sigterm_reaches_the_command(void)
+{
+	start("tad -- sh -c 'trap \"exit 7\" TERM; echo started; while sleep .1; do :; done'");
+	AWAIT("started", 1);
+	kill(tool.pid, SIGTERM);
+	CHECK_EQ(exit_status(), 7);
+	CHECK_EQ(printed(END_OF_REPORT), 1);
+}
+
+static void passes_on_the_exit_status(void)
+{
+	char output[4096];
+
+	CHECK_EQ(shell("mmio-pmu stat mcu_clock -- sh -c 'exit 42'", output, sizeof(output)), 42);
+	CHECK(strstr(output, END_OF_REPORT));
+	CHECK_EQ(shell("mmio-pmu stat mcu_clock -- /etc", output, sizeof(output)), 126);
+	CHECK_EQ(shell("mmio-pmu stat mcu_clock -- absent", output, sizeof(output)), 127);
+	CHECK(strstr(output, "cannot run absent"));
+}
+
+static void explains_missing_permission(void)
+{
+	file_override("/proc/sys/kernel/perf_event_paranoid", "2");
+	start_as(NOBODY, 24, "-n 1 mcu_clock");
+	CHECK_EQ(exit_status(), 1);
+	AWAIT("no permission to count", 1);
+	AWAIT("perf_event_paranoid to 0 (it is 2)", 1);
+}
+
+static void counts_once_permitted(void)
+{
+	file_override("/proc/sys/kernel/perf_event_paranoid", "0");
+	start_as(NOBODY, 24, "-n 1 -I 10 mcu_clock");
+	CHECK_EQ(exit_status(), 0);
+}
+
+/* A reader that holds the old file must see it whole and unchanged. */
+static void replaces_the_prometheus_file(void)
+{
+	static const char path[] = "/tmp/atomic.prom";
+	char before[4096] = "", after[4096] = "";
+	struct stat held;
+	glob_t files;
+	int fd;
+
+	start(text("-I 10 mcu_clock --prometheus %s", path));
+	REQUIRE(EVENTUALLY((fd = open(path, O_RDONLY)) >= 0));
+	CHECK(pread(fd, before, sizeof(before) - 1, 0) > 0);
+	CHECK(strstr(before, "mmio_pmu_overall_value{"));
+	CHECK(EVENTUALLY(!fstat(fd, &held) && !held.st_nlink));
+	CHECK(pread(fd, after, sizeof(after) - 1, 0) > 0);
+	CHECK_STR(after, before);
+	CHECK_EQ(held.st_mode & 0777, 0644);
+	close(fd);
+
+	kill(tool.pid, SIGTERM);
+	CHECK_EQ(exit_status(), 0);
+	REQUIRE(!glob(text("%s*", path), 0, NULL, &files));
+	CHECK_EQ(files.gl_pathc, 1);
+	globfree(&files);
+}
+
+#define CASE(name) { #name, name, NULL }
+
+static const struct ktap_case cases[] = {
+	CASE(refreshes_in_place),
+	CASE(fits_a_short_window),
+	CASE(no_escapes_in_a_pipe),
+	CASE(ctrl_c_ends_cleanly),
+	CASE(ctrl_c_ends_the_command),
+	CASE(sigterm_reaches_the_command),
+	CASE(passes_on_the_exit_status),
+	CASE(explains_missing_permission),
+	CASE(counts_once_permitted),
+	CASE(replaces_the_prometheus_file),
+	{ }
+};
+
+int main(int argc, char **argv)
+{
+	return ktap_main(cases, argc, argv);
+}
