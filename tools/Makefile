@@ -12,13 +12,15 @@ program := $(DESTDIR)$(prefix)/bin/mmio-pmu
 man_page := $(share)/man/man1/mmio-pmu.1
 completion := $(share)/bash-completion/completions/mmio-pmu
 modules_load := $(DESTDIR)$(prefix)/lib/modules-load.d/mmio-pmu.conf
-# dkms looks nowhere else.
+helpers := $(DESTDIR)$(prefix)/libexec/mmio-pmu
+# dkms looks nowhere else. Some keep the checkout itself there, and it must survive.
 source := $(DESTDIR)/usr/src/mmio-pmu-$(VERSION)
+unless_checkout := [ "$(source)" -ef .. ] ||
 
 objects := $(patsubst src/%.c,$(BUILD)/%.o,$(sort $(wildcard src/*.c)))
 metrics := $(patsubst ../vendors/%,%,$(wildcard ../vendors/*/*.json))
 
-.PHONY: all clean version install install-tool install-source uninstall
+.PHONY: all clean install install-tool install-source uninstall
 
 all: $(BUILD)/mmio-pmu
 
@@ -33,9 +35,6 @@ $(BUILD)/%.o: src/%.c $(wildcard src/*.h) ../dkms.conf
 clean:
 	rm -f $(objects) $(BUILD)/mmio-pmu
 
-version:
-	@echo $(VERSION)
-
 install-tool: $(BUILD)/mmio-pmu
 	install -D $< "$(program)"
 	install -D -m 644 mmio-pmu.1 "$(man_page)"
@@ -46,18 +45,22 @@ install-tool: $(BUILD)/mmio-pmu
 	done
 
 install-source:
+	$(unless_checkout) rm -rf "$(source)"
 	./copy-drivers "$(source)"
-	install -m 644 ../dkms.conf "$(source)"
+	$(unless_checkout) install -m 644 ../dkms.conf "$(source)"
+	install -D -t "$(helpers)" load-drivers
 	install -D -m 644 ../acpi/mmio-pmu.conf "$(modules_load)"
 
 install: install-tool install-source
 ifeq ($(DESTDIR),)
 	./dkms-install $(VERSION)
+	./load-drivers
 endif
 
 uninstall:
 ifeq ($(DESTDIR),)
 	if [ -n "$$(dkms status mmio-pmu/$(VERSION))" ]; then dkms remove mmio-pmu/$(VERSION) --all; fi
 endif
-	rm -rf "$(source)" "$(share)/mmio-pmu"
+	$(unless_checkout) rm -rf "$(source)"
+	rm -rf "$(share)/mmio-pmu" "$(helpers)"
 	rm -f "$(program)" "$(man_page)" "$(completion)" "$(modules_load)"
