@@ -59,24 +59,29 @@ void cpu_unplug(int cpu)
 	cpu_set_online(cpu, false);
 }
 
-static void run_on(uint64_t cpus)
+static bool run_on(uint64_t cpus)
 {
 	cpu_set_t set;
 
 	CPU_ZERO(&set);
 	for (; cpus; cpus &= cpus - 1)
 		CPU_SET(cpus_first(cpus), &set);
-	REQUIRE(!sched_setaffinity(0, sizeof(set), &set));
+	return !sched_setaffinity(0, sizeof(set), &set);
 }
 
 static void run_anywhere(void *unused)
 {
 	(void)unused;
-	run_on(cpus_present());
+	REQUIRE(run_on(cpus_present()));
+}
+
+bool cpu_try_move_to(int cpu)
+{
+	return run_on(1ULL << cpu);
 }
 
 void cpu_run_on(int cpu)
 {
 	ktap_defer(run_anywhere, NULL);
-	run_on(1ULL << cpu);
+	REQUIRE(cpu_try_move_to(cpu));
 }

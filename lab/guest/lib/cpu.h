@@ -18,5 +18,7 @@ void cpu_set_online(int cpu, bool online);
 void cpu_unplug(int cpu);
 /* Keep the calling thread on @cpu until the case ends. */
 void cpu_run_on(int cpu);
+/* Move the calling thread, whichever it is. False if @cpu is offline. */
+bool cpu_try_move_to(int cpu);
 
 #endif

@@ -74,6 +74,22 @@ struct device *device_by_name(const char *pmu)
 	return NULL;
 }
 
+static bool same_shape(const struct model_info *a, const struct model_info *b)
+{
+	return !strcmp(a->kind, b->kind) && !strcmp(a->variant, b->variant) &&
+	       a->counters == b->counters && a->width == b->width && a->slices == b->slices &&
+	       a->features == b->features && (a->irq < 0) == (b->irq < 0);
+}
+
+bool device_is_first_of_its_shape(const struct device *dev)
+{
+	const struct device *first = devices;
+
+	while (!same_shape(&first->model->info, &dev->model->info))
+		first++;
+	return first == dev;
+}
+
 void device_refresh(struct device *dev)
 {
 	dev->type = pmu_type(dev->name);
@@ -148,17 +164,22 @@ bool device_is_narrow(const struct device *dev)
 
 bool device_interrupts(const struct device *dev)
 {
-	return device_is_narrow(dev) && dev->model->info.irq >= 0;
+	return device_is_narrow(dev) && dev->takes_irq && dev->model->info.irq >= 0;
 }
 
 bool device_polls(const struct device *dev)
 {
-	return device_is_narrow(dev) && dev->model->info.irq < 0;
+	return device_is_narrow(dev) && !device_interrupts(dev);
 }
 
 static uint64_t maximum(const struct device *dev)
 {
 	return UINT64_MAX >> (64 - dev->width);
+}
+
+uint64_t device_lap(const struct device *dev)
+{
+	return maximum(dev) + 1;
 }
 
 uint64_t device_headroom(const struct device *dev, const struct event *event)

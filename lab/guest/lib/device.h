@@ -64,6 +64,7 @@ struct device {
 
 	uint64_t max_rate;		/* counts a second; needed below 64 bits */
 	bool sticks;			/* programmed counters stop at their maximum */
+	bool takes_irq;			/* narrow counters use the interrupt, if there is one */
 	const char *shared_filters;	/* caps/shared_filters, if any */
 	const char *identifier;
 	const struct filter *filters;	/* ends with an empty entry */
@@ -116,6 +117,8 @@ bool drivers_in_tree(void);
 struct device *device_at(unsigned int index);
 struct device *device_by_name(const char *pmu);
 struct device *device_next(const struct device *dev);
+/* False if an earlier device of the board is just like it; for slow cases. */
+bool device_is_first_of_its_shape(const struct device *dev);
 /* Look the type up again, after the driver was reloaded. */
 void device_refresh(struct device *dev);
 
@@ -143,6 +146,8 @@ void device_inject(const struct device *dev, const struct event *event, uint64_t
 bool device_is_narrow(const struct device *dev);
 bool device_interrupts(const struct device *dev);
 bool device_polls(const struct device *dev);
+/* 2^width, which is 0 for 64 bits. */
+uint64_t device_lap(const struct device *dev);
 /* The counts that the running @event's counter, in slice 0, is short of wrapping. */
 uint64_t device_headroom(const struct device *dev, const struct event *event);
 /*

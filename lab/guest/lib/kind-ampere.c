@@ -74,6 +74,9 @@ static const struct filter filters[] = {
 	{ }
 };
 
+/* The filters do not reach the cycle counter. */
+static const char *const invalid[] = { "event=0x100000001", "event=0x100000000,rank=1", NULL };
+
 /* Three events count only above the threshold, which is 0 by default. */
 static void fill_queue(struct event *event)
 {
@@ -87,6 +90,7 @@ static void describe_ampere(struct device *dev)
 	device_add_format(dev, "rank", "config1:8-23");
 	device_add_format(dev, "bank", "config1:24-55");
 	dev->filters = filters;
+	dev->invalid = invalid;
 	dev->shared_filters = "threshold rank bank";
 
 	device_add_names(dev, names, "event=0x%lx", &dev->programmed);
@@ -96,4 +100,5 @@ static void describe_ampere(struct device *dev)
 	for (unsigned int i = 0; i < dev->alias_count; i++)
 		fill_queue(&dev->aliases[i].event);
 }
+
 DEVICE_KIND("ampere-mcu", describe_ampere)

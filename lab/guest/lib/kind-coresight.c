@@ -29,6 +29,7 @@ void coresight_describe_common(struct device *dev)
 	struct event cycles;
 
 	dev->max_rate = 1ULL << 32;
+	dev->takes_irq = true;
 	device_add_format(dev, "event", is_ext64(dev) ? "config:0-63" : "config:0-32");
 	/* In EXT64 every code is an ordinary event, so none is left for the cycle counter. */
 	if (is_ext64(dev))
@@ -57,4 +58,5 @@ static void describe_coresight(struct device *dev)
 		device_add_event(&dev->programmed, device_event(dev, code, "event=0x%lx", code));
 	device_add_event(&dev->unnamed, device_event(dev, widest, "event=0x%lx", widest));
 }
+
 DEVICE_KIND("coresight", describe_coresight)

@@ -59,6 +59,7 @@ static void describe_dmc620(struct device *dev)
 	dev->identifier = "arm_dmc620";
 	dev->counters = 8;
 	dev->max_rate = 1ULL << 32;
+	dev->takes_irq = true;
 	dev->filters = filters;
 	dev->invalid = invalid;
 	device_add_format(dev, "mask", "config:0-44");

@@ -42,4 +42,5 @@ static void describe_pem(struct device *dev)
 	device_add_format(dev, "event", "config:0-5");
 	device_add_names(dev, names, "event=0x%02lx", &dev->fixed);
 }
+
 DEVICE_KIND("pem", describe_pem)

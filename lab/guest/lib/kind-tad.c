@@ -97,4 +97,5 @@ static void describe_tad(struct device *dev)
 	for (uint64_t code = 1; code <= LAST_COMMON_CODE; code++)
 		device_add_event(&dev->programmed, device_event(dev, code, TERMS, code));
 }
+
 DEVICE_KIND("tad", describe_tad)

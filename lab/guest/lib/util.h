@@ -10,7 +10,7 @@
 #ifndef ARRAY_SIZE
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 #endif
-#define PRINTF_LIKE(string, first) [[gnu::format(printf, string, first)]]
+#define PRINTF_LIKE(string, first) __attribute__((__format__(__printf__, string, first)))
 
 #define NS_PER_MS 1000000ULL
 #define NS_PER_SECOND 1000000000ULL

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Nothing runs while no event does. */
+#include <stdio.h>
+#include <string.h>
+
+#include "counting.h"
+
+static bool timer_is_armed(void)
+{
+	FILE *timers = fopen("/proc/timer_list", "r");
+	bool found = false;
+	char line[256];
+
+	REQUIRE(timers);
+	while (!found && fgets(line, sizeof(line), timers))
+		found = strstr(line, "[mmio_pmu]");
+	fclose(timers);
+	return found;
+}
+
+static void counters_stop(struct device *dev)
+{
+	int fds[MAX_EVENTS];
+
+	full_set_start(dev, fds);
+	CHECK_EQ(model_stats(dev->model).enabled, full_set_size(dev));
+	event_close_all();
+	CHECK_EQ(model_stats(dev->model).enabled, 0);
+}
+
+static void disabled_events_touch_nothing(struct device *dev)
+{
+	int fds[MAX_EVENTS];
+
+	model_clear_stats(dev->model);
+	full_set_group(dev, fds);
+	event_count(fds[0]);
+	event_reset(fds[0]);
+	event_close_all();
+	CHECK_EQ(accesses(dev), 0);
+}
+
+static bool timer_lapsed(void)
+{
+	sleep_ms(50);
+	return !timer_is_armed();
+}
+
+/* The timer may fire once more, but must not touch the device then. */
+static void timer_only_for_polling(struct device *dev)
+{
+	int fd;
+
+	REQUIRE(!timer_is_armed() || EVENTUALLY(timer_lapsed()));
+	fd = start(dev, device_nth(dev, 0));
+	if (device_polls(dev))
+		CHECK(EVENTUALLY(timer_is_armed()));
+	else
+		CHECK(!timer_is_armed());
+
+	event_close(fd);
+	model_clear_stats(dev->model);
+	CHECK(!timer_is_armed() || EVENTUALLY(timer_lapsed()));
+	CHECK_EQ(accesses(dev), 0);
+}
+
+const struct device_case idle_cases[] = {
+	{ "idle.counters_stop", counters_stop, is_programmable },
+	{ "idle.disabled_events_touch_nothing", disabled_events_touch_nothing, NULL },
+	{ "idle.timer_only_for_polling", timer_only_for_polling, is_ours_and_first },
+	{ }
+};

@@ -1,0 +1,317 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Events that must not open: the errno, and the reason that the driver logs. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "counting.h"
+#include "klog.h"
+
+#define DYNAMIC_DEBUG "/sys/kernel/debug/dynamic_debug/control"
+#define PREFIX "event refused: "
+#define CGROUPS "/tmp/cgroups"
+
+/* An attempt gives what the open did, or this if the device or kernel has no such mistake. */
+#define NOT_POSSIBLE INT_MIN
+
+static struct perf_event_attr valid_attr(const struct device *dev)
+{
+	return event_attr(dev->type, device_nth(dev, 0)->config, EVENT_DISABLED);
+}
+
+static int try_attr(const struct device *dev, const struct perf_event_attr *attr)
+{
+	return event_try_open(attr, -1, pmu_owner(dev->name), NO_GROUP, 0);
+}
+
+static int try_period(const struct device *dev)
+{
+	struct perf_event_attr attr = valid_attr(dev);
+
+	attr.sample_period = 1000;
+	return try_attr(dev, &attr);
+}
+
+static int try_frequency(const struct device *dev)
+{
+	struct perf_event_attr attr = valid_attr(dev);
+
+	attr.freq = 1;
+	attr.sample_freq = 10;
+	return try_attr(dev, &attr);
+}
+
+static int try_task(const struct device *dev)
+{
+	struct perf_event_attr attr = valid_attr(dev);
+
+	return event_try_open(&attr, 0, -1, NO_GROUP, 0);
+}
+
+static int try_task_on_cpu(const struct device *dev)
+{
+	struct perf_event_attr attr = valid_attr(dev);
+
+	return event_try_open(&attr, 0, pmu_owner(dev->name), NO_GROUP, 0);
+}
+
+static int try_user_only(const struct device *dev)
+{
+	struct perf_event_attr attr = valid_attr(dev);
+
+	attr.exclude_kernel = 1;
+	return try_attr(dev, &attr);
+}
+
+static int try_host_only(const struct device *dev)
+{
+	struct perf_event_attr attr = valid_attr(dev);
+
+	attr.exclude_guest = 1;
+	return try_attr(dev, &attr);
+}
+
+static int try_stray_bit(const struct device *dev)
+{
+	struct perf_event_attr attr = valid_attr(dev);
+
+	if (device_format_bits(dev).word[2] >> 63)
+		return NOT_POSSIBLE;
+	attr.config2 |= 1ULL << 63;
+	return try_attr(dev, &attr);
+}
+
+/* config3 and config4 are newer than some kernels, and than these headers. */
+static int try_later_word(const struct device *dev, unsigned int nth)
+{
+	union {
+		struct perf_event_attr attr;
+		uint64_t words[PERF_ATTR_SIZE_VER7 / 8 + 2];
+	} big = { .words = { } };
+	int ret;
+
+	big.attr = valid_attr(dev);
+	big.attr.size = sizeof(big);
+	big.words[PERF_ATTR_SIZE_VER7 / 8 + nth] = 1;
+	ret = try_attr(dev, &big.attr);
+	return ret == -E2BIG ? NOT_POSSIBLE : ret;
+}
+
+static int try_config3(const struct device *dev)
+{
+	return try_later_word(dev, 0);
+}
+
+static int try_config4(const struct device *dev)
+{
+	return try_later_word(dev, 1);
+}
+
+static int try_terms(const struct device *dev, const char *terms)
+{
+	struct event event = device_event(dev, 0, "%s", terms);
+
+	return device_try_open(dev, &event, NO_GROUP, EVENT_DISABLED);
+}
+
+static int try_invalid_terms(const struct device *dev)
+{
+	return dev->invalid[0] ? try_terms(dev, dev->invalid[0]) : NOT_POSSIBLE;
+}
+
+static int try_large_group(const struct device *dev)
+{
+	int fds[MAX_EVENTS];
+
+	if (!is_programmable(dev))
+		return NOT_POSSIBLE;
+	full_set_group(dev, fds);
+	return device_try_open(dev, device_nth(dev, dev->counters), fds[0], 0);
+}
+
+static int try_foreign_leader(const struct device *dev)
+{
+	const struct device *other = device_next(dev) ?: device_at(0);
+
+	if (other == dev)
+		return NOT_POSSIBLE;
+	return device_try_open(dev, device_nth(dev, 0),
+			       device_open(other, device_nth(other, 0), NO_GROUP, EVENT_DISABLED),
+			       0);
+}
+
+static int try_pair(const struct device *dev, struct event leader, struct event member)
+{
+	return device_try_open(dev, &member, device_open(dev, &leader, NO_GROUP, EVENT_DISABLED),
+			       0);
+}
+
+static int try_filter_conflict(const struct device *dev)
+{
+	const struct filter *filter = first_shared_filter(dev);
+
+	if (!filter)
+		return NOT_POSSIBLE;
+	return try_pair(dev, device_filtered(dev, filter, 0), device_filtered(dev, filter + 1, 0));
+}
+
+/* Last, as the parameter stays set until the case ends. */
+static int try_strict_group(const struct device *dev)
+{
+	if (dev->atomic_groups || drivers_in_tree())
+		return NOT_POSSIBLE;
+	file_override(PARAMETERS "/strict_groups", "1");
+	return try_pair(dev, *device_nth(dev, 0), *device_nth(dev, 1));
+}
+
+static const struct mistake {
+	const char *name;
+	int (*attempt)(const struct device *dev);
+	int error;
+	const char *word;	/* that the message holds; mistakes with the same word are alike */
+} mistakes[] = {
+	{ "a sample period", try_period, EOPNOTSUPP, "sampl" },
+	{ "a sample frequency", try_frequency, EOPNOTSUPP, "sampl" },
+	{ "a task", try_task, EINVAL, "task" },
+	{ "a task on one CPU", try_task_on_cpu, EINVAL, "task" },
+	{ "exclude_kernel", try_user_only, EINVAL, "exclu" },
+	{ "exclude_guest", try_host_only, EINVAL, "exclu" },
+	{ "a stray bit", try_stray_bit, EINVAL, "config" },
+	{ "config3", try_config3, EINVAL, "config" },
+	{ "config4", try_config4, EINVAL, "config" },
+	{ "invalid terms", try_invalid_terms, EINVAL, "" },
+	{ "too large a group", try_large_group, EINVAL, "counters" },
+	{ "another PMU's group", try_foreign_leader, EINVAL, "PMU" },
+	{ "conflicting filters", try_filter_conflict, EINVAL, "filter" },
+	{ "a skewed group", try_strict_group, EINVAL, "strict_groups" },
+};
+
+/* Returns whether the mistake could be made. */
+static bool check_refused(const struct device *dev, const struct mistake *mistake)
+{
+	int ret = mistake->attempt(dev);
+
+	event_close_all();
+	if (ret == NOT_POSSIBLE)
+		return false;
+	CHECK_MSG(ret == -mistake->error, "%s gives %d, not %d", mistake->name, ret,
+		  -mistake->error);
+	return true;
+}
+
+static void errno_and_silence(struct device *dev)
+{
+	const char *message;
+
+	klog_skip();
+	for (unsigned int i = 0; i < ARRAY_SIZE(mistakes); i++)
+		check_refused(dev, &mistakes[i]);
+	message = klog_next(PREFIX) ?: "";
+	CHECK_STR(message, "");
+}
+
+static void stop_debugging(void *unused)
+{
+	(void)unused;
+	CHECK_EQ(file_write(DYNAMIC_DEBUG, "module mmio_pmu -p"), 0);
+}
+
+static void each_has_its_message(struct device *dev)
+{
+	char reasons[ARRAY_SIZE(mistakes)][200] = { };
+
+	ktap_defer(stop_debugging, NULL);
+	REQUIRE(!file_write(DYNAMIC_DEBUG, "module mmio_pmu +p"));
+	for (unsigned int i = 0; i < ARRAY_SIZE(mistakes); i++) {
+		const struct mistake *mistake = &mistakes[i];
+		const char *message;
+
+		klog_skip();
+		if (!check_refused(dev, mistake))
+			continue;
+		message = klog_next(PREFIX);
+		if (!CHECK_MSG(message, "nothing is logged for %s", mistake->name))
+			continue;
+		snprintf(reasons[i], sizeof(reasons[i]), "%s", strstr(message, PREFIX));
+		CHECK_MSG(strstr(reasons[i], mistake->word), "%s: %s", mistake->name, reasons[i]);
+		CHECK_MSG(!klog_next(PREFIX), "%s is logged twice", mistake->name);
+
+		for (unsigned int j = 0; j < i; j++)
+			CHECK_MSG(strcmp(reasons[i], reasons[j]) ||
+				  !strcmp(mistake->word, mistakes[j].word),
+				  "%s and %s get one message", mistake->name, mistakes[j].name);
+	}
+}
+
+static void every_stray_bit(struct device *dev)
+{
+	struct config known = device_format_bits(dev);
+
+	for (unsigned int bit = 0; bit < 64 * ARRAY_SIZE(known.word); bit++) {
+		struct event event = *device_nth(dev, 0);
+		struct perf_event_attr attr;
+
+		if (known.word[bit / 64] >> bit % 64 & 1)
+			continue;
+		event.config.word[bit / 64] |= 1ULL << bit % 64;
+		attr = event_attr(dev->type, event.config, EVENT_DISABLED);
+		CHECK_MSG(event_try_open(&attr, -1, 0, NO_GROUP, 0) == -EINVAL,
+			  "bit %u of word %u is not refused", bit % 64, bit / 64);
+	}
+}
+
+static bool has_invalid_terms(const struct device *dev)
+{
+	return dev->invalid[0];
+}
+
+static void every_invalid_term(struct device *dev)
+{
+	for (const char *const *terms = dev->invalid; *terms; terms++)
+		CHECK_MSG(try_terms(dev, *terms) == -EINVAL, "%s is not refused", *terms);
+}
+
+static void cgroup(struct device *dev)
+{
+	struct config dummy = { { PERF_COUNT_SW_DUMMY } };
+	struct perf_event_attr software = event_attr(PERF_TYPE_SOFTWARE, dummy, EVENT_DISABLED);
+	struct perf_event_attr attr = valid_attr(dev);
+	int cpu = pmu_owner(dev->name), root;
+
+	if (!mkdir(CGROUPS, 0755))
+		REQUIRE(!mount("none", CGROUPS, "cgroup2", 0, NULL));
+	root = open(CGROUPS, O_RDONLY);
+	CHECK(event_try_open(&software, root, cpu, NO_GROUP, PERF_FLAG_PID_CGROUP) >= 0);
+	CHECK_EQ(event_try_open(&attr, root, cpu, NO_GROUP, PERF_FLAG_PID_CGROUP), -EINVAL);
+	close(root);
+}
+
+/* The kernel offers an event of no known type to each PMU in turn. */
+static void events_of_others(struct device *dev)
+{
+	static const int types[] = { PERF_TYPE_HARDWARE, PERF_TYPE_RAW, 0x7fff };
+
+	model_clear_stats(dev->model);
+	for (unsigned int i = 0; i < ARRAY_SIZE(types); i++) {
+		struct perf_event_attr attr = event_attr(types[i], device_nth(dev, 1)->config, 0);
+		int ret = try_attr(dev, &attr);
+
+		CHECK_MSG(ret >= 0 || ret == -ENOENT, "type %d gives %d", types[i], ret);
+	}
+	CHECK_EQ(accesses(dev), 0);
+}
+
+const struct device_case refusal_cases[] = {
+	{ "refusal.errno_and_silence", errno_and_silence, is_ours },
+	{ "refusal.each_has_its_message", each_has_its_message, is_ours_and_first },
+	{ "refusal.every_stray_bit", every_stray_bit, is_ours },
+	{ "refusal.every_invalid_term", every_invalid_term, has_invalid_terms },
+	{ "refusal.cgroup", cgroup, device_is_first_of_its_shape },
+	{ "refusal.events_of_others", events_of_others, NULL },
+	{ }
+};

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Seeded sequences of operations, checked against a reference. */
+#ifndef RANDOM_H
+#define RANDOM_H
+
+#include "cpu.h"
+#include "device.h"
+
+/* dice.c: each thread has its own sequence and its own journal. */
+uint64_t setting(const char *name, uint64_t fallback);
+/* The sequence depends on SEED, the device's address and @stream alone. */
+void dice_seed(const struct device *dev, unsigned int stream);
+uint64_t dice_bits(void);
+unsigned int dice_below(unsigned int limit);
+bool dice_one_in(unsigned int chances);
+unsigned int dice_cpu(uint64_t cpus);
+
+/* Remember a step. @format must last, and takes up to three uint64_t. */
+void journal(const char *format, uint64_t a, uint64_t b, uint64_t c);
+/* Print the seed and the last steps, if the case has failed. */
+void journal_explain(void *unused);
+
+/* choices.c: the few events that a sequence picks from, so that they often meet. */
+#define MAX_CHOICES 128
+
+struct choice {
+	struct event event;
+	const struct filter *filter;
+	unsigned int source;		/* choices with one source count the same event code */
+	struct model_traffic miss;	/* with a filter: what only the unfiltered one counts */
+	bool fixed;
+};
+
+struct choices {
+	const struct device *dev;
+	struct choice at[MAX_CHOICES];
+	unsigned int count;
+};
+
+/* A set of choices, and whether the hardware could count them all at once. */
+struct demand {
+	bool wants[MAX_CHOICES];
+};
+
+void choices_init(struct choices *choices, const struct device *dev);
+bool demand_fits(const struct choices *choices, const struct demand *demand);
+
+/* attributes.c: open and close an event with arbitrary attributes. */
+void try_arbitrary_attributes(const struct choices *choices);
+
+/* Another CPU could take over from the owner. */
+bool can_migrate(const struct device *dev);
+
+void run_sequence(struct device *dev);
+void run_threads(struct device *dev);
+
+#endif

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "reference.h"
+
+struct slot *next_open(struct reference *ref, struct slot *slot)
+{
+	for (; slot < ref->slots + MAX_SLOTS; slot++)
+		if (slot->fd)
+			return slot;
+	return NULL;
+}
+
+static bool is_on(const struct slot *slot)
+{
+	return slot->choice != SOFTWARE && slot->enabled && slot->leader->enabled;
+}
+
+bool reference_group_fits(struct reference *ref, const struct slot *leader, int choice)
+{
+	struct demand demand = { };
+
+	for_each_slot(slot, ref)
+		if (slot->leader == leader && slot->choice != SOFTWARE)
+			demand.wants[slot->choice] = true;
+	demand.wants[choice] = true;
+	return demand_fits(&ref->choices, &demand);
+}
+
+static bool enabled_events_fit(struct reference *ref, bool only_pinned)
+{
+	struct demand demand = { };
+
+	for_each_slot(slot, ref)
+		if (is_on(slot) && (slot->leader->pinned || !only_pinned))
+			demand.wants[slot->choice] = true;
+	return demand_fits(&ref->choices, &demand);
+}
+
+/* Which pinned groups lose is perf's choice, but none may while all fit, and the rest must fit. */
+static void find_failed_groups(struct reference *ref)
+{
+	struct reading reading;
+
+	if (enabled_events_fit(ref, true))
+		return;
+	for_each_slot(slot, ref) {
+		if (slot->pinned && slot->enabled && !event_try_read(slot->fd, &reading)) {
+			slot->failed = true;
+			slot->enabled = false;
+		}
+	}
+	REQUIRE(enabled_events_fit(ref, true));
+}
+
+void reference_enabled(struct reference *ref, bool rescheduled)
+{
+	find_failed_groups(ref);
+	ref->all_running = (ref->all_running || rescheduled) && enabled_events_fit(ref, false);
+}
+
+void reference_traffic(struct reference *ref, const struct choice *choice, bool miss,
+		       uint64_t count)
+{
+	for_each_slot(slot, ref) {
+		const struct choice *own;
+
+		if (!is_on(slot))
+			continue;
+		own = &ref->choices.at[slot->choice];
+		if (own->source != choice->source || (own->filter && miss))
+			continue;
+		slot->possible += count;
+		if (ref->all_running || slot->leader->pinned)
+			slot->sure += count;
+	}
+}
+
+void reference_reset(struct slot *slot)
+{
+	slot->last.count = 0;
+	slot->sure = 0;
+	slot->possible = 0;
+}
+
+void reference_check(struct reference *ref, struct slot *slot)
+{
+	struct reading now;
+	uint64_t growth;
+
+	if (!event_try_read(slot->fd, &now)) {
+		REQUIRE_MSG(slot->failed, "event %d has lost its counter", slot->fd);
+		return;
+	}
+	/* By perf's own account it was never waiting. */
+	if (now.enabled - slot->last.enabled == now.running - slot->last.running)
+		slot->sure = slot->possible;
+
+	growth = now.count - slot->last.count;
+	REQUIRE_MSG(growth >= slot->sure && growth <= slot->possible,
+		    "event %d (choice %d) grew by %lu, not %lu to %lu", slot->fd, slot->choice,
+		    growth, slot->sure, slot->possible);
+	ref->exact_checks += slot->possible && slot->sure == slot->possible;
+	ref->bounded_checks += slot->sure != slot->possible;
+
+	reference_reset(slot);
+	slot->last = now;
+}
+
+void reference_check_all(struct reference *ref)
+{
+	for_each_slot(slot, ref)
+		reference_check(ref, slot);
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What each open event must read, worked out from the traffic alone. */
+#ifndef REFERENCE_H
+#define REFERENCE_H
+
+#include "random.h"
+
+#define MAX_SLOTS 96
+#define SOFTWARE (-1)
+
+/* An event that is open, if fd is not 0. */
+struct slot {
+	int fd;
+	int choice;		/* or SOFTWARE */
+	struct slot *leader;	/* itself, if it leads */
+	bool pinned, enabled;
+	bool failed;		/* pinned, and found no counter; it counts as disabled */
+	struct reading last;
+	/* Since the last reading, it must have counted the first and can have the second. */
+	uint64_t sure, possible;
+};
+
+struct reference {
+	struct choices choices;
+	struct slot slots[MAX_SLOTS];
+	/*
+	 * Every enabled event is on the hardware. Once that is no longer so,
+	 * room alone does not restore it: perf has to schedule them again.
+	 */
+	bool all_running;
+	uint64_t exact_checks, bounded_checks;
+};
+
+/* The first open slot from @slot on, or NULL. */
+struct slot *next_open(struct reference *ref, struct slot *slot);
+
+#define for_each_slot(s, ref) \
+	for (struct slot *s = next_open(ref, (ref)->slots); s; s = next_open(ref, s + 1))
+
+/* Whether @leader's group, disabled members included, has room for @choice. */
+bool reference_group_fits(struct reference *ref, const struct slot *leader, int choice);
+/* Call when an event was enabled; @rescheduled if perf has then tried every event anew. */
+void reference_enabled(struct reference *ref, bool rescheduled);
+/* Traffic of @choice, or that which only its unfiltered twin counts. */
+void reference_traffic(struct reference *ref, const struct choice *choice, bool miss,
+		       uint64_t count);
+void reference_reset(struct slot *slot);
+/* Read the event and check it. */
+void reference_check(struct reference *ref, struct slot *slot);
+void reference_check_all(struct reference *ref);
+
+#endif
