@@ -15,6 +15,8 @@ _USER_SPACE = ("lab/guest", "lab/bench", "lab/firmware", "tools")
 # Advice to use what only the kernel has.
 _KERNEL_ONLY = ("BIT_MACRO", "CAMELCASE", "PREFER_KERNEL_TYPES", "PREFER_DEFINED_ATTRIBUTE_MACRO",
                 "PREFER_FALLTHROUGH", "SSCANF_TO_KSTRTO", "STRCPY", "STRNCPY", "VOLATILE")
+# A macro that declares a loop's variable has to repeat it, and without parentheses.
+_ITERATORS = ("MACRO_ARG_REUSE", "MACRO_ARG_PRECEDENCE")
 # Mainline has no use for version tests. An external module keeps them in one header.
 _VERSION_TESTS = ("LINUX_VERSION_CODE", "CONSTANT_COMPARISON")
 
@@ -35,14 +37,15 @@ def _each(files: Sequence[Path], command: Callable[[Path], Argv]) -> Iterator[Re
     """Run a linter on each file that it has not passed before."""
     for path in files:
         name = str(path.relative_to(TOP))
-        argv = [*map(str, command(path)), name]
+        argv = [*map(str, command(path))]
 
         def check(out: Path) -> None:
-            done = run(argv, TOP, check=False)
-            failure = f"{done.stdout}status {done.returncode}"
+            # checkpatch leaves files where it runs, and takes any repository for the kernel's.
+            done = run([*argv, path], cache.private("checkpatch"), check=False)
+            failure = done.stdout.replace(f"{TOP}/", "") + f"status {done.returncode}"
             (out / "complaints").write_text(failure if done.returncode else "")
 
-        complaints = (cache.step("lint", [*argv, path], check) / "complaints").read_text()
+        complaints = (cache.step("lint", [*argv, name, path], check) / "complaints").read_text()
         yield Result(name, not complaints, complaints)
 
 
@@ -53,10 +56,9 @@ def checkpatch(files: Sequence[Path]) -> Iterator[Result]:
         ignored = ["UNDOCUMENTED_DT_STRING", *(_VERSION_TESTS if path.name == "compat.h" else ())]
         if any(path.is_relative_to(TOP / directory) for directory in _USER_SPACE):
             ignored += _KERNEL_ONLY
-        # checkpatch would take this repository for the kernel's.
-        return ["env", "GIT_DIR=/nonexistent", "perl", source / "scripts/checkpatch.pl",
-                f"--root={source}", "--strict", "--terse", "--show-types", "--no-summary",
-                *(f"--ignore={kind}" for kind in ignored), "--file"]
+            ignored += _ITERATORS if "#define for_each_" in path.read_text() else ()
+        return ["perl", source / "scripts/checkpatch.pl", f"--root={source}", "--strict", "--terse",
+                "--show-types", "--no-summary", *(f"--ignore={kind}" for kind in ignored), "--file"]
 
     debian.install("perl")
     return _each(files, command)
