@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from lab.host.spec import Guest
 
 TAD, PEM, CORESIGHT, AMPERE = DEVICES = ("TAD", "PEM", "CoreSight", "Ampere")
-NARROW, POLLED = "CoreSight, 32 bits", "CoreSight, 32 bits, polled"
+NARROW, POLLED = "CoreSight, 32 bits", "CoreSight, 32 bits, no IRQ"
+SPLIT, EXT64 = "CoreSight, read in halves", "CoreSight, EXT64"
 
 _PAGE = 0x1000
 _SLICE_STRIDE = 0x1000000
@@ -49,12 +50,11 @@ class Device:
 
 
 def _coresight(pmu: str, page: int, model: str, spi: int | None = None) -> Device:
-    properties = "reg-io-width = <8>;"
+    properties = "" if "atomic64=off" in model else "reg-io-width = <8>;"
     if spi is not None:
         model += f",irq={_FIRST_SPI + spi}"
         properties += f" interrupts = <0 {_FIRST_SPI + spi} 4>;"
-    return Device(pmu, _CORESIGHT_BASE + page * _PAGE, _PAGE, f"{model},atomic64=on",
-                  "arm,coresight-pmu", properties)
+    return Device(pmu, _CORESIGHT_BASE + page * _PAGE, _PAGE, model, "arm,coresight-pmu", properties)
 
 
 def crowd(size: Size) -> list[Device]:
@@ -77,7 +77,10 @@ def measured(size: Size) -> dict[str, Device]:
         CORESIGHT: generic(0, f"counters={size.counters}", 0),
         NARROW: generic(1, "width=32", 1),
         POLLED: generic(2, "width=32", None),
-        AMPERE: _coresight("ampere_mcu_pmu_0", size.pmus + 3, "lab-ampere-mcu,counters=8", 2),
+        SPLIT: generic(3, "atomic64=off", None),
+        EXT64: generic(4, "ext64=on", None),
+        AMPERE: _coresight("ampere_mcu_pmu_0", size.pmus + 5,
+                           "lab-ampere-mcu,counters=8,atomic64=on", 2),
     }
 
 

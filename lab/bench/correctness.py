@@ -15,7 +15,8 @@ from lab.bench import board, measure
 from lab.bench.faults import FAULTS
 from lab.host.spec import Guest, Ktap, Run
 
-_PROGRAM = "counting"
+# The program leaves these out for the in-tree drivers, but they need nothing that those lack.
+_DEMANDING = "bystander sharing.twenty_users overflow. split. wrap.between_reads wrap.seen_by"
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ class Test:
 
 
 def guest(ours: bool) -> Guest:
-    return dataclasses.replace(measure.running(board.PLAIN, ours, [Ktap(_PROGRAM)]), tests=True)
+    steps = [Ktap("counting"), *(() if ours else [Ktap(f"LAB_IN_TREE=0 counting {_DEMANDING}")])]
+    return dataclasses.replace(measure.running(board.PLAIN, ours, steps), tests=True)
 
 
 def _verdicts(run: Run) -> dict[tuple[str, str], bool]:
