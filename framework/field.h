@@ -12,6 +12,18 @@ static inline u64 mpmu_reg_mask(const struct mpmu_reg *reg)
 	return reg->size == 8 ? U64_MAX : U32_MAX;
 }
 
+static inline bool mpmu_same_reg(const struct mpmu_reg *a, const struct mpmu_reg *b)
+{
+	return a->offset == b->offset && a->stride == b->stride && a->size == b->size &&
+	       a->page == b->page;
+}
+
+#define mpmu_for_each_field(field, list) \
+	for (const struct mpmu_field *field = (list); field && field->bits; field++)
+
+const struct mpmu_field *mpmu_field_find(const struct mpmu_field *fields, const char *name);
+const char *mpmu_fields_check(const struct mpmu_field *fields, const struct mpmu_field **bad);
+
 /* @config is config, config1 and config2, in that order. */
 u64 mpmu_field_get(const struct mpmu_field *field, const u64 *config);
 int mpmu_field_encode(const struct mpmu_field *field, const u64 *config, u64 *reg);

@@ -194,14 +194,17 @@ struct mpmu_fixed {
 
 /**
  * struct mpmu_overflow - the overflow interrupt, as bitmaps like a gate's
- * @enable: write one to let a counter interrupt
+ * @enable: write one to let a counter interrupt, if that takes a write
  * @disable: write one to mask it
- * @status: reads one after a wrap; write one to clear
+ * @status: reads one after a wrap; write one to clear. With a stride, each
+ *	entry of &mpmu_desc.banks has a register of its own.
+ * @zero_clears: @status is an ordinary register, cleared by writing zero
  */
 struct mpmu_overflow {
 	struct mpmu_reg enable;
 	struct mpmu_reg disable;
 	struct mpmu_reg status;
+	bool zero_clears;
 };
 
 /**
@@ -242,6 +245,7 @@ struct mpmu_probe;
  *	``{property:NAME}``. A name that is taken gains ``_1``, ``_2`` and so on.
  * @identifier: the ``identifier`` file, which ties metrics to the device
  * @window: the bytes of a page that hold registers
+ * @two_pages: firmware may give a second memory range, for &mpmu_reg.page 1
  * @only_32bit: access 8-byte registers in halves, the low one at the offset
  * @counter: the array of programmed counters
  * @banks: which entries of that array exist
@@ -261,7 +265,7 @@ struct mpmu_probe;
  *	if it has one of @foreign, or none of the properties in @slices.
  * @foreign: properties that mark that other hardware, ending with NULL
  * @probe: hook that completes the table from ID registers. It returns 0, or
- *	logs the reason and returns an errno.
+ *	``mpmu_refuse(dev, format, ...)``, which logs the reason.
  * @encode: hook that may rewrite the config words of a programmed event before
  *	@fields are applied. It is also given those of the group's leader, if
  *	that is another event of this PMU. It returns NULL, or why the event is
@@ -271,6 +275,7 @@ struct mpmu_desc {
 	const char *name;
 	const char *identifier;
 	u32 window;
+	bool two_pages;
 	bool only_32bit;
 	struct mpmu_counter counter;
 	struct mpmu_bank banks[MPMU_MAX_BANKS];
@@ -313,6 +318,9 @@ struct mpmu_probe {
 	struct module *owner;
 };
 
+/* The driver core adds no line of its own to -ENXIO. */
+#define mpmu_refuse(dev, format, ...)	({ dev_err(dev, format "\n", ##__VA_ARGS__); -ENXIO; })
+
 /**
  * struct mpmu_driver - the firmware IDs of a family; each points to its table
  * @of_ids: device tree compatibles
@@ -340,9 +348,7 @@ void mpmu_driver_unregister(struct mpmu_driver *driver);
 
 /* For families whose tables come and go, as CoreSight's variants do */
 int mpmu_desc_check(const struct mpmu_desc *desc);
-void mpmu_driver_rebind(struct mpmu_driver *driver,
-			bool (*affected)(const struct mpmu_desc *desc, const void *data),
-			const void *data);
+void mpmu_driver_rebind(struct mpmu_driver *driver, bool (*outdated)(const void *storage));
 
 /**
  * struct mpmu_cspmu_variant - what one product adds to the CoreSight PMU
@@ -354,7 +360,6 @@ void mpmu_driver_rebind(struct mpmu_driver *driver,
  *	``filter2``. ``MPMU_CSPMU_FILTER()`` and ``MPMU_CSPMU_FILTER2()`` name the
  *	architected registers.
  * @cycle_filters: as &mpmu_fixed.fields, usually for ``MPMU_CSPMU_CYCLE_FILTER()``
- * @init: as in &struct mpmu_desc
  * @encode: as in &struct mpmu_desc
  * @unsupported: leave such devices unbound, and give this reason
  *
@@ -368,7 +373,6 @@ struct mpmu_cspmu_variant {
 	const struct mpmu_event *events;
 	const struct mpmu_field *filters;
 	const struct mpmu_field *cycle_filters;
-	const struct mpmu_write *init;
 	const char *(*encode)(const struct mpmu_desc *desc, u64 *config, const u64 *leader);
 	const char *unsupported;
 };

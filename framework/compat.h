@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Every difference between the supported kernels. */
+#ifndef MMIO_PMU_COMPAT_H
+#define MMIO_PMU_COMPAT_H
+
+#include <linux/hrtimer.h>
+#include <linux/perf_event.h>
+#include <linux/version.h>
+
+/* perf_pmu_unregister() gained a result when it learnt to detach open events. */
+#define MPMU_PERF_DETACHES_EVENTS	__same_type(perf_pmu_unregister(NULL), 0)
+
+static inline void mpmu_set_parent(struct pmu *pmu, struct device *parent)
+{
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 5, 0)
+	pmu->parent = parent;
+#endif
+}
+
+static inline void mpmu_hrtimer_setup(struct hrtimer *timer,
+				      enum hrtimer_restart (*function)(struct hrtimer *),
+				      enum hrtimer_mode mode)
+{
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 13, 0)
+	hrtimer_setup(timer, function, CLOCK_MONOTONIC, mode);
+#else
+	hrtimer_init(timer, CLOCK_MONOTONIC, mode);
+	timer->function = function;
+#endif
+}
+
+/* All that follows Linux 6.1's perf_event_attr is config3, config4 and so on. */
+static inline bool mpmu_has_later_config(const struct perf_event_attr *attr)
+{
+	return memchr_inv((const u8 *)attr + PERF_ATTR_SIZE_VER7, 0,
+			  sizeof(*attr) - PERF_ATTR_SIZE_VER7);
+}
+
+/* hw.idx of a PMUv3's cycle counter, and of its first event counter */
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 0)
+#define MPMU_PMUV3_CYCLE_IDX	31
+#define MPMU_PMUV3_COUNTER0_IDX	0
+#else
+#define MPMU_PMUV3_CYCLE_IDX	0
+#define MPMU_PMUV3_COUNTER0_IDX	1
+#endif
+
+#endif /* MMIO_PMU_COMPAT_H */

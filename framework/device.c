@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The life of one PMU, from probe to removal. */
+#include <linux/cpu.h>
+#include <linux/rcupdate.h>
+#include <linux/workqueue.h>
+
+#include "internal.h"
+
+/* Polling faster than this would disturb what is measured. */
+#define SHORTEST_POLL_NS	(10 * NSEC_PER_MSEC)
+
+static DEFINE_MUTEX(mpmu_devices_lock);
+static LIST_HEAD(pmus);
+
+/* Not devm: before Linux 6.16, open events outlive their device. */
+static void free_pmu(struct mpmu *pmu)
+{
+	list_del(&pmu->node);
+	mpmu_sysfs_free(pmu);
+	kfree(pmu->pmu.name);
+	kfree(pmu->stem);
+	kfree(pmu->device_name);
+	kfree(pmu->firmware.path);
+	kfree(pmu->slots);
+	kfree(pmu->storage);
+	kfree(pmu);
+}
+
+/* Let the table's hook read the ID registers, and check what it makes of them. */
+static int complete_table(struct mpmu *pmu, struct device *dev)
+{
+	struct mpmu_probe probe = {
+		.dev = dev,
+		.base = pmu->pages[0][0],
+		.desc = &pmu->desc,
+		.atomic64 = pmu->firmware.atomic64,
+		.implementer = pmu->firmware.implementer,
+		.from_apmt = pmu->firmware.from_apmt,
+		.owner = dev->driver->owner,
+	};
+	char why[MPMU_WHY_SIZE];
+	int ret;
+
+	ret = pmu->desc.probe ? pmu->desc.probe(&probe) : 0;
+	pmu->storage = probe.storage;
+	pmu->pmu.module = probe.owner;
+	if (ret)
+		return ret;
+	ret = mpmu_layout_check(&pmu->layout, &pmu->desc, why);
+	return ret == -EINVAL ? mpmu_refuse(dev, "table refused: %s", why) : ret;
+}
+
+static bool wants_irq(const struct mpmu *pmu)
+{
+	return pmu->layout.width < 64 && pmu->desc.overflow.status.size;
+}
+
+/* Decide how wraps are caught, now that it is known whether there is an interrupt. */
+static int choose_wraps(struct mpmu *pmu, struct device *dev)
+{
+	pmu->interrupts = pmu->home->irq;
+	mpmu_for_each_slot(slot, pmu)
+		slot->flagged = pmu->interrupts && slot->max != U64_MAX;
+	if (pmu->interrupts || pmu->layout.width == 64)
+		return 0;
+
+	if (pmu->poll_ns < SHORTEST_POLL_NS)
+		return mpmu_refuse(dev, "%u-bit counters wrap too fast to poll, and have no usable interrupt",
+				   pmu->layout.width);
+	pmu->polls = true;
+	if (wants_irq(pmu))
+		dev_info(dev, "no usable interrupt; polling every %llu ms\n",
+			 div_u64(pmu->poll_ns, NSEC_PER_MSEC));
+	return 0;
+}
+
+/* All that touches registers, under the hotplug lock: the device's power must stay on. */
+static int bring_up(struct mpmu *pmu, struct platform_device *pdev)
+{
+	struct device *dev = &pdev->dev;
+	int irq, ret;
+
+	if (!mpmu_is_powered(&pmu->firmware))
+		return mpmu_retry_later(dev, "all of its CPUs are offline");
+	ret = complete_table(pmu, dev) ?: mpmu_name_take(pmu, dev, &pmus) ?:
+	      mpmu_sysfs_init(pmu) ?: mpmu_init(pmu);
+	if (ret)
+		return ret;
+
+	irq = wants_irq(pmu) ? platform_get_irq_optional(pdev, 0) : 0;
+	if (irq == -EPROBE_DEFER)
+		return irq;
+	if (irq > 0)
+		mpmu_hw_silence(pmu);
+	ret = mpmu_home_join(pmu, max(irq, 0));
+	if (ret)
+		return ret;
+
+	ret = choose_wraps(pmu, dev);
+	if (ret)
+		mpmu_home_leave(pmu);
+	else
+		mpmu_resume(pmu, MPMU_SUSPENDED);
+	return ret;
+}
+
+/* After this, no register is touched and no event is opened. */
+static void take_down(struct mpmu *pmu)
+{
+	cpus_read_lock();
+	mutex_lock(&mpmu_open_lock);
+	mpmu_halt(pmu, MPMU_GONE);
+	mutex_unlock(&mpmu_open_lock);
+	mpmu_home_leave(pmu);
+	cpus_read_unlock();
+	hrtimer_cancel(&pmu->timer);
+}
+
+static void unregister_pmu(struct mpmu *pmu)
+{
+	struct module *owner = pmu->pmu.module;
+
+	/*
+	 * An older perf core uses the PMU for a moment after an event's
+	 * destroy(), without sleeping. The last use drops the module.
+	 */
+	if (!MPMU_PERF_DETACHES_EVENTS && pmu->was_opened && (!owner || module_is_live(owner)))
+		synchronize_rcu_tasks();
+	perf_pmu_unregister(&pmu->pmu);
+	free_pmu(pmu);
+}
+
+/* Return whether the PMU has to stay registered for events that are still open. */
+static bool park(struct mpmu *pmu)
+{
+	mutex_lock(&mpmu_open_lock);
+	pmu->parked = !MPMU_PERF_DETACHES_EVENTS && pmu->nr_events;
+	mutex_unlock(&mpmu_open_lock);
+	return pmu->parked;
+}
+
+static void reap(struct work_struct *work)
+{
+	struct mpmu *pmu, *next;
+
+	mutex_lock(&mpmu_devices_lock);
+	list_for_each_entry_safe(pmu, next, &pmus, node)
+		if (pmu->parked && !park(pmu))
+			unregister_pmu(pmu);
+	mutex_unlock(&mpmu_devices_lock);
+	mpmu_retry_soon();
+}
+
+static DECLARE_WORK(reap_work, reap);
+
+/* The last event of a parked PMU has closed. */
+void mpmu_reap_soon(void)
+{
+	schedule_work(&reap_work);
+}
+
+/* A module whose tables parked PMUs point into is about to go. */
+void mpmu_reap_now(void)
+{
+	flush_work(&reap_work);
+}
+
+static void remove_pmu(void *data)
+{
+	struct mpmu *pmu = data;
+
+	mutex_lock(&mpmu_devices_lock);
+	take_down(pmu);
+	if (!park(pmu))
+		unregister_pmu(pmu);
+	else if (pmu->pmu.dev->parent)
+		device_move(pmu->pmu.dev, NULL, DPM_ORDER_NONE);
+	mutex_unlock(&mpmu_devices_lock);
+}
+
+/* A parked PMU keeps its name, which its device should get back. */
+static bool is_parked(phys_addr_t address)
+{
+	struct mpmu *pmu;
+
+	list_for_each_entry(pmu, &pmus, node)
+		if (pmu->parked && pmu->address == address)
+			return true;
+	return false;
+}
+
+static int add_pmu(struct mpmu *pmu, struct platform_device *pdev)
+{
+	struct device *dev = &pdev->dev;
+	int ret;
+
+	pmu->device_name = kstrdup(dev_name(dev), GFP_KERNEL);
+	if (!pmu->device_name)
+		return -ENOMEM;
+	ret = mpmu_firmware_read(&pmu->firmware, pdev) ?: mpmu_map(pmu, pdev);
+	if (ret)
+		return ret;
+	if (is_parked(pmu->address))
+		return mpmu_retry_later(dev, "events of its former PMU are still open");
+
+	cpus_read_lock();
+	ret = bring_up(pmu, pdev);
+	cpus_read_unlock();
+	if (ret)
+		return ret;
+
+	/* Last, as events can arrive before it returns. */
+	mpmu_set_parent(&pmu->pmu, dev);
+	ret = perf_pmu_register(&pmu->pmu, pmu->pmu.name, -1);
+	if (ret)
+		take_down(pmu);
+	return ret;
+}
+
+int mpmu_probe(struct platform_device *pdev)
+{
+	const struct mpmu_desc *desc;
+	struct mpmu *pmu;
+	int ret;
+
+	desc = mpmu_firmware_match(pdev, container_of(pdev->dev.driver, struct mpmu_driver,
+						      platform.driver));
+	if (!desc)
+		return -ENODEV;
+	pmu = kzalloc(sizeof(*pmu), GFP_KERNEL);
+	if (!pmu)
+		return -ENOMEM;
+	INIT_LIST_HEAD(&pmu->node);
+	pmu->desc = *desc;
+	pmu->cautious = mpmu_cautious;
+
+	mutex_lock(&mpmu_devices_lock);
+	ret = add_pmu(pmu, pdev);
+	mpmu_firmware_put(&pmu->firmware);
+	if (ret)
+		free_pmu(pmu);
+	mutex_unlock(&mpmu_devices_lock);
+	if (ret)
+		return ret;
+
+	platform_set_drvdata(pdev, pmu);
+	return devm_add_action_or_reset(&pdev->dev, remove_pmu, pmu);
+}

@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The platform driver that each family gets, and the core module itself. */
+#include <linux/cpu.h>
+#include <linux/pm.h>
+#include <linux/smp.h>
+#include <linux/workqueue.h>
+
+#include "internal.h"
+
+bool mpmu_strict_groups;
+module_param_named(strict_groups, mpmu_strict_groups, bool, 0644);
+MODULE_PARM_DESC(strict_groups, "Refuse groups on devices that cannot start counters together");
+
+bool mpmu_cautious;
+module_param_named(cautious, mpmu_cautious, bool, 0444);
+MODULE_PARM_DESC(cautious, "Trust no saved register value, and reprogram under the global gate");
+
+/* The driver core retries a deferred probe only when some other device binds. */
+struct waiter {
+	struct list_head node;
+	struct device *dev;
+};
+
+static DEFINE_SPINLOCK(waiters_lock);
+static LIST_HEAD(waiters);
+
+/* Defer a probe until a CPU comes online or a parked PMU goes. */
+int mpmu_retry_later(struct device *dev, const char *why)
+{
+	struct waiter *waiter = kmalloc(sizeof(*waiter), GFP_KERNEL), *other;
+
+	if (!waiter)
+		return -ENOMEM;
+	waiter->dev = dev;
+
+	spin_lock(&waiters_lock);
+	list_for_each_entry(other, &waiters, node)
+		if (other->dev == dev)
+			waiter->dev = NULL;
+	if (get_device(waiter->dev))
+		list_add_tail(&waiter->node, &waiters);
+	else
+		kfree(waiter);
+	spin_unlock(&waiters_lock);
+	return dev_err_probe(dev, -EPROBE_DEFER, "%s\n", why);
+}
+
+static void release_waiters(bool attach)
+{
+	struct waiter *waiter, *next;
+	LIST_HEAD(due);
+
+	spin_lock(&waiters_lock);
+	list_splice_init(&waiters, &due);
+	spin_unlock(&waiters_lock);
+
+	list_for_each_entry_safe(waiter, next, &due, node) {
+		if (attach && device_attach(waiter->dev) < 0)
+			dev_dbg(waiter->dev, "still unbound\n");
+		put_device(waiter->dev);
+		kfree(waiter);
+	}
+}
+
+static void retry(struct work_struct *work)
+{
+	release_waiters(true);
+}
+
+static DECLARE_WORK(retry_work, retry);
+
+void mpmu_retry_soon(void)
+{
+	/* Freezable, as CPUs also come online in the middle of a resume. */
+	queue_work(system_freezable_wq, &retry_work);
+}
+
+static int mpmu_pm_suspend(struct device *dev)
+{
+	mpmu_halt(dev_get_drvdata(dev), MPMU_SUSPENDED);
+	return 0;
+}
+
+static void resume_here(void *pmu)
+{
+	mpmu_resume(pmu, MPMU_SUSPENDED);
+}
+
+static int mpmu_pm_resume(struct device *dev)
+{
+	struct mpmu *pmu = dev_get_drvdata(dev);
+	int ret;
+
+	cpus_read_lock();
+	ret = smp_call_function_single(pmu->cpu, resume_here, pmu, true);
+	cpus_read_unlock();
+	return ret;
+}
+
+static DEFINE_SIMPLE_DEV_PM_OPS(mpmu_pm_ops, mpmu_pm_suspend, mpmu_pm_resume);
+
+/* A courtesy to the next kernel, which may not clean up as our probe does. */
+static void mpmu_shutdown(struct platform_device *pdev)
+{
+	mpmu_halt(platform_get_drvdata(pdev), MPMU_GONE);
+}
+
+/* A table that a hook completes can be checked only at probe. */
+static int check_table(const void *data)
+{
+	const struct mpmu_desc *desc = data;
+
+	if (!desc) {
+		pr_err("mmio_pmu: driver refused: an ID has no table\n");
+		return -EINVAL;
+	}
+	return desc->probe ? 0 : mpmu_desc_check(desc);
+}
+
+static int check_tables(const struct mpmu_driver *driver)
+{
+	int ret = 0;
+
+	for (const struct of_device_id *id = driver->of_ids; id && *id->compatible; id++)
+		ret = ret ?: check_table(id->data);
+	for (const struct acpi_device_id *id = driver->acpi_ids; id && *id->id; id++)
+		ret = ret ?: check_table((const void *)id->driver_data);
+	for (const struct platform_device_id *id = driver->platform_ids; id && *id->name; id++)
+		ret = ret ?: check_table((const void *)id->driver_data);
+	return ret;
+}
+
+int mpmu_driver_register(struct mpmu_driver *driver, struct module *owner, const char *name)
+{
+	driver->platform = (struct platform_driver){
+		.probe = mpmu_probe,
+		.shutdown = mpmu_shutdown,
+		.id_table = driver->platform_ids,
+		.driver = {
+			.name = name,
+			.mod_name = name,
+			.owner = owner,
+			.bus = &platform_bus_type,
+			.of_match_table = driver->of_ids,
+			.acpi_match_table = driver->acpi_ids,
+			.pm = pm_sleep_ptr(&mpmu_pm_ops),
+			.suppress_bind_attrs = true,
+		},
+	};
+	/* platform_driver_register() would make the core the owner. */
+	return check_tables(driver) ?: driver_register(&driver->platform.driver);
+}
+EXPORT_SYMBOL_GPL(mpmu_driver_register);
+
+void mpmu_driver_unregister(struct mpmu_driver *driver)
+{
+	platform_driver_unregister(&driver->platform);
+	mpmu_reap_now();
+}
+EXPORT_SYMBOL_GPL(mpmu_driver_unregister);
+
+struct rebind {
+	struct device_driver *driver;
+	bool (*outdated)(const void *storage);
+};
+
+static int rebind_device(struct device *dev, void *data)
+{
+	const struct rebind *rebind = data;
+	bool outdated = false;
+
+	/* The lock waits for a probe that may have chosen the old table. */
+	device_lock(dev);
+	if (dev->driver == rebind->driver) {
+		struct mpmu *pmu = dev_get_drvdata(dev);
+
+		outdated = rebind->outdated(pmu->storage);
+	}
+	device_unlock(dev);
+
+	if (outdated) {
+		device_release_driver(dev);
+		if (device_driver_attach(rebind->driver, dev))
+			dev_dbg(dev, "not bound again\n");
+	}
+	return 0;
+}
+
+/* Probe again each device of @driver whose &mpmu_probe.storage is @outdated. */
+void mpmu_driver_rebind(struct mpmu_driver *driver, bool (*outdated)(const void *storage))
+{
+	struct rebind rebind = { &driver->platform.driver, outdated };
+
+	bus_for_each_dev(&platform_bus_type, NULL, &rebind, rebind_device);
+	mpmu_reap_now();
+}
+EXPORT_SYMBOL_GPL(mpmu_driver_rebind);
+
+static int __init mpmu_module_init(void)
+{
+	return mpmu_cpu_init();
+}
+module_init(mpmu_module_init);
+
+static void __exit mpmu_module_exit(void)
+{
+	mpmu_cpu_exit();
+	cancel_work_sync(&retry_work);
+	release_waiters(false);
+}
+module_exit(mpmu_module_exit);
+
+MODULE_DESCRIPTION("Core for memory-mapped performance counters");
+MODULE_LICENSE("GPL");

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The timer that reads narrow counters before they can wrap twice. */
+#include <linux/math64.h>
+
+#include "internal.h"
+
+#define POLL_MODE	HRTIMER_MODE_REL_PINNED_HARD
+#define LONGEST_POLL_NS	(10 * NSEC_PER_SEC)
+
+/* The shortest time in which a sum over the slices can wrap; U64_MAX if that is ages. */
+static u64 wrap_ns(const struct mpmu *pmu)
+{
+	u64 counts = div_u64(BIT_ULL(pmu->layout.width), pmu->nr_slices);
+
+	if (div64_u64(counts, pmu->desc.max_rate) > U32_MAX)
+		return U64_MAX;
+	return mul_u64_u64_div_u64(counts, NSEC_PER_SEC, pmu->desc.max_rate);
+}
+
+static enum hrtimer_restart poll(struct hrtimer *timer)
+{
+	struct mpmu *pmu = container_of(timer, struct mpmu, timer);
+	bool late;
+
+	mpmu_lock(pmu);
+	mpmu_for_each_slot(slot, pmu)
+		if (slot->request && slot->max != U64_MAX)
+			mpmu_sample(pmu, slot);
+	late = pmu->nr_busy && ktime_get() - pmu->armed_at > wrap_ns(pmu);
+	mpmu_unlock(pmu);
+
+	if (late && !pmu->warned_late) {
+		pmu->warned_late = true;
+		pr_warn("%s: poll timer ran late; counts may be short\n", pmu->pmu.name);
+	}
+	mpmu_poll_update(pmu);
+	return HRTIMER_NORESTART;
+}
+
+static bool needs_poll(struct mpmu *pmu)
+{
+	return READ_ONCE(pmu->nr_busy);
+}
+
+/*
+ * Run the timer on this CPU exactly while a counter runs. The caller must not
+ * hold mpmu.lock: BPF can read an event from under the timer code's own lock.
+ */
+void mpmu_poll_update(struct mpmu *pmu)
+{
+	if (!READ_ONCE(pmu->polls))
+		return;
+	if (!needs_poll(pmu))
+		hrtimer_try_to_cancel(&pmu->timer);
+	/* Another CPU may have started a counter, seen the timer queued, and left it. */
+	smp_mb();
+	if (needs_poll(pmu) && !hrtimer_is_queued(&pmu->timer)) {
+		pmu->armed_at = ktime_get();
+		hrtimer_start(&pmu->timer, pmu->poll_ns, POLL_MODE);
+	}
+}
+
+void mpmu_poll_init(struct mpmu *pmu)
+{
+	mpmu_hrtimer_setup(&pmu->timer, poll, POLL_MODE);
+	/* A little under half a wrap, to leave room for the timer's latency */
+	if (pmu->layout.width < 64 && pmu->desc.max_rate)
+		pmu->poll_ns = min_t(u64, wrap_ns(pmu) / 16 * 7, LONGEST_POLL_NS);
+}

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Checking, claiming and mapping a device's registers. */
+#include <linux/ioport.h>
+
+#include "internal.h"
+
+struct geometry {
+	u32 count, pitch, size;
+};
+
+static int read_slices(struct geometry *slices, const struct mpmu_desc *desc, struct device *dev)
+{
+	const struct mpmu_slices *names = &desc->slices;
+
+	if (mpmu_read_property(dev, names->count, &slices->count) ||
+	    mpmu_read_property(dev, names->pitch, &slices->pitch) ||
+	    mpmu_read_property(dev, names->size, &slices->size))
+		return -ENXIO;
+	if (!slices->count || slices->count > MPMU_MAX_SLICES)
+		return mpmu_refuse(dev, "%s is %u, not 1 to %d", names->count, slices->count,
+				   MPMU_MAX_SLICES);
+	if (slices->size < desc->window)
+		return mpmu_refuse(dev, "%s is %#x, but the registers take %#x", names->size,
+				   slices->size, desc->window);
+	if (slices->pitch < slices->size || !IS_ALIGNED(slices->pitch, 8))
+		return mpmu_refuse(dev, "%s is %#x: unaligned, or less than the %#x of %s",
+				   names->pitch, slices->pitch, slices->size, names->size);
+	return 0;
+}
+
+static int check_range(struct device *dev, const struct resource *range,
+		       const struct geometry *slices, const struct mpmu_desc *desc)
+{
+	u64 needed = (u64)(slices->count - 1) * slices->pitch + slices->size;
+
+	if (!IS_ALIGNED(range->start, 8))
+		return mpmu_refuse(dev, "memory range %pR is unaligned", range);
+	if (range->end >= range->start && resource_size(range) >= needed)
+		return 0;
+	if (desc->slices.count)
+		return mpmu_refuse(dev, "memory range %pR is too short: %s %u at %#x apart takes %#llx",
+				   range, desc->slices.count, slices->count, slices->pitch, needed);
+	return mpmu_refuse(dev, "memory range %pR is too short: the registers take %#llx", range,
+			   needed);
+}
+
+/* Only the pages in use are claimed: the rest of the range may be another driver's. */
+static int map_range(struct mpmu *pmu, struct device *dev, const struct resource *range,
+		     const struct geometry *slices, void __iomem ***pages)
+{
+	int ret = check_range(dev, range, slices, &pmu->desc);
+
+	if (ret)
+		return ret;
+	*pages = devm_kcalloc(dev, slices->count, sizeof(**pages), GFP_KERNEL);
+	if (!*pages)
+		return -ENOMEM;
+
+	for (u32 i = 0; i < slices->count; i++) {
+		resource_size_t start = range->start + (u64)i * slices->pitch;
+
+		if (!devm_request_mem_region(dev, start, slices->size, dev_name(dev)))
+			return mpmu_refuse(dev, "memory at %#llx is in use", (u64)start);
+		(*pages)[i] = devm_ioremap(dev, start, pmu->desc.window);
+		if (!(*pages)[i])
+			return mpmu_refuse(dev, "memory at %#llx cannot be mapped", (u64)start);
+	}
+	return 0;
+}
+
+int mpmu_map(struct mpmu *pmu, struct platform_device *pdev)
+{
+	struct resource *second = platform_get_resource(pdev, IORESOURCE_MEM, 1);
+	struct resource *first = platform_get_resource(pdev, IORESOURCE_MEM, 0);
+	struct geometry slices = { .count = 1, .size = pmu->desc.window };
+	struct device *dev = &pdev->dev;
+	int ret;
+
+	if (!first)
+		return mpmu_refuse(dev, "firmware gives no memory range");
+	if (pmu->desc.slices.count && read_slices(&slices, &pmu->desc, dev))
+		return -ENXIO;
+	pmu->address = first->start;
+	pmu->nr_slices = slices.count;
+
+	ret = map_range(pmu, dev, first, &slices, &pmu->pages[0]);
+	pmu->pages[1] = pmu->pages[0];
+	if (ret || !second || !pmu->desc.two_pages)
+		return ret;
+	return map_range(pmu, dev, second, &slices, &pmu->pages[1]);
+}
