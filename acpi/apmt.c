@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What an APMT node says about its device: CPUs, NUMA node and companion. */
+#include <linux/acpi.h>
+#include <acpi/processor.h>
+
+#include "apmt.h"
+#include "internal.h"
+
+/* Linux's own parser checks no length, so the node may not even be inside the table. */
+static int decode(struct device *dev, struct mpmu_apmt_node *node)
+{
+	void **data = dev_get_platdata(dev);
+	struct acpi_table_header *table;
+	size_t offset;
+	bool good;
+
+	if (!data || ACPI_FAILURE(acpi_get_table(MPMU_APMT_SIGNATURE, 0, &table)))
+		return mpmu_refuse(dev, "no APMT node describes it");
+	offset = *data - (void *)table;
+	good = mpmu_apmt_decode(table, table->length, offset, node);
+	acpi_put_table(table);
+	return good ? 0 : mpmu_refuse(dev, "APMT node at offset %zu: %s", offset, node->error);
+}
+
+static bool is_in_container(struct acpi_device *adev, u32 container)
+{
+	u64 uid;
+
+	while (adev && (adev = acpi_dev_parent(adev)))
+		if (!strcmp(acpi_device_hid(adev), ACPI_PROCESSOR_CONTAINER_HID) &&
+		    !acpi_dev_uid_to_integer(adev, &uid) && uid == container)
+			return true;
+	return false;
+}
+
+static int read_affinity(struct cpumask *cpus, struct device *dev,
+			 const struct mpmu_apmt_node *node)
+{
+	int cpu;
+
+	cpumask_clear(cpus);
+	for_each_possible_cpu(cpu) {
+		struct acpi_processor *processor = per_cpu(processors, cpu);
+
+		if (!processor)
+			continue;
+		if (node->container ?
+		    is_in_container(acpi_fetch_acpi_dev(processor->handle), node->affinity) :
+		    processor->acpi_id == node->affinity)
+			cpumask_set_cpu(cpu, cpus);
+	}
+	if (cpumask_empty(cpus))
+		return mpmu_refuse(dev, "APMT node %u: no CPU %s with UID %#x", node->id,
+				   node->container ? "is in a container" : "exists", node->affinity);
+	return 0;
+}
+
+static void read_companion(struct mpmu_firmware *firmware, const struct mpmu_apmt_node *node)
+{
+	struct acpi_device *adev;
+	u64 uid;
+
+	for_each_acpi_dev_match(adev, node->hid, NULL, -1) {
+		if (acpi_dev_uid_to_integer(adev, &uid) || uid != node->secondary)
+			continue;
+		/* The loop's reference lasts until mpmu_firmware_put(). */
+		firmware->properties = acpi_fwnode_handle(adev);
+		firmware->node = acpi_get_node(adev->handle);
+		return;
+	}
+}
+
+int mpmu_apmt_read(struct mpmu_firmware *firmware, struct device *dev)
+{
+	struct mpmu_apmt_node node;
+	int ret;
+
+	ret = decode(dev, &node) ?: read_affinity(&firmware->cpus, dev, &node);
+	if (ret)
+		return ret;
+
+	if (node.type == MPMU_APMT_MEMORY && node.primary <= INT_MAX)
+		firmware->node = pxm_to_node(node.primary);
+	else if (node.type == MPMU_APMT_ACPI_DEVICE)
+		read_companion(firmware, &node);
+	firmware->atomic64 = node.atomic64;
+	firmware->implementer = node.implementer;
+	strscpy(firmware->monitored, node.monitored, sizeof(firmware->monitored));
+	firmware->path = kasprintf(GFP_KERNEL, MPMU_APMT_SIGNATURE ":%u", node.id);
+	return firmware->path ? 0 : -ENOMEM;
+}
