@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-only
+
+# Outside a kernel tree no Kconfig has run, so build whatever this kernel can take.
+ifneq ($(KBUILD_EXTMOD),)
+$(foreach part,TAD PEM DDR CSPMU DMC620 FUJITSU QCOM_L3,$(eval CONFIG_MMIO_PMU_$(part) := m))
+CONFIG_MMIO_PMU := m
+CONFIG_MMIO_PMU_APMT := $(if $(CONFIG_ACPI),m)
+CONFIG_MMIO_PMU_KUNIT_TEST := $(if $(CONFIG_KUNIT),m)
+endif
+
+# Before Linux 6.10, $(src) in a kernel tree is relative to $(srctree).
+mpmu_src := $(if $(wildcard $(src)/framework/mmio_pmu.h),,$(srctree)/)$(src)
+ccflags-y += -I$(mpmu_src)/framework
+GCOV_PROFILE := $(MPMU_GCOV)
+
+# The core comes first: built in, it must start before the tables.
+obj-$(CONFIG_MMIO_PMU) += mmio_pmu.o
+mmio_pmu-y := $(addprefix framework/,field.o layout.o check.o setting.o plan.o hw.o count.o \
+	poll.o commit.o event.o open.o sysfs.o firmware.o window.o name.o irq.o cpu.o device.o \
+	driver.o)
+mmio_pmu-$(CONFIG_ACPI) += acpi/apmt_decode.o acpi/apmt.o
+
+obj-$(CONFIG_MMIO_PMU_APMT) += mmio_pmu_apmt.o
+mmio_pmu_apmt-y := acpi/apmt_devices.o
+
+obj-$(CONFIG_MMIO_PMU_TAD) += mmio_pmu_tad.o
+mmio_pmu_tad-y := vendors/marvell/tad.o
+
+obj-$(CONFIG_MMIO_PMU_PEM) += mmio_pmu_pem.o
+mmio_pmu_pem-y := vendors/marvell/pem.o
+
+obj-$(CONFIG_MMIO_PMU_DDR) += mmio_pmu_ddr.o
+mmio_pmu_ddr-y := vendors/marvell/ddr.o
+
+obj-$(CONFIG_MMIO_PMU_CSPMU) += mmio_pmu_cspmu.o
+mmio_pmu_cspmu-y := $(addprefix vendors/,arm/coresight.o ampere/mcu.o nvidia/grace.o \
+	nvidia/tegra410.o)
+
+obj-$(CONFIG_MMIO_PMU_DMC620) += mmio_pmu_dmc620.o
+mmio_pmu_dmc620-y := vendors/arm/dmc620.o
+
+obj-$(CONFIG_MMIO_PMU_FUJITSU) += mmio_pmu_fujitsu.o
+mmio_pmu_fujitsu-y := vendors/fujitsu/uncore.o
+
+obj-$(CONFIG_MMIO_PMU_QCOM_L3) += mmio_pmu_qcom_l3.o
+mmio_pmu_qcom_l3-y := vendors/qualcomm/l3.o
+
+# Packages and kernel trees leave these out.
+-include $(mpmu_src)/framework/arch/Kbuild $(mpmu_src)/kunit/Kbuild
