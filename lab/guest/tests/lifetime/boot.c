@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Cases that need a boot of their own, and are run only by name. */
+#include <fcntl.h>
+#include <sys/reboot.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "lifetime.h"
+
+static void one_cpu(void)
+{
+	REQUIRE(cpus_online() == CPU_BIT(0));
+	board_check_owners();
+	for_each_device(dev)
+		if (!board_powers(dev))
+			CHECK_EQ(watch_accesses(dev), 0);
+	meters_open_all();
+	meters_inject(100);
+	meters_wrap();
+
+	for (int cpu = 1; cpus_online() != cpus_present(); cpu++) {
+		board_plug(cpu);
+		for_each_device(dev)
+			if (board_powers(dev))
+				await_pmu(dev);
+	}
+	meters_inject(10);
+	meters_check();
+	meters_close();
+	check_all_count();
+}
+
+/* Starts /boot/Image with /boot/initrd and the command line in NEXT_BOOT. */
+static void kexec_while_counting(void)
+{
+	int image = open("/boot/Image", O_RDONLY), initrd = open("/boot/initrd", O_RDONLY);
+	const char *arguments = getenv("NEXT_BOOT");
+
+	REQUIRE(image >= 0 && initrd >= 0 && arguments);
+	REQUIRE_MSG(!syscall(SYS_kexec_file_load, image, initrd, strlen(arguments) + 1, arguments,
+			     0), "kexec_file_load: %m");
+	meters_open_all();
+	meters_inject(100);
+	meters_check();
+	REQUIRE(!ktap_failed());
+
+	/* The counters go on overflowing while the next kernel starts. */
+	for_each_device(dev) {
+		struct model_traffic cycles = { .event = MODEL_CYCLES, .count = dev->max_rate };
+
+		if (device_interrupts(dev))
+			model_flow_start(dev->model, MODEL_PER_SECOND, &cycles);
+	}
+	reboot(RB_KEXEC);
+	CHECK_MSG(false, "kexec: %m");
+}
+
+static void after_kexec(void)
+{
+	for_each_device(dev) {
+		model_disarm(dev->model);
+		CHECK_EQ(model_stats(dev->model).irq_level, 0);
+		CHECK_EQ(model_stats(dev->model).enabled, 0);
+	}
+	check_all_count();
+}
+
+const struct ktap_case boot_cases[] = {
+	{ "boot: K15 with maxcpus=1, and as the other CPUs come up", one_cpu, NULL },
+	{ "boot: K9 kexec while counting", kexec_while_counting, NULL },
+	{ "boot: K9 after kexec", after_kexec, NULL },
+	{ }
+};

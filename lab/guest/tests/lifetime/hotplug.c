@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* K15: CPU hotplug. The perf core stops events while it moves them, so no traffic flows then. */
+#include "lifetime.h"
+
+#define FLAPS 8
+
+static void count_and_wrap(void)
+{
+	meters_inject(10);
+	meters_wrap();
+	meters_check();
+}
+
+static void owner_goes_offline(void)
+{
+	struct meter *meter = meter_open(board_device(SLICED));
+
+	meter_inject(meter, 100);
+	board_unplug(pmu_owner(meter->dev->name));
+	meter_inject(meter, 10);
+	CHECK_EQ(event_count(meter->fd), 110);
+}
+
+/* A PMU that was busy when its node came back is still away from it. */
+static void start_at_home(void)
+{
+	drivers_unload();
+	drivers_load();
+	board_check_owners();
+}
+
+/* Either order empties one node, so that its devices move away or lose power. */
+static void down_to_one(int first, int step)
+{
+	start_at_home();
+	meters_open_all();
+	for (int i = 0; i < 3; i++) {
+		meters_inject(100);
+		board_unplug(first + i * step);
+		board_check_owners();
+		count_and_wrap();
+	}
+	for (int i = 0; i < 3; i++)
+		board_plug(first + i * step);
+	count_and_wrap();
+}
+
+static void down_to_the_last_cpu(void)
+{
+	down_to_one(0, 1);
+}
+
+static void down_to_the_first_cpu(void)
+{
+	down_to_one(3, -1);
+}
+
+static void idle_pmu_returns_to_its_node(void)
+{
+	start_at_home();
+	board_unplug(2);
+	board_unplug(3);
+	board_check_owners();
+	board_plug(3);
+	board_check_owners();
+	CHECK_EQ(pmu_owner(board_device(FREE_RUNNING)->name), 3);
+	check_all_count();
+}
+
+/* Moving it would lose counts, and enable the events that are disabled. */
+static void busy_pmu_stays_away(void)
+{
+	struct device *dev = board_device(FREE_RUNNING);
+	int disabled, flow, owner;
+	struct meter *meter;
+
+	board_unplug(2);
+	board_unplug(3);
+	owner = pmu_owner(dev->name);
+	meter = meter_open(dev);
+	disabled = device_open(dev, &meter->event, NO_GROUP, EVENT_DISABLED);
+
+	flow = model_flow_start(dev->model, MODEL_PER_SECOND,
+				MODEL_TRAFFIC(.event = meter->event.traffic.event,
+					      .count = NS_PER_SECOND));
+	board_plug(2);
+	meter->expected += model_flow_stop(dev->model, flow);
+	meter_check(meter);
+	CHECK_EQ(event_count(disabled), 0);
+	CHECK_EQ(pmu_owner(dev->name), owner);
+}
+
+static void tied_pmu_loses_power(void)
+{
+	struct device *dev = board_device(TIED_TO_SOCKET);
+	struct meter *meter = meter_open(dev);
+	struct perf_event_attr attr = event_attr(dev->type, meter->event.config, 0);
+	struct reading before, after;
+
+	meter_inject(meter, 100);
+	board_unplug(2);
+	board_unplug(3);
+	CHECK_STR(pmu_file(dev->name, "cpumask"), "");
+	CHECK_EQ(event_try_open(&attr, -1, 0, NO_GROUP, 0), -ENODEV);
+
+	before = event_read(meter->fd);
+	event_disable(meter->fd);
+	event_enable(meter->fd);
+	sleep_ms(20);
+	after = event_read(meter->fd);
+	CHECK_EQ(after.count, 100);
+	CHECK_EQ(after.running, before.running);
+	CHECK(after.enabled > before.enabled);
+
+	/* The waiting events must survive the loss of the CPU that they wait on. */
+	board_unplug(0);
+	board_plug(3);
+	CHECK_EQ(pmu_owner(dev->name), 3);
+	meter_inject(meter, 10);
+	meter_overflow(meter);
+	meter_check(meter);
+	CHECK(event_read(meter->fd).running > after.running);
+}
+
+static void close_without_power(void)
+{
+	struct meter *meter = meter_open(board_device(TIED_TO_CPU));
+
+	board_unplug(1);
+	watch_outwait_polls();
+	meter_close(meter);
+	board_plug(1);
+
+	meter = meter_open(meter->dev);
+	meter_inject(meter, 100);
+	meter_check(meter);
+}
+
+static void groups_move_whole(void)
+{
+	struct device *dev = board_device(LEVEL);
+	int owner = pmu_owner(dev->name), fds[dev->counters];
+	int leader = event_open_software(owner, 0), group = NO_GROUP, member;
+
+	for (unsigned int i = 0; i < dev->counters; i++) {
+		fds[i] = device_open(dev, device_nth(dev, i), group, 0);
+		group = fds[0];
+		device_inject(dev, device_nth(dev, i), 100 * i);
+	}
+	member = device_open(dev, dev->fixed.at, leader, 0);
+	device_inject(dev, dev->fixed.at, 100);
+
+	board_unplug(owner);
+	for (unsigned int i = 0; i < dev->counters; i++) {
+		device_inject(dev, device_nth(dev, i), 10);
+		CHECK_EQ(event_count(fds[i]), 100 * i + 10);
+	}
+	device_inject(dev, dev->fixed.at, 10);
+	CHECK_EQ(event_count(member), 110);
+}
+
+/* An open can land on the CPU that has just lost the PMU. */
+static void open_during_hotplug(void)
+{
+	board_start_flapping();
+	while (board_flaps() < FLAPS) {
+		for_each_device(dev) {
+			struct perf_event_attr attr;
+			int fd;
+
+			attr = event_attr(dev->type, device_nth(dev, 0)->config, 0);
+			fd = event_try_open(&attr, -1, 0, NO_GROUP, 0);
+			if (fd >= 0)
+				CHECK_EQ(event_count(fd), 0);
+			else
+				REQUIRE_MSG(fd == -ENODEV, "%s: %s", dev->name, strerror(-fd));
+		}
+		event_close_all();
+	}
+	board_stop_flapping();
+
+	for_each_device(dev)
+		if (dev->programmed.count)
+			CHECK_MSG(!model_stats(dev->model).enabled, "%s still counts", dev->name);
+	check_all_count();
+}
+
+const struct ktap_case hotplug_cases[] = {
+	{ "K15 count 100, the owner goes offline, count 10", owner_goes_offline, NULL },
+	{ "K15 down to the last CPU and back", down_to_the_last_cpu, NULL },
+	{ "K15 down to the first CPU and back", down_to_the_first_cpu, NULL },
+	{ "K15 an idle PMU returns to its node", idle_pmu_returns_to_its_node, NULL },
+	{ "K15 a busy PMU is not moved for locality", busy_pmu_stays_away, NULL },
+	{ "K15 a tied PMU waits for its CPUs", tied_pmu_loses_power, NULL },
+	{ "K15 an event is closed while its PMU has no power", close_without_power, NULL },
+	{ "K15 groups move whole", groups_move_whole, NULL },
+	{ "K15 events are opened while CPUs go up and down", open_during_hotplug, NULL },
+	{ }
+};

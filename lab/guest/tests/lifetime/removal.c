@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* K19: taking modules and devices away from open events. */
+#include <glob.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "lifetime.h"
+
+static void unloading_is_refused(void)
+{
+	meters_open_all();
+	meters_inject(100);
+	CHECK_EQ(module_try_unload("mmio_pmu"), -EWOULDBLOCK);
+	CHECK_EQ(module_try_unload("mmio_pmu_cspmu"), -EWOULDBLOCK);
+	CHECK_EQ(module_try_unload("mmio_pmu_pem"), -EWOULDBLOCK);
+	CHECK_EQ(module_try_unload("mmio_pmu_tad"), -EWOULDBLOCK);
+	meters_inject(10);
+	meters_check();
+}
+
+static size_t count_files(const char *pattern)
+{
+	glob_t found;
+	size_t count = glob(pattern, 0, NULL, &found) ? 0 : found.gl_pathc;
+
+	globfree(&found);
+	return count;
+}
+
+static void no_unbind_file(void)
+{
+	CHECK(count_files("/sys/bus/platform/drivers/mmio_pmu*/uevent") >= 3);
+	CHECK_EQ(count_files("/sys/bus/platform/drivers/mmio_pmu*/*bind"), 0);
+}
+
+/* The perf core of newer kernels revokes the event; before that it keeps its last count. */
+static void use_orphan(const struct meter *meter)
+{
+	struct reading reading;
+
+	if (kernel_is_at_least(6, 16)) {
+		CHECK(read(meter->fd, &reading, sizeof(reading)) < 0 && errno == ENODEV);
+		CHECK(ioctl(meter->fd, PERF_EVENT_IOC_ENABLE, 0) < 0 && errno == ENODEV);
+		return;
+	}
+	meter_check(meter);
+	event_disable(meter->fd);
+	event_enable(meter->fd);
+	meter_check(meter);
+}
+
+static void check_opens_fail(const struct meter *meter)
+{
+	struct perf_event_attr attr = event_attr(meter->dev->type, meter->event.config, 0);
+
+	CHECK_EQ(event_try_open(&attr, -1, cpus_first(cpus_online()), NO_GROUP, 0),
+		 kernel_is_at_least(6, 16) ? -ENOENT : -ENODEV);
+}
+
+/* From here on the model fails the case if it is touched. */
+static struct meter *remove_while_counting(struct device *dev)
+{
+	struct meter *meter = meter_open(dev);
+
+	meter_inject(meter, 100);
+	platform_remove(dev);
+	device_inject(dev, &meter->event, 50);
+	use_orphan(meter);
+	check_opens_fail(meter);
+	return meter;
+}
+
+static void every_device_is_removed(void)
+{
+	for_each_device(dev) {
+		meter_close(remove_while_counting(dev));
+		CHECK_MSG(EVENTUALLY(pmu_type(dev->name) < 0), "%s stays in sysfs", dev->name);
+		platform_restore(dev);
+		await_pmu(dev);
+	}
+	check_all_count();
+}
+
+static void orphan_outlives_timer_hotplug_and_suspend(void)
+{
+	struct device *dev = board_device(POLLED);
+	int owner = pmu_owner(dev->name);
+	struct meter *meter = remove_while_counting(dev);
+
+	watch_outwait_polls();
+	board_unplug(owner);
+	use_orphan(meter);
+	board_plug(owner);
+
+	watch_start(dev);
+	system_suspend(false);
+	use_orphan(meter);
+	meter_close(meter);
+	CHECK_EQ(watch_accesses(dev), 0);
+}
+
+static void removed_with_overflow_pending(void)
+{
+	struct device *dev = board_device(SHARER_A);
+	struct meter *sharer = meter_open(board_device(SHARER_B)), *meter = meter_open(dev);
+
+	model_set_quirks(dev->model, MODEL_QUIRK_IRQ_HELD);
+	meter_inject(meter, 1ULL << dev->width);
+	platform_remove(dev);
+	model_set_quirks(dev->model, 0);
+	CHECK_EQ(model_stats(dev->model).irq_level, 0);
+	use_orphan(meter);
+	meter_overflow(sharer);
+	meter_check(sharer);
+}
+
+static void removed_while_rotating(void)
+{
+	struct device *dev = board_device(LEVEL);
+	int leader = event_open_software(pmu_owner(dev->name), 0);
+
+	device_open(dev, &dev->fixed.at[0], leader, 0);
+	device_open(dev, device_nth(dev, 1), NO_GROUP, EVENT_PINNED);
+	for (unsigned int i = 0; i < 2 * dev->counters; i++)
+		device_open(dev, device_nth(dev, i), NO_GROUP, i % 4 ? 0 : EVENT_DISABLED);
+	platform_remove(dev);
+	CHECK_EQ(model_stats(dev->model).enabled, 0);
+	sleep_ms(50);
+}
+
+static void removed_without_power(void)
+{
+	struct device *dev = board_device(TIED_TO_CPU);
+	struct meter *meter = meter_open(dev);
+
+	meter_inject(meter, 100);
+	board_unplug(1);
+	platform_remove(dev);
+	cpu_set_online(1, true);
+	use_orphan(meter);
+}
+
+static void returns_before_the_close(void)
+{
+	struct device *dev = board_device(SLICED);
+	struct meter *orphan = remove_while_counting(dev);
+
+	platform_restore(dev);
+	device_inject(dev, &orphan->event, 50);
+	use_orphan(orphan);
+	meter_close(orphan);
+	await_pmu(dev);
+	CHECK_EQ(pmu_type("tad_1"), -1);
+	check_all_count();
+}
+
+/* Nothing of the PMU, its work items included, may run once the modules are gone. */
+static void unload_right_after_the_close(void)
+{
+	struct device *dev = board_device(FREE_RUNNING);
+	struct meter *orphan = remove_while_counting(dev);
+
+	if (!kernel_is_at_least(6, 16))
+		CHECK_EQ(module_try_unload("mmio_pmu_pem"), -EWOULDBLOCK);
+	meter_close(orphan);
+	drivers_unload();
+	platform_restore(dev);
+	drivers_load();
+	check_all_count();
+}
+
+const struct ktap_case removal_cases[] = {
+	{ "K19 modules do not unload under open events", unloading_is_refused, NULL },
+	{ "K19 there is no unbind file", no_unbind_file, NULL },
+	{ "K19 every device is removed while it counts", every_device_is_removed, NULL },
+	{ "K19 the event outlives a poll period, its CPU and a suspend",
+	  orphan_outlives_timer_hotplug_and_suspend, NULL },
+	{ "K19 removal with an overflow pending", removed_with_overflow_pending, NULL },
+	{ "K19 removal while events take turns", removed_while_rotating, NULL },
+	{ "K19 removal of a PMU without power", removed_without_power, NULL },
+	{ "K19 the device returns before the event is closed", returns_before_the_close, NULL },
+	{ "K19 the modules unload right after the close", unload_right_after_the_close, NULL },
+	{ }
+};

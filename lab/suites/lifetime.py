@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0
+"""PMUs as CPUs, power, devices and modules come and go: lab/guest/tests/lifetime/."""
+
+import dataclasses
+import functools
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from lab.host import cache, kernels, modules
+from lab.host.guest import Guest, Ktap, Shell, boot
+from lab.host.paths import LAB, TOP
+from lab.host.suite import Boot, Check, Job, Result, Tier, matrix
+
+_EXTERNAL = LAB / "external"
+_FABRIC_NODE = """/ {
+    pmu@150000000000 {
+        compatible = "example,fabric-pmu";
+        reg = <0x1500 0x0 0x0 0x1000>;
+    };
+};"""
+# Hotplug and unloading otherwise spend most of their time waiting for grace periods.
+_QUICK_RCU = "rcupdate.rcu_expedited=1"
+_PROVOKED = (r"failed with error -(12|16)", r"-ENOMEM", r"is in use", r"cannot be mapped",
+             r"table wrong refused")
+_KEXEC = """cd / && find . -xdev ! -path './boot/*' | cpio -o -H newc > boot/initrd &&
+NEXT_BOOT="$(cat /proc/cmdline) maxcpus=4 threadirqs lab.resume=$((${0##*-} + 1))" \\
+    lifetime 'K9 kexec while'"""
+
+
+def _external_modules(kernel: kernels.Kernel) -> list[Path]:
+    """Build lab/external/ where the public header is all there is of the driver's source."""
+    symbols = modules.build(kernel) / "Module.symvers"
+    with cache.scratch() as scratch:
+        repository = Path(shutil.copytree(_EXTERNAL, scratch / _EXTERNAL.name))
+        shutil.copy(TOP / "framework/mmio_pmu.h", repository)
+        with open(repository / "Kbuild", "a") as kbuild:
+            kbuild.write(f"KBUILD_EXTRA_SYMBOLS += {symbols}\n")
+        return sorted(modules.build_alone(kernel, repository).glob("*.ko"))
+
+
+def _scenarios(guest: Guest) -> list[Result]:
+    return boot(dataclasses.replace(
+        guest, steps=[Ktap("lifetime !boot:", "lifetime")], allow=_PROVOKED,
+        modules=_external_modules(kernels.get(guest.kernel)), dts=_FABRIC_NODE,
+        devices=["lab-fujitsu,base=0x150000000000"], tables=[_EXTERNAL / "fabric.asl"])).results
+
+
+def _restart(guest: Guest) -> list[Result]:
+    """Boot on one CPU, then kexec into a kernel that has them all and threads its interrupts."""
+    steps = [Ktap("lifetime maxcpus=1"), Shell("kexec while counting", _KEXEC),
+             Shell("interrupts are threaded", "ps | grep '\\[irq/'"),
+             Ktap("lifetime 'after kexec' K18 'K15 down to the last'", "threadirqs")]
+    return boot(dataclasses.replace(guest, steps=steps, append=f"{guest.append} maxcpus=1",
+                                    files={"/boot/Image": kernels.get(guest.kernel).image})).results
+
+
+def jobs(tier: Tier) -> Iterator[Job]:
+    for kernel, firmware in matrix(tier):
+        guest = Guest(kernel, firmware, "lifetime", append=_QUICK_RCU, timeout=1500)
+        yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest))
+        if tier == "full" or kernel == "debug":
+            yield Check(f"restart-{kernel}-{firmware}", functools.partial(_restart, guest))
+    if tier == "full":
+        yield Boot("families", Guest("debug", "acpi", "families", append=_QUICK_RCU, timeout=1500,
+                                     steps=[Ktap("lifetime 'every device'")]))
