@@ -85,7 +85,7 @@ def steps(size: Size, scenarios: Scenarios, environment: str = "") -> list[Shell
 
 def profiled(size: Size) -> Guest:
     """Return a guest that says in which functions the project's instructions went."""
-    symbols = Shell("symbols", f"grep -F '[' /proc/kallsyms | grep -vF ' $' | sort > {_SYMBOLS}")
+    symbols = Shell("symbols", f"grep ' [tT] [^$].*]' /proc/kallsyms | sort > {_SYMBOLS}")
     scenarios = {device: [name for name in names if name != "perf-stat"]
                  for device, names in SCENARIOS[size].items()}
     return running(size, True, [symbols, *steps(size, scenarios, f"BENCH_PROFILE={_SYMBOLS}")])
