@@ -149,4 +149,5 @@ static void describe_ddr(struct device *dev)
 	device_add_event(&dev->unnamed,
 			 device_event(dev, variant->unnamed, "event=%u", variant->unnamed));
 }
+
 DEVICE_KIND("marvell-ddr", describe_ddr)

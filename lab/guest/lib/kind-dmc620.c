@@ -58,7 +58,7 @@ static void describe_dmc620(struct device *dev)
 {
 	dev->identifier = "arm_dmc620";
 	dev->counters = 8;
-	dev->max_rate = 1ULL << 32;
+	dev->max_rate = 128 * 800000000ULL;
 	dev->takes_irq = true;
 	dev->filters = filters;
 	dev->invalid = invalid;
@@ -83,4 +83,5 @@ static void describe_dmc620(struct device *dev)
 	device_add_event(&dev->unnamed,
 			 device_event(dev, DIVIDED_CLOCK | 0x1f, "event=0x1f,clkdiv2=1"));
 }
+
 DEVICE_KIND("dmc620", describe_dmc620)

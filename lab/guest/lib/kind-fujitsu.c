@@ -52,4 +52,5 @@ static void describe_fujitsu(struct device *dev)
 	device_add_event(&dev->programmed, device_event(dev, 0xfe, "event=0xfe"));
 	device_add_event(&dev->unnamed, device_event(dev, 0xff, "event=0xff"));
 }
+
 DEVICE_KIND("fujitsu", describe_fujitsu)

@@ -212,4 +212,5 @@ static void describe_nvidia(struct device *dev)
 		device_add_event(&dev->programmed, device_event(dev, code, "event=0x%lx", code));
 	device_add_event(&dev->unnamed, device_event(dev, 0xffffffff, "event=0xffffffff"));
 }
+
 DEVICE_KIND("nvidia", describe_nvidia)

@@ -27,4 +27,5 @@ static void describe_qcom_l3(struct device *dev)
 	device_add_event(&dev->unnamed, device_event(dev, 0xff, "event=0xff"));
 	device_add_event(&dev->unnamed, device_event(dev, 0xfe, "event=0xfe,lc=1"));
 }
+
 DEVICE_KIND("qcom-l3", describe_qcom_l3)
