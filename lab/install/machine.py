@@ -19,6 +19,12 @@ _DISGUISE = {
     "strip": f'exec {debian.CROSS_COMPILE}strip "$@"',
     "cc": f'exec {debian.CROSS_COMPILE}gcc "$@"',
 }
+_PATH = "/opt/disguise:/usr/local/bin:/usr/sbin:/usr/bin"
+_APT = f"""APT::Get::Assume-Yes "true";
+APT::Sandbox::User "root";
+DPkg::Path "{_PATH}";
+DPkg::Use-Pty "false";
+"""
 
 
 def _pristine() -> Path:
@@ -48,8 +54,8 @@ class Machine:
     def run(self, script: str, check: bool = True, architecture: str = "aarch64"
             ) -> subprocess.CompletedProcess[str]:
         """Run bash as root there, with no network and no power over the host's kernel."""
-        environment = {"PATH": "/opt/disguise:/usr/local/bin:/usr/sbin:/usr/bin", "HOME": "/root",
-                       "LC_ALL": "C.UTF-8", "MACHINE": architecture}
+        environment = {"PATH": _PATH, "HOME": "/root", "LC_ALL": "C.UTF-8",
+                       "DEBIAN_FRONTEND": "noninteractive", "MACHINE": architecture}
         return process.run(
             ["bwrap", "--unshare-all", "--unshare-user", "--uid", "0", "--gid", "0", "--clearenv",
              *(word for pair in environment.items() for word in ("--setenv", *pair)),
@@ -76,13 +82,13 @@ def fresh() -> Iterator[Machine]:
     with cache.scratch() as root:
         # Files under /usr are only ever replaced, so links can stand in for copies.
         process.run(["cp", "-al", pristine / "usr", root])
-        process.run(["cp", "-a", *set(pristine.iterdir()) - {pristine / "usr"}, root])
+        process.run(["cp", "-a", "--no-preserve=ownership",
+                     *set(pristine.iterdir()) - {pristine / "usr"}, root])
         (root / "opt/disguise").mkdir()
         for name, line in _DISGUISE.items():
             (root / "opt/disguise" / name).write_text(f"#!/bin/sh\n{line}\n")
             (root / "opt/disguise" / name).chmod(0o755)
-        (root / "etc/apt/apt.conf.d/unattended").write_text(
-            'APT::Get::Assume-Yes "true";\nAPT::Sandbox::User "root";\n')
+        (root / "etc/apt/apt.conf.d/unattended").write_text(_APT)
         machine = Machine(root)
         machine.checkout.mkdir()
         yield machine

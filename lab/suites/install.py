@@ -115,14 +115,14 @@ def _clone(names: Sequence[str], at_boot: bool) -> Iterator[Result]:
 def _switch() -> Iterator[Result]:
     theirs = "marvell_cn10k_tad_pmu"
     taken = f"""modprobe -r mmio_pmu_tad && modprobe {theirs} && coldplug &&
-                mmio-pmu list | grep -A3 'has another driver, tad_pmu' | tee advice &&
+                mmio-pmu list | grep -A5 'has another driver, tad_pmu' | tee advice &&
                 [ -s advice ]"""
     guest = in_tree.instead(Guest(cpus=2, tests=False, autoload=False, files=tool.guest_files()))
     yield from boot(dataclasses.replace(
         guest, drivers=True, modules=[path for path in guest.modules if path.stem == theirs],
         steps=[Shell("the in-tree driver is reported", taken),
                Shell("the advice works", f"grep '^    ' advice | sh -e && {proof.COUNTS.command}"),
-               Shell("back to the in-tree driver", f"modprobe -r {theirs} && {taken}"),
+               Shell("back to the in-tree driver", taken),
                Shell("the manual's commands", " && ".join(
                    ["mkdir -p /etc/modprobe.d", *manual.switch(), "coldplug",
                     f"! lsmod | grep {theirs}"])),

@@ -58,11 +58,11 @@ _SCRIPTS = {
     "conflict": "! mmio-pmu stat -n 1 two_ranks",
     "too many": f"mmio-pmu stat -n 1 -I 100 {_MCU}_0/five/",
     "few files": "ulimit -Sn 20; mmio-pmu stat pcie -- sh -c 'echo limit $(ulimit -Sn)'",
-    "offline": "cd /sys/devices/system/cpu; echo 0 > cpu2/online; echo 0 > cpu3/online;"
-               f" {_STAT} mcu_clock -- true; echo 1 > cpu2/online; echo 1 > cpu3/online",
-    "removed": f"cd /sys/bus/platform/drivers/mmio_pmu_pem; {_STAT} ib_tlp_pr -- sh -c"
-               f" 'cat /sys/bus/event_source/devices/{_PEM}/platform_device > unbind'",
-    "list": "mmio-pmu list",
+    "offline": "cd /sys/devices/system/cpu/cpu1 && echo 0 > online &&"
+               f" {_STAT} mcu_clock -- true && echo 1 > online",
+    "removed": f"modprobe lab_device && cd /sys/kernel/debug/lab_device && {_STAT} ib_tlp_pr --"
+               f" sh -c 'cat /sys/bus/event_source/devices/{_PEM}/platform_device > unbind'",
+    "list": "modprobe -r mmio_pmu_pem && mmio-pmu list",
 }
 
 
@@ -143,7 +143,7 @@ def _formats(run: Run) -> Iterator[Result]:
                  r"^ib_tlp_bytes_pr +total +64\.00 MB +100%$"):
         yield _says(run, "table", line)
     yield _says(run, "list", r"^tad  at 0x87e280000000 .*\n.*\n.*summed over 48 slices")
-    yield _says(run, "list", r"\(Marvell PEM PMU\) has no driver\n +mmio_pmu_pem is loaded")
+    yield _says(run, "list", r"\(Marvell PEM PMU\) has no driver\n.*\n +modprobe mmio_pmu_pem")
 
     awkward = _metrics(run, "formats")[_AWKWARD]
     yield _same("JSON escapes", (awkward["unit"], awkward["total"]["value"]), ('x"y', 2000))
@@ -181,8 +181,9 @@ def _boot(kernel: str) -> Iterator[Result]:
         **tool.guest_files(), "/etc/mmio-pmu/metrics/own.json": json.dumps(_OWN_METRICS).encode()}
     steps = [Ktap("tool-process"),
              *(Shell(name, f"NAME='{name}'; {script}") for name, script in _SCRIPTS.items())]
-    yield from Boot(kernel, Guest(kernel=kernel, perf=True, files=files, steps=steps),
-                    _judge).results()
+    tied = "".join(f"&{{/pmu@1000000{number}0000}} {{ cpus = <&cpu1>; }};" for number in (2, 3))
+    guest = Guest(kernel=kernel, cpus=2, dts=tied, perf=True, files=files, steps=steps)
+    yield from Boot(kernel, guest, _judge).results()
 
 
 def jobs(tier: Tier) -> Iterator[Job]:

@@ -96,18 +96,21 @@ def _unbound() -> Iterator[Result]:
             yield at.expect(f"mmio-pmu {command}", 1, "describes no supported device")
         at.add_device("MRVL000E:00", "acpi:MRVL000E:")
         at.add_device("ARMHD620:00", "acpi:ARMHD620:", "arm_dmc620_pmu")
-        at.write("sys/bus/platform/drivers/arm_dmc620_pmu/unbind", "")
+        at.write("sys/module/theirs/refcnt", "0")
+        at.write("sys/bus/platform/drivers/arm_dmc620_pmu/uevent", "")
+        (at.top / "sys/bus/platform/drivers/arm_dmc620_pmu/module").symlink_to("/theirs")
         at.add_device("QCOM8081:00", "acpi:QCOM8081:", "qcom-l3cache-pmu")
         at.add_device("1000.pmu", "of:NpmuT(null)Carm,coresight-pmu")
-        at.write("sys/bus/platform/drivers/mmio_pmu_cspmu/bind", "")
+        at.write("sys/bus/platform/drivers/mmio_pmu_cspmu/uevent", "")
         at.write("sys/firmware/acpi/tables/APMT", "")
         for name, *texts in (
                 ("not loaded", "MRVL000E:00 (Marvell PEM PMU) has no driver",
                  "modprobe mmio_pmu_pem"),
                 ("taken", "has another driver, arm_dmc620_pmu",
-                 "echo ARMHD620:00 > /sys/bus/platform/drivers/arm_dmc620_pmu/unbind"),
-                ("taken for good", "keep qcom-l3cache-pmu from loading"),
-                ("refused", "mmio_pmu_cspmu is loaded but does not have it"),
+                 "modprobe -r theirs modprobe mmio_pmu_dmc620"),
+                ("taken for good", "qcom-l3cache-pmu That driver is built into the kernel"),
+                ("refused", "mmio_pmu_cspmu is loaded but does not have it",
+                 "echo 1000.pmu > /sys/bus/platform/drivers_probe"),
                 ("table unread", "APMT", "modprobe mmio_pmu_apmt")):
             yield at.expect("mmio-pmu list", 0, *texts, name=f"advice when {name}")
         yield at.expect("mmio-pmu stat", 1, "'mmio-pmu list' says what to do", name="stat, unbound")

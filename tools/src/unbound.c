@@ -13,6 +13,7 @@
 
 #define PLATFORM_DEVICES "bus/platform/devices"
 #define PLATFORM_DRIVERS "bus/platform/drivers"
+#define SWITCHING "\"Switching from an in-tree driver\" in the manual."
 
 static bool exists(const char *path)
 {
@@ -35,12 +36,12 @@ static const char *modalias_of(const char *device)
 	return read_line(sysfs_path(PLATFORM_DEVICES), format("%s/modalias", device)) ?: "";
 }
 
-static const char *driver_of(const char *device)
+/* The last part of where a sysfs link points, or NULL. */
+static const char *link_name(const char *link)
 {
-	char *link = sysfs_path(format(PLATFORM_DEVICES "/%s/driver", device));
 	char target[PATH_MAX] = "";
 
-	if (readlink(link, target, sizeof(target) - 1) < 0)
+	if (readlink(sysfs_path(link), target, sizeof(target) - 1) < 0)
 		return NULL;
 	return must(strdup(basename(target)));
 }
@@ -55,19 +56,20 @@ static const char *advise_loading(const char *module)
 
 static const char *advise(const char *device, const char *driver, const char *module)
 {
+	const char *rival = link_name(format(PLATFORM_DEVICES "/%s/driver/module", device));
 	bool loaded = exists(format(PLATFORM_DRIVERS "/%s", module));
-	char *take = format("modprobe %s", module);
+	char *take = loaded ? format("echo %s > /sys/bus/platform/drivers_probe", device) :
+			      format("modprobe %s", module);
 
-	if (loaded)
-		take = format("echo %s > /sys/" PLATFORM_DRIVERS "/%s/bind", device, module);
-	if (driver && exists(format(PLATFORM_DRIVERS "/%s/unbind", driver)))
-		return format("To switch until the next boot, stop any perf that uses it and run:\n"
-			      "    echo %s > /sys/" PLATFORM_DRIVERS "/%s/unbind\n"
-			      "    %s", device, driver, take);
+	/* A module that is built in has no count of its users. */
+	if (rival && exists(format("module/%s/refcnt", rival)))
+		return format("To switch until the next boot, run:\n"
+			      "    modprobe -r %s\n"
+			      "    %s\n"
+			      "If it is in use, or to switch for good, see\n" SWITCHING,
+			      rival, take);
 	if (driver)
-		return format("To switch to %s, keep %s from loading.\n"
-			      "See \"Switching from an in-tree driver\" in the manual.",
-			      module, driver);
+		return "That driver is built into the kernel. To disable it, see\n" SWITCHING;
 	if (loaded)
 		return format("%s is loaded but does not have it; dmesg gives any reason.\n"
 			      "To try again, run:\n"
@@ -86,7 +88,8 @@ static void add(struct vec *found, const char *device, const char *description,
 
 static void check_device(struct vec *found, const json_t *known, const char *device)
 {
-	const char *modalias = modalias_of(device), *driver = driver_of(device);
+	const char *driver = link_name(format(PLATFORM_DEVICES "/%s/driver", device));
+	const char *modalias = modalias_of(device);
 	struct vec descriptions = {}, advice = {};
 	const json_t *entry;
 	size_t i;
