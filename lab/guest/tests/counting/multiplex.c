@@ -52,9 +52,14 @@ static void rotate(const struct device *dev, unsigned int count)
 	run_on_owner(dev);
 	file_override(text(PMU_DIRECTORY "/%s/perf_event_mux_interval_ms", dev->name), ROTATION_MS);
 	for (unsigned int i = 0; i < count; i++) {
+		struct event event = *device_nth(dev, i);
+
+		/* Spreading flows over many slices makes each access of the model slow. */
+		event.traffic.placement = MODEL_ONE_SLICE;
+		event.traffic.slice = i % dev->model->info.slices;
 		if (rate(i))
-			flow_start(dev, device_nth(dev, i), MODEL_PER_SECOND, rate(i));
-		rotation.fds[i] = start(dev, device_nth(dev, i));
+			flow_start(dev, &event, MODEL_PER_SECOND, rate(i));
+		rotation.fds[i] = start(dev, &event);
 	}
 	if (!CHECK(EVENTUALLY(counts_match_times(&rotation))))
 		ktap_note("the worst is off by %.1f%%", 100 * rotation.worst);

@@ -291,14 +291,15 @@ static void cgroup(struct device *dev)
 	close(root);
 }
 
-/* The kernel offers an event of no known type to each PMU in turn. */
+/* The kernel offers an event of no known type to each PMU in turn. Code 1 suits them all. */
 static void events_of_others(struct device *dev)
 {
 	static const int types[] = { PERF_TYPE_HARDWARE, PERF_TYPE_RAW, 0x7fff };
 
 	model_clear_stats(dev->model);
 	for (unsigned int i = 0; i < ARRAY_SIZE(types); i++) {
-		struct perf_event_attr attr = event_attr(types[i], device_nth(dev, 1)->config, 0);
+		struct config config = { { 1 } };
+		struct perf_event_attr attr = event_attr(types[i], config, 0);
 		int ret = try_attr(dev, &attr);
 
 		CHECK_MSG(ret >= 0 || ret == -ENOENT, "type %d gives %d", types[i], ret);

@@ -136,7 +136,8 @@ static void check_rotation(const char *events, unsigned int count)
 			 MODEL_TRAFFIC(.event = 7, .count = rate));
 	for (unsigned int code = 1; code <= count; code++)
 		model_flow_start(model_by_pmu("tad"), MODEL_PER_SECOND,
-				 MODEL_TRAFFIC(.event = code, .count = rate));
+				 MODEL_TRAFFIC(.event = code, .count = rate, .slice = code,
+					       .placement = MODEL_ONE_SLICE));
 	while (!scales_to_the_truth(events, count))
 		REQUIRE_MSG(++attempts < ATTEMPTS, "the scaled counts are more than 10%% off");
 }
@@ -250,7 +251,7 @@ static void user_only_is_refused(void)
 static void per_task_is_refused(void)
 {
 	start_refusal();
-	perf_stat("--per-thread -p 1 -e tad/tad_hit_any/", "true");
+	perf_stat("-p 1 -e tad/tad_hit_any/", "true");
 	check_quiet_refusal();
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <math.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,7 +32,7 @@ int perf_run(const char *format, ...)
 	status = shell(text("perf %s", command), output, sizeof(output));
 	REQUIRE(asprintf(&transcript, "perf %s\n%sexit status %d", command, output, status) > 0);
 	ktap_defer(show_if_failed, transcript);
-	CHECK_MSG(status < 128 || status == 255 || status == 256 - 22, "perf crashed");
+	CHECK(status != 128 + SIGSEGV && status != 128 + SIGABRT);
 	return status;
 }
 

@@ -4,7 +4,7 @@
 
 #include "random.h"
 
-#define JOURNAL_LENGTH 40
+#define JOURNAL_LENGTH 200
 #define GOLDEN_RATIO 0x9e3779b97f4a7c15
 
 struct step {

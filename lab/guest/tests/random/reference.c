@@ -84,20 +84,22 @@ void reference_reset(struct slot *slot)
 void reference_check(struct reference *ref, struct slot *slot)
 {
 	struct reading now;
-	uint64_t growth;
+	uint64_t growth, enabled, running;
 
 	if (!event_try_read(slot->fd, &now)) {
 		REQUIRE_MSG(slot->failed, "event %d has lost its counter", slot->fd);
 		return;
 	}
+	enabled = now.enabled - slot->last.enabled;
+	running = now.running - slot->last.running;
 	/* By perf's own account it was never waiting. */
-	if (now.enabled - slot->last.enabled == now.running - slot->last.running)
+	if (running == enabled)
 		slot->sure = slot->possible;
 
 	growth = now.count - slot->last.count;
 	REQUIRE_MSG(growth >= slot->sure && growth <= slot->possible,
-		    "event %d (choice %d) grew by %lu, not %lu to %lu", slot->fd, slot->choice,
-		    growth, slot->sure, slot->possible);
+		    "event %d (led by %d) grew by %lu, not %lu to %lu, running for %lu of %lu ns",
+		    slot->fd, slot->leader->fd, growth, slot->sure, slot->possible, running, enabled);
 	ref->exact_checks += slot->possible && slot->sure == slot->possible;
 	ref->bounded_checks += slot->sure != slot->possible;
 
