@@ -70,7 +70,11 @@ bool mpmu_take_laps(struct mpmu *pmu)
 	for (unsigned int nr = 0; nr < count; nr++) {
 		u64 flags = take_flags(pmu, nr);
 
-		any |= !!flags;
+		if (!flags)
+			continue;
+		/* The flags must be down before the interrupt ends or another CPU looks. */
+		mb();
+		any = true;
 		for_each_running_flag(slot, pmu, nr)
 			if (flags & BIT_ULL(slot->flag.bit))
 				advance(slot, slot->max - slot->raw + 1, 0);
@@ -111,6 +115,8 @@ static void restart(struct mpmu *pmu, struct mpmu_slot *slot)
 		each->raw = 0;
 	}
 	mpmu_write(pmu, &strobes->start, strobes->start.stride ? slot->index : 0, 1);
+	/* Another CPU may read the counter next. */
+	mb();
 }
 
 /* Bring the total of the counter's request up to date. A failed read changes nothing. */

@@ -81,14 +81,19 @@ static bool publish(struct mpmu_home *home, int cpu, bool only_if_idle)
 static void move(struct mpmu_home *home, int to, bool only_if_idle)
 {
 	int from = home->cpu;
+	bool loses_power = has_power(home, from) && !has_power(home, to);
+	bool gains_power = !has_power(home, from) && has_power(home, to);
 	struct mpmu *pmu;
 
 	if (!publish(home, to, only_if_idle))
 		return;
+	/* The device may come back with its interrupt raised. */
+	if (home->irq && loses_power)
+		disable_irq(home->irq);
 	list_for_each_entry(pmu, &home->pmus, home_node) {
-		if (!has_power(home, to))
+		if (loses_power)
 			mpmu_halt(pmu, MPMU_UNPOWERED);
-		else if (!has_power(home, from))
+		if (gains_power)
 			mpmu_resume(pmu, MPMU_UNPOWERED);
 		/* Migration waits for RCU, so spare idle PMUs. */
 		if (!only_if_idle && READ_ONCE(pmu->nr_events))
@@ -96,6 +101,8 @@ static void move(struct mpmu_home *home, int to, bool only_if_idle)
 	}
 	if (home->irq)
 		irq_set_affinity(home->irq, cpumask_of(to));
+	if (home->irq && gains_power)
+		enable_irq(home->irq);
 }
 
 static int cpu_comes(unsigned int cpu)

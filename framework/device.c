@@ -6,9 +6,6 @@
 
 #include "internal.h"
 
-/* Polling faster than this would disturb what is measured. */
-#define SHORTEST_POLL_NS	(10 * NSEC_PER_MSEC)
-
 static DEFINE_MUTEX(mpmu_devices_lock);
 static LIST_HEAD(pmus);
 
@@ -64,7 +61,7 @@ static int choose_wraps(struct mpmu *pmu, struct device *dev)
 	if (pmu->interrupts || pmu->layout.width == 64)
 		return 0;
 
-	if (pmu->poll_ns < SHORTEST_POLL_NS)
+	if (!pmu->poll_ns)
 		return mpmu_refuse(dev, "%u-bit counters wrap too fast to poll, and have no usable interrupt",
 				   pmu->layout.width);
 	pmu->polls = true;

@@ -97,7 +97,10 @@ static int mpmu_pm_resume(struct device *dev)
 	return ret;
 }
 
-static DEFINE_SIMPLE_DEV_PM_OPS(mpmu_pm_ops, mpmu_pm_suspend, mpmu_pm_resume);
+/* A device may wake with its interrupt raised, so reset it before those are back on. */
+static const struct dev_pm_ops mpmu_pm_ops = {
+	NOIRQ_SYSTEM_SLEEP_PM_OPS(mpmu_pm_suspend, mpmu_pm_resume)
+};
 
 /* A courtesy to the next kernel, which may not clean up as our probe does. */
 static void mpmu_shutdown(struct platform_device *pdev)

@@ -7,8 +7,13 @@
 
 DEFINE_PER_CPU(bool, mpmu_inside);
 
-/* The serial of the group read under way on this CPU, or 0 */
-static DEFINE_PER_CPU(u64, group_read);
+/* The group read that is under way on this CPU. BPF may read another PMU meanwhile. */
+struct group_read {
+	struct mpmu *pmu;
+	u64 serial;
+};
+
+static DEFINE_PER_CPU(struct group_read, group_read);
 
 static bool is_counting(const struct mpmu_user *user)
 {
@@ -17,12 +22,12 @@ static bool is_counting(const struct mpmu_user *user)
 
 static void update(struct mpmu *pmu, struct mpmu_user *user)
 {
-	u64 serial = __this_cpu_read(group_read);
+	struct group_read *group = this_cpu_ptr(&group_read);
 
 	if (!is_counting(user))
 		return;
-	if (serial)
-		mpmu_sample_once(pmu, user->request, serial);
+	if (group->pmu == pmu)
+		mpmu_sample_once(pmu, user->request, group->serial);
 	else
 		mpmu_sample(pmu, user->request->slot);
 	mpmu_credit(user);
@@ -142,13 +147,16 @@ static void mpmu_disable(struct pmu *base)
 /* A group that fails half-way is deleted again, so adding needs no transaction. */
 static void mpmu_start_txn(struct pmu *base, unsigned int flags)
 {
-	if (flags & PERF_PMU_TXN_READ)
-		__this_cpu_write(group_read, mpmu_next_serial(to_mpmu(base)));
+	if (!(flags & PERF_PMU_TXN_READ))
+		return;
+	__this_cpu_write(group_read.serial, mpmu_next_serial(to_mpmu(base)));
+	barrier();
+	__this_cpu_write(group_read.pmu, to_mpmu(base));
 }
 
 static void mpmu_cancel_txn(struct pmu *base)
 {
-	__this_cpu_write(group_read, 0);
+	__this_cpu_write(group_read.pmu, NULL);
 }
 
 static int mpmu_commit_txn(struct pmu *base)

@@ -53,7 +53,8 @@ int mpmu_hw_init(struct mpmu *pmu)
 }
 
 /* Replace the bits @mask of a word: that of @slot, or the device's only one. */
-static void update(struct mpmu *pmu, struct mpmu_slot *slot, unsigned int word, u64 mask, u64 value)
+static void update_word(struct mpmu *pmu, struct mpmu_slot *slot, unsigned int word, u64 mask,
+			u64 value)
 {
 	const struct mpmu_reg *reg = &pmu->layout.words[word];
 	u64 *shadow = reg->stride ? &slot->shadow[word] : &pmu->shadow[word];
@@ -71,8 +72,8 @@ void mpmu_hw_global(struct mpmu *pmu, bool on)
 
 	if (!global->size)
 		return;
-	update(pmu, NULL, mpmu_layout_word(&pmu->layout, global), global->mask,
-	       on ? global->mask : 0);
+	update_word(pmu, NULL, mpmu_layout_word(&pmu->layout, global), global->mask,
+		    on ? global->mask : 0);
 	/* Counters, which are read next, may be on the other page. */
 	mb();
 }
@@ -86,7 +87,7 @@ void mpmu_hw_program(struct mpmu *pmu, struct mpmu_slot *slot)
 	if (slot->gate->kind == MPMU_ZERO_SELECT)
 		words &= ~BIT(slot->gate_word);
 	mpmu_for_each_word(word, words)
-		update(pmu, slot, word, pmu->layout.words[word].mask, setting->value[word]);
+		update_word(pmu, slot, word, pmu->layout.words[word].mask, setting->value[word]);
 }
 
 /* Start or stop a counter. A bitmap's bit waits in @batch for mpmu_hw_flush(). */
@@ -98,11 +99,11 @@ void mpmu_hw_gate(struct mpmu *pmu, struct mpmu_slot *slot, bool on, struct mpmu
 	case MPMU_UNGATED:
 		break;
 	case MPMU_ZERO_SELECT:
-		update(pmu, slot, slot->gate_word, U64_MAX,
-		       on ? slot->request->setting.value[slot->gate_word] : 0);
+		update_word(pmu, slot, slot->gate_word, U64_MAX,
+			    on ? slot->request->setting.value[slot->gate_word] : 0);
 		break;
 	case MPMU_BIT:
-		update(pmu, slot, slot->gate_word, gate->on.mask, on ? gate->on.mask : 0);
+		update_word(pmu, slot, slot->gate_word, gate->on.mask, on ? gate->on.mask : 0);
 		break;
 	case MPMU_SET_CLEAR:
 		batch->reg[slot->gate_bit.reg] |= BIT_ULL(slot->gate_bit.bit);

@@ -5,6 +5,8 @@
 #include "internal.h"
 
 #define POLL_MODE	HRTIMER_MODE_REL_PINNED_HARD
+/* Polling any faster would disturb what is measured. */
+#define SHORTEST_POLL_NS (10 * NSEC_PER_MSEC)
 #define LONGEST_POLL_NS	(10 * NSEC_PER_SEC)
 
 /* The shortest time in which a sum over the slices can wrap; U64_MAX if that is ages. */
@@ -20,16 +22,14 @@ static u64 wrap_ns(const struct mpmu *pmu)
 static enum hrtimer_restart poll(struct hrtimer *timer)
 {
 	struct mpmu *pmu = container_of(timer, struct mpmu, timer);
-	bool late;
 
 	mpmu_lock(pmu);
 	mpmu_for_each_slot(slot, pmu)
 		if (slot->request && slot->max != U64_MAX)
 			mpmu_sample(pmu, slot);
-	late = pmu->nr_busy && ktime_get() - pmu->armed_at > wrap_ns(pmu);
 	mpmu_unlock(pmu);
 
-	if (late && !pmu->warned_late) {
+	if (!pmu->warned_late && ktime_get() - pmu->armed_at > wrap_ns(pmu)) {
 		pmu->warned_late = true;
 		pr_warn("%s: poll timer ran late; counts may be short\n", pmu->pmu.name);
 	}
@@ -60,10 +60,13 @@ void mpmu_poll_update(struct mpmu *pmu)
 	}
 }
 
+/* The period stays 0 for a device that cannot be polled, or need not be. */
 void mpmu_poll_init(struct mpmu *pmu)
 {
 	mpmu_hrtimer_setup(&pmu->timer, poll, POLL_MODE);
 	/* A little under half a wrap, to leave room for the timer's latency */
 	if (pmu->layout.width < 64 && pmu->desc.max_rate)
 		pmu->poll_ns = min_t(u64, wrap_ns(pmu) / 16 * 7, LONGEST_POLL_NS);
+	if (pmu->poll_ns < SHORTEST_POLL_NS)
+		pmu->poll_ns = 0;
 }
