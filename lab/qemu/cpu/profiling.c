@@ -53,6 +53,10 @@ static bool parse_option(ARMCPU *cpu, ARMProfilingOption i, Error **errp)
                    options[i].name, p->option_text[i], options[i].max);
         return false;
     }
+    if (last > 0) {
+        /* A cluster shares translated code, with its ID registers built in */
+        CPU(cpu)->cluster_index = CPU(cpu)->cpu_index;
+    }
     return true;
 }
 
