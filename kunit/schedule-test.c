@@ -1,0 +1,345 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Planning, sharing and committing, on every kind of gate. */
+#include "toy.h"
+
+struct gate_case {
+	const char *name;
+	struct toy_traits traits;
+	unsigned int start_reads, start_writes, stop_writes;
+};
+
+static const struct gate_case gate_cases[] = {
+	{ "ungated", { MPMU_UNGATED }, 1, 1, 0 },
+	{ "zero select", { MPMU_ZERO_SELECT }, 0, 1, 1 },
+	{ "bit", { MPMU_BIT }, 0, 2, 1 },
+	{ "set and clear", { MPMU_SET_CLEAR, .global = true }, 0, 2, 1 },
+};
+
+static void name_gate_case(const struct gate_case *param, char *name)
+{
+	strscpy(name, param->name, KUNIT_PARAM_DESC_SIZE);
+}
+
+KUNIT_ARRAY_PARAM(gate, gate_cases, name_gate_case);
+
+static const struct gate_case *bind_gate(struct kunit *test)
+{
+	const struct gate_case *param = test->param_value;
+
+	__toy_describe(&param->traits);
+	rig_bind();
+	return param;
+}
+
+static void counts_only_while_enabled(struct kunit *test)
+{
+	struct perf_event *event;
+
+	bind_gate(test);
+	event = rig_run(1, 0);
+	toy_inject(1, 1000, 0);
+	toy_inject(2, 7, 0);
+	rig_disable(event);
+	toy_inject(1, 50, 0);
+	KUNIT_EXPECT_EQ(test, rig_count(event), 1000);
+	rig_enable(event);
+	toy_inject(1, 300, 0);
+	KUNIT_EXPECT_EQ(test, rig_count(event), 1300);
+}
+
+static void makes_the_fewest_accesses(struct kunit *test)
+{
+	const struct gate_case *param = bind_gate(test);
+	struct perf_event *event = rig_open(NULL, 1, 0);
+
+	EXPECT_ACCESSES(test, 0, 0);
+	rig_enable(event);
+	EXPECT_ACCESSES(test, param->start_reads, param->start_writes);
+	rig_count(event);
+	EXPECT_ACCESSES(test, 1, 0);
+	rig_enable(event);
+	EXPECT_ACCESSES(test, 0, 0);
+	rig_disable(event);
+	EXPECT_ACCESSES(test, 1, param->stop_writes);
+}
+
+static void bystander_loses_nothing(struct kunit *test)
+{
+	struct perf_event *bystander, *other;
+
+	bind_gate(test);
+	bystander = rig_run(1, 0);
+	other = rig_open(NULL, 2, TOY_TAG(3));
+	toy.after_access = toy_flow;
+	for (int i = 0; i < 3; i++) {
+		rig_enable(other);
+		rig_disable(other);
+	}
+	toy.after_access = NULL;
+	KUNIT_EXPECT_GT(test, toy.flowed, 0);
+	KUNIT_EXPECT_EQ(test, rig_count(bystander), toy.flowed);
+}
+
+static void rotation_touches_one_counter(struct kunit *test)
+{
+	const struct gate_case *param = bind_gate(test);
+	struct perf_event *events[6];
+
+	for (int i = 0; i < 6; i++)
+		events[i] = rig_run(i + 1, 0);
+	for (int round = 0; round < 6; round++) {
+		for (int i = 0; i < 6; i++)
+			toy_inject(i + 1, 10 + i, 0);
+		rig_forget_accesses();
+		rig_rotate();
+		EXPECT_ACCESSES(test, 1 + param->start_reads,
+				param->stop_writes + param->start_writes);
+	}
+	for (int i = 0; i < 6; i++)
+		KUNIT_EXPECT_EQ(test, rig_count(events[i]), 4 * (10 + i));
+}
+
+static void equal_events_share_a_counter(struct kunit *test)
+{
+	struct perf_event *users[20];
+
+	bind_gate(test);
+	for (int i = 0; i < 20; i++) {
+		users[i] = rig_run(1, 0);
+		toy_inject(1, 1, 0);
+	}
+	KUNIT_EXPECT_EQ(test, rig->pmu.nr_busy, 1);
+	rig_disable(users[0]);
+	toy_inject(1, 100, 0);
+	KUNIT_EXPECT_EQ(test, rig_count(users[0]), 20);
+	for (int i = 1; i < 20; i++)
+		KUNIT_EXPECT_EQ(test, rig_count(users[i]), 120 - i);
+}
+
+static void next_user_inherits_nothing(struct kunit *test)
+{
+	struct perf_event *filtered, *plain;
+
+	bind_gate(test);
+	filtered = rig_run(1, TOY_TAG(3) | TOY_RANK(2));
+	toy_inject(1, 5, TOY_TAG(3) | TOY_RANK(2));
+	toy_inject(1, 70, TOY_TAG(4) | TOY_RANK(2));
+	rig_disable(filtered);
+	plain = rig_run(1, 0);
+	toy_inject(1, 9, TOY_TAG(4) | TOY_RANK(1));
+	KUNIT_EXPECT_EQ(test, rig_count(filtered), 5);
+	KUNIT_EXPECT_EQ(test, rig_count(plain), 9);
+}
+
+static void fixed_counter_is_shared_and_only_read(struct kunit *test)
+{
+	struct perf_event *first, *second;
+
+	toy_bind(MPMU_BIT);
+	toy_inject(TOY_FREE_RUNNING, 999, 0);
+	first = rig_run(TOY_FREE_RUNNING, 0);
+	toy_inject(TOY_FREE_RUNNING, 100, 0);
+	second = rig_run(TOY_FREE_RUNNING, 0);
+	toy_inject(TOY_FREE_RUNNING, 10, 0);
+	rig_disable(second);
+	toy_inject(TOY_FREE_RUNNING, 1, 0);
+	KUNIT_EXPECT_EQ(test, rig_count(first), 111);
+	KUNIT_EXPECT_EQ(test, rig_count(second), 10);
+	EXPECT_ACCESSES(test, 4, 0);
+}
+
+static void slices_are_summed(struct kunit *test)
+{
+	struct perf_event *event;
+
+	toy_bind(MPMU_ZERO_SELECT, .slices = 3);
+	event = rig_run(1, 0);
+	for (int slice = 0; slice < 3; slice++)
+		toy_inject_slice(slice, 1, 1 << 4 * slice, 0);
+	KUNIT_EXPECT_EQ(test, rig_count(event), 0x111);
+	EXPECT_ACCESSES(test, 3, 3);
+}
+
+static void device_wide_filters_take_turns(struct kunit *test)
+{
+	struct perf_event *first, *second, *fixed;
+
+	toy_bind(MPMU_SET_CLEAR);
+	first = rig_run(1, TOY_RANK(1));
+	second = rig_run(1, TOY_RANK(2));
+	for (int turn = 0; turn < 2; turn++) {
+		KUNIT_EXPECT_NE(test, rig_is_running(first), rig_is_running(second));
+		toy_inject(1, 10, TOY_RANK(1));
+		toy_inject(1, 200, TOY_RANK(2));
+		rig_rotate();
+	}
+	KUNIT_EXPECT_EQ(test, rig_count(first), 10);
+	KUNIT_EXPECT_EQ(test, rig_count(second), 200);
+
+	rig_disable(second);
+	fixed = rig_run(TOY_FREE_RUNNING, 0);
+	KUNIT_EXPECT_TRUE(test, rig_is_running(first) && rig_is_running(fixed));
+}
+
+static void filter_outlives_its_first_user(struct kunit *test)
+{
+	struct perf_event *first, *second, *unfiltered;
+
+	toy_bind(MPMU_SET_CLEAR);
+	first = rig_run(1, TOY_RANK(1));
+	second = rig_run(2, TOY_RANK(1));
+	unfiltered = rig_run(3, 0);
+	rig_disable(first);
+	toy_inject(2, 5, TOY_RANK(1));
+	toy_inject(2, 70, TOY_RANK(2));
+	KUNIT_EXPECT_EQ(test, rig_count(second), 5);
+	KUNIT_EXPECT_FALSE(test, rig_is_running(unfiltered));
+}
+
+static void throttling_spares_other_users(struct kunit *test)
+{
+	struct perf_event *throttled, *other;
+
+	toy_bind(MPMU_SET_CLEAR);
+	throttled = rig_run(1, 0);
+	other = rig_run(1, 0);
+	toy_inject(1, 1, 0);
+	rig_throttle(throttled, true);
+	toy_inject(1, 20, 0);
+	rig_throttle(throttled, true);
+	rig_throttle(throttled, false);
+	toy_inject(1, 300, 0);
+	rig_throttle(throttled, true);
+	toy_inject(1, 4000, 0);
+	/* Being scheduled in again ends throttling too. */
+	rig_enable(other);
+	toy_inject(1, 50000, 0);
+	KUNIT_EXPECT_EQ(test, rig_count(throttled), 50301);
+	KUNIT_EXPECT_EQ(test, rig_count(other), 54321);
+}
+
+static void read_first_event(u32 offset, bool write)
+{
+	rig->events[0]->pmu->read(rig->events[0]);
+}
+
+static void nested_read_returns_at_once(struct kunit *test)
+{
+	struct perf_event *event;
+
+	toy_bind(MPMU_SET_CLEAR);
+	event = rig_run(1, 0);
+	toy_inject(1, 5, 0);
+	rig_forget_accesses();
+	toy.after_access = read_first_event;
+	KUNIT_EXPECT_EQ(test, rig_count(event), 5);
+	EXPECT_ACCESSES(test, 1, 0);
+}
+
+static void halt_keeps_counts_and_resume_restores_filters(struct kunit *test)
+{
+	struct perf_event *event;
+
+	bind_gate(test);
+	event = rig_run(1, TOY_TAG(3) | TOY_RANK(2));
+	toy_inject(1, 100, TOY_TAG(3) | TOY_RANK(2));
+	mpmu_halt(&rig->pmu, MPMU_SUSPENDED);
+	rig_forget_accesses();
+	toy_dirty();
+	rig_disable(event);
+	rig_enable(event);
+	mpmu_halt(&rig->pmu, MPMU_UNPOWERED);
+	mpmu_resume(&rig->pmu, MPMU_UNPOWERED);
+	KUNIT_EXPECT_EQ(test, rig_count(event), 100);
+	EXPECT_ACCESSES(test, 0, 0);
+
+	mpmu_resume(&rig->pmu, MPMU_SUSPENDED);
+	toy_inject(1, 10, TOY_TAG(3) | TOY_RANK(2));
+	toy_inject(1, 7000, TOY_TAG(3) | TOY_RANK(1));
+	KUNIT_EXPECT_EQ(test, rig_count(event), 110);
+}
+
+static void removed_device_is_left_alone(struct kunit *test)
+{
+	struct perf_event *event;
+
+	toy_bind(MPMU_SET_CLEAR, .global = true);
+	event = rig_run(1, 0);
+	toy_inject(1, 100, 0);
+	mpmu_halt(&rig->pmu, MPMU_GONE);
+	KUNIT_EXPECT_FALSE(test, toy.slice[0].global || toy.slice[0].enabled);
+	rig_forget_accesses();
+	KUNIT_EXPECT_EQ(test, rig_count(event), 100);
+	KUNIT_EXPECT_EQ(test, rig_refusal(NULL, 2, 0), -ENODEV);
+	rig_enable(event);
+	KUNIT_EXPECT_FALSE(test, rig_is_running(event));
+	EXPECT_ACCESSES(test, 0, 0);
+}
+
+static bool counts_right(struct toy_traits traits, bool cautious)
+{
+	struct perf_event *first, *second;
+	bool right;
+
+	traits.cautious = cautious;
+	__toy_describe(&traits);
+	rig_bind();
+	first = rig_run(1, 0);
+	second = rig_run(2, 0);
+	toy_inject(1, 10, 0);
+	toy_inject(2, 200, 0);
+	rig_disable(first);
+	right = rig_count(first) == 10 && rig_count(second) == 200;
+	rig_unbind();
+	return right;
+}
+
+static void caution_copes_with_odd_silicon(struct kunit *test)
+{
+	static const struct toy_traits odd[] = {
+		{ MPMU_ZERO_SELECT, .select_disturbs = true },
+		{ MPMU_SET_CLEAR, .global = true, .needs_stop = true },
+	};
+
+	for (int i = 0; i < ARRAY_SIZE(odd); i++) {
+		KUNIT_EXPECT_FALSE(test, counts_right(odd[i], false));
+		KUNIT_EXPECT_TRUE(test, counts_right(odd[i], true));
+	}
+}
+
+static void caution_trusts_no_shadow(struct kunit *test)
+{
+	struct perf_event *event;
+
+	toy_bind(MPMU_SET_CLEAR, .cautious = true);
+	rig_run(2, 0);
+	event = rig_run(1, 0);
+	rig_disable(event);
+	toy.slice[0].select[1] = 9;
+	toy.slice[0].tag[1] = 9;
+	rig_enable(event);
+	toy_inject(1, 10, 0);
+	KUNIT_EXPECT_EQ(test, rig_count(event), 10);
+}
+
+static struct kunit_case schedule_cases[] = {
+	KUNIT_CASE_PARAM(counts_only_while_enabled, gate_gen_params),
+	KUNIT_CASE_PARAM(makes_the_fewest_accesses, gate_gen_params),
+	KUNIT_CASE_PARAM(bystander_loses_nothing, gate_gen_params),
+	KUNIT_CASE_PARAM(rotation_touches_one_counter, gate_gen_params),
+	KUNIT_CASE_PARAM(equal_events_share_a_counter, gate_gen_params),
+	KUNIT_CASE_PARAM(next_user_inherits_nothing, gate_gen_params),
+	KUNIT_CASE_PARAM(halt_keeps_counts_and_resume_restores_filters, gate_gen_params),
+	KUNIT_CASE(fixed_counter_is_shared_and_only_read),
+	KUNIT_CASE(slices_are_summed),
+	KUNIT_CASE(device_wide_filters_take_turns),
+	KUNIT_CASE(filter_outlives_its_first_user),
+	KUNIT_CASE(throttling_spares_other_users),
+	KUNIT_CASE(nested_read_returns_at_once),
+	KUNIT_CASE(removed_device_is_left_alone),
+	KUNIT_CASE(caution_copes_with_odd_silicon),
+	KUNIT_CASE(caution_trusts_no_shadow),
+	{ }
+};
+
+RIG_SUITE(schedule, schedule_cases);

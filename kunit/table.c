@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The file TABLE_SOURCE, in which registering a table declares a suite instead. */
+#include "fake.h"
+#include "table.h"
+
+#define THIS_FILE	__PASTE(table_file_, TABLE)
+
+extern const struct table_file THIS_FILE;
+
+#undef module_mpmu_driver
+#define module_mpmu_driver(...)						\
+	static struct mpmu_driver mpmu_this_driver = { __VA_ARGS__ };	\
+	const struct table_file THIS_FILE = { .driver = &mpmu_this_driver }
+
+#undef MPMU_CSPMU_VARIANTS
+#define MPMU_CSPMU_VARIANTS(list)					\
+	MPMU_CSPMU_DECLARE(list);					\
+	const struct table_file THIS_FILE = { .variants = (list) };	\
+	const struct mpmu_cspmu_variant list[]
+
+#include TABLE_SOURCE
+
+static int table_init(struct kunit *test)
+{
+	test->priv = (void *)&THIS_FILE;
+	return rig_init(test);
+}
+
+static struct kunit_case table_cases[] = {
+	KUNIT_CASE(table_events_count),
+	KUNIT_CASE(table_filters_reach_registers),
+	KUNIT_CASE(table_wraps_are_caught),
+	{ }
+};
+
+static struct kunit_suite table_suite = {
+	.name = "mmio_pmu_table_" __stringify(TABLE),
+	.init = table_init,
+	.exit = rig_exit,
+	.test_cases = table_cases,
+};
+
+kunit_test_suite(table_suite);

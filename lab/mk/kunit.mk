@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: GPL-2.0-only
+.PHONY: kunit
+
+kunit:
+	@lab/run test kunit/
