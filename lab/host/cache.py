@@ -5,6 +5,7 @@ import fcntl
 import hashlib
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -43,6 +44,22 @@ def lock(name: str) -> Iterator[None]:
     with open(CACHE / "locks" / name, "w") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
+
+
+@contextmanager
+def one_of(name: str, count: int) -> Iterator[None]:
+    """A lock that `count` may hold at once."""
+    (CACHE / "locks").mkdir(parents=True, exist_ok=True)
+    while True:
+        for number in range(count):
+            with open(CACHE / "locks" / f"{name}-{number}", "w") as file:
+                try:
+                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    continue
+                yield
+                return
+        time.sleep(1)
 
 
 def step(name: str, inputs: Iterable[Input], build: Callable[[Path], object],

@@ -24,7 +24,7 @@ def _boot(args: argparse.Namespace) -> int:
                   board=None if args.board == "none" else args.board, cpu=args.cpu,
                   nodes=args.nodes or 2 - args.cpus % 2, devices=args.device, append=args.append,
                   perf=args.perf, autoload=args.autoload, drivers=args.drivers,
-                  stock_modules=args.stock_module,
+                  stock_modules=args.stock_module, leak_check=args.leak_check,
                   files={**(tool.guest_files() if args.tool else {}), **files},
                   steps=[Shell("command", command)] if command else [])
     if not command:
@@ -149,6 +149,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--tool", action="store_true", help="include the mmio-pmu command")
     add("--no-autoload", dest="autoload", action="store_false", help="load no module")
     add("--no-drivers", dest="drivers", action="store_false", help="leave the drivers out")
+    add("--leak-check", action="store_true", help="end with a scan by the debug kernel's kmemleak")
     add("--cpus", type=int, default=Guest.cpus)
     add("--nodes", type=int, help="NUMA nodes")
     add("--cpu", default=Guest.cpu, help="QEMU's CPU model")

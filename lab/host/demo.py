@@ -48,6 +48,7 @@ _ACTS = (
          f"tad 0x20 1000000 tad 0x1f 750000 ampere_mcu_pmu_0 0x0f {2**30 // 64} "
          f"{_PEM.format(0)} 0x04 {64_000_000 // 4}",
          {"the hit ratio is 75%": r"tad_hit_ratio +tad +75\.00 %",
+          "memory was read": r"mcu_read_bandwidth +total +[1-9]",
           "64 MB arrived": r"ib_tlp_bytes_pr +total +64\.00 MB"}),
 )
 

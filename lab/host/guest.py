@@ -8,12 +8,13 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 
 from lab.host import boards, cache, console, initramfs, kernels, qemu
-from lab.host.process import LabError
+from lab.host.process import CPUS, LabError
 from lab.host.spec import Guest, Ktap, Run, Shell
 
 __all__ = ["Guest", "Ktap", "Run", "Shell", "boot", "interact", "log_file", "prepare"]
@@ -29,13 +30,15 @@ _COMMAND_LINE = (
     " rcupdate.rcu_cpu_stall_timeout=200 watchdog_thresh=60"
     # Seconds of work under emulation, for nothing that is tested here.
     " cryptomgr.notests ipv6.disable=1 rodata=on mitigations=off initcall_blacklist=init_encrypted,"
-    "crypto_kdf108_init,crypto_algapi_init,jent_mod_init,slab_late_init,slab_sysfs_init"
+    "crypto_kdf108_init,crypto_algapi_init,jent_mod_init,slab_late_init,slab_sysfs_init,"
+    "param_sysfs_builtin_init"
     # QEMU translates a program anew for each address at which it runs.
     " nokaslr norandmaps"
 )
 # kmemleak reports only objects that are five seconds old and did not change between two scans.
-_LEAK_CHECK = Shell("no memory leaked", "cd /sys/kernel/debug && echo scan > kmemleak && sleep 5 &&"
-                    " echo scan > kmemleak && ! grep . kmemleak")
+_LEAK_CHECK = Shell("no memory leaked",
+                    "cd /sys/kernel/debug && { sleep 5 & echo scan > kmemleak; }"
+                    " && wait && echo scan > kmemleak && ! grep . kmemleak")
 
 
 def prepare(kernel_names: Iterable[str], *others: Callable[[], object]) -> None:
@@ -57,7 +60,7 @@ def _command(guest: Guest, scratch: Path, append: str) -> list[str]:
 
 
 def _boot(guest: Guest) -> Run:
-    if guest.kernel == "debug":
+    if guest.kernel == "debug" and guest.leak_check:
         guest = dataclasses.replace(guest, steps=[*guest.steps, _LEAK_CHECK])
     for name, count in Counter(step.name for step in guest.steps).items():
         if count > 1:
@@ -70,8 +73,10 @@ def _boot(guest: Guest) -> Run:
         serial.flush()
         start = serial.tell()
         try:
-            status = subprocess.run(argv, stdin=subprocess.DEVNULL, stdout=serial, stderr=errors,
-                                    timeout=guest.timeout).returncode
+            # With too little of a host CPU, the debug kernel does nothing but its timer ticks.
+            with cache.one_of("debug-guest", CPUS) if guest.kernel == "debug" else nullcontext():
+                status = subprocess.run(argv, stdin=subprocess.DEVNULL, stdout=serial,
+                                        stderr=errors, timeout=guest.timeout).returncode
             trouble = f"QEMU ended with status {status}" if status else ""
         except subprocess.TimeoutExpired:
             trouble = f"timed out after {guest.timeout:.0f} s"

@@ -87,6 +87,16 @@ def _add_programs(root: Path, guest: Guest) -> None:
     _put(root, "usr/bin/coldplug", (programs.GUEST / "coldplug").read_bytes())
 
 
+def _add_fixtures(root: Path) -> None:
+    """Add what udev and systemd would make; init copies etc/lab/dev onto devtmpfs."""
+    (root / "tmp").chmod(0o1777)
+    dev = root / "etc/lab/dev"
+    (dev / "pts").mkdir(parents=True)
+    for name, target in (("fd", "/proc/self/fd"), ("stdin", "fd/0"), ("stdout", "fd/1"),
+                         ("stderr", "fd/2")):
+        (dev / name).symlink_to(target)
+
+
 def _add_orders(root: Path, guest: Guest) -> None:
     settings = {"LAB_KERNEL": guest.kernel, "LAB_FIRMWARE": guest.firmware,
                 "LAB_BOARD": Path(guest.board or "none").name,
@@ -105,6 +115,7 @@ def build(guest: Guest, kernel: Kernel, archive: Path) -> None:
             shutil.copytree(debian.unpack("trixie", "arm64", guest.packages), root, symlinks=True,
                             dirs_exist_ok=True, ignore=shutil.ignore_patterns("doc", "locale"))
         _add_programs(root, guest)
+        _add_fixtures(root)
         _add_orders(root, guest)
         for name, content in guest.files.items():
             _put(root, name, content)

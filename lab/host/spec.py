@@ -60,6 +60,7 @@ class Guest:
 
     expect: Sequence[str] = ()  # patterns of kernel or QEMU messages that must appear
     allow: Sequence[str] = ()  # and of those that may
+    leak_check: bool = True  # on the debug kernel, after the steps
     timeout: float = 600  # seconds
 
 

@@ -1,7 +1,11 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Stand in for a real workload: send some traffic of each low event code to every model.
+# Stand in for a real workload: send every model some traffic of each low event
+# code, and some cycles.
 
-# shellcheck disable=SC2046 # the words are the arguments
-exec model inject $(seq -f 'all %g 1000000' 0 63)
+set --
+for code in $(seq 0 63) 0xff 0x100000000; do
+	set -- "$@" all "$code" 1000000
+done
+exec model inject "$@"
