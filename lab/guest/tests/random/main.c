@@ -12,6 +12,11 @@ bool can_migrate(const struct device *dev)
 	return __builtin_popcountll(cpus & cpus_online()) > 1;
 }
 
+bool is_time_to_unplug(uint64_t done, uint64_t total, uint64_t period)
+{
+	return done % period == (total < period ? total : period) / 2;
+}
+
 int main(int argc, char **argv)
 {
 	static const struct device_case cases[] = {

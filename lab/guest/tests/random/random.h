@@ -51,6 +51,10 @@ void try_arbitrary_attributes(const struct choices *choices);
 /* Another CPU could take over from the owner. */
 bool can_migrate(const struct device *dev);
 
+/* Hotplug costs as much as a thousand other operations. Even a short run gets one. */
+#define OPERATIONS_PER_UNPLUG 4000
+bool is_time_to_unplug(uint64_t done, uint64_t total, uint64_t period);
+
 void run_sequence(struct device *dev);
 void run_threads(struct device *dev);
 

@@ -99,7 +99,8 @@ void reference_check(struct reference *ref, struct slot *slot)
 	growth = now.count - slot->last.count;
 	REQUIRE_MSG(growth >= slot->sure && growth <= slot->possible,
 		    "event %d (led by %d) grew by %lu, not %lu to %lu, running for %lu of %lu ns",
-		    slot->fd, slot->leader->fd, growth, slot->sure, slot->possible, running, enabled);
+		    slot->fd, slot->leader->fd, growth, slot->sure, slot->possible, running,
+		    enabled);
 	ref->exact_checks += slot->possible && slot->sure == slot->possible;
 	ref->bounded_checks += slot->sure != slot->possible;
 

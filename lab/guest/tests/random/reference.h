@@ -15,6 +15,7 @@ struct slot {
 	struct slot *leader;	/* itself, if it leads */
 	bool pinned, enabled;
 	bool failed;		/* pinned, and found no counter; it counts as disabled */
+	bool moves_again;	/* after a migration, a new member moves a software leader */
 	struct reading last;
 	/* Since the last reading, it must have counted the first and can have the second. */
 	uint64_t sure, possible;

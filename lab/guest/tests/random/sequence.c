@@ -57,6 +57,20 @@ static int try_open(struct sequence *seq, int choice, int group, unsigned int fl
 	return event_try_open(&attr, -1, seq->owner, group, 0);
 }
 
+/* perf forgets whether the events that it moves were enabled. */
+static void restore_states(struct sequence *seq)
+{
+	for_each_slot(slot, &seq->ref)
+		if (!slot->enabled)
+			event_disable(slot->fd);
+	for_each_slot(slot, &seq->ref) {
+		if (slot->enabled)
+			event_enable(slot->fd);
+		slot->failed = slot->pinned && !slot->enabled;
+	}
+	seq->ref.all_running = false;
+}
+
 static unsigned int leader_flags(void)
 {
 	return (dice_one_in(4) ? EVENT_DISABLED : 0) | (dice_one_in(6) ? EVENT_PINNED : 0);
@@ -83,10 +97,13 @@ static void open_member(struct sequence *seq, struct slot *leader)
 
 	journal("join the group of %lu: choice %lu gives %ld", leader->fd, choice, fd);
 	REQUIRE_MSG(fits ? fd >= 0 : fd == -EINVAL, "the group %s", fits ? "fits" : "is too much");
-	if (fits) {
-		add_slot(seq, fd, choice, leader, flags);
-		reference_enabled(&seq->ref, false);
-	}
+	if (!fits)
+		return;
+	add_slot(seq, fd, choice, leader, flags);
+	if (leader->moves_again)
+		restore_states(seq);
+	leader->moves_again = false;
+	reference_enabled(&seq->ref, false);
 }
 
 /* The first member moves the leader, which puts it back in the state it was opened in. */
@@ -254,7 +271,6 @@ static void replug(void *arg)
 	seq->offline = -1;
 }
 
-/* perf enables every event that it moves, so each is put back as it was. */
 static void hotplug(struct sequence *seq)
 {
 	replug(seq);
@@ -267,14 +283,8 @@ static void hotplug(struct sequence *seq)
 	REQUIRE(seq->owner != seq->offline && cpu_try_move_to(seq->owner));
 
 	for_each_slot(slot, &seq->ref)
-		if (!slot->enabled)
-			event_disable(slot->fd);
-	for_each_slot(slot, &seq->ref) {
-		if (slot->enabled)
-			event_enable(slot->fd);
-		slot->failed = slot->pinned && !slot->enabled;
-	}
-	seq->ref.all_running = false;
+		slot->moves_again = slot->choice == SOFTWARE;
+	restore_states(seq);
 }
 
 static const struct operation {
@@ -290,8 +300,7 @@ static const struct operation {
 	{ read_from_afar, 6, true },
 	{ inject, 600, false },
 	{ overflow, 100, false },
-	{ arbitrary, 73, false },
-	{ hotplug, 1, false },
+	{ arbitrary, 74, false },
 };
 
 static const struct operation *pick_operation(const struct sequence *seq)
@@ -330,7 +339,10 @@ void run_sequence(struct device *dev)
 	for (uint64_t i = 0; i < count && !ktap_failed(); i++) {
 		if (i % PHASE_LENGTH == 0)
 			seq.goal = pick_goal(dev);
-		pick_operation(&seq)->run(&seq);
+		if (is_time_to_unplug(i, count, OPERATIONS_PER_UNPLUG))
+			hotplug(&seq);
+		else
+			pick_operation(&seq)->run(&seq);
 	}
 	reference_check_all(&seq.ref);
 	ktap_note("%lu operations; %lu readings had one right value, %lu a range", count,

@@ -15,7 +15,6 @@
 #define THREADS 8
 #define OWN_EVENTS 3
 #define ANCHOR 0	/* its choice */
-#define OPERATIONS_PER_UNPLUG 2000
 
 /* At any moment, the traffic that the model has seen lies between the two. */
 struct traffic {
@@ -213,14 +212,13 @@ static void *work(void *arg)
 {
 	struct worker *worker = arg;
 	struct race *race = worker->race;
-	uint64_t period = OPERATIONS_PER_UNPLUG / THREADS;
-	uint64_t first_unplug = (race->operations < period ? race->operations : period) / 2;
 
 	dice_seed(race->choices.dev, 1 + worker->number);
 	for (uint64_t i = 0; i < race->operations && !ktap_failed(); i++) {
 		if (i % 64 == 0)
 			cpu_try_move_to(dice_cpu(cpus_present()));
-		if (!worker->number && i % period == first_unplug)
+		if (!worker->number &&
+		    is_time_to_unplug(i, race->operations, OPERATIONS_PER_UNPLUG / THREADS))
 			move_owner(race);
 		else
 			operate(worker);

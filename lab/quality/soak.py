@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Run the randomised tests at length, on every modelled device. This is `make soak`."""
+
+import argparse
+import re
+import secrets
+import sys
+from collections.abc import Iterator
+
+from lab.host import kernels, suite
+from lab.host.process import say
+from lab.host.spec import Guest, Ktap, Result, Run
+
+# Some devices of the first board have no device tree binding.
+_BOARDS = {"families": "acpi", "coresight": "dt", "server": "dt"}
+_CASES = 2  # one thread, and many
+_SECONDS_PER_OPERATION = 0.02  # far more than any host needs
+# Debian builds this driver in, and it would take the Qualcomm PMUs.
+_APPEND = "initcall_blacklist=register_qcom_l3_cache_pmu_driver"
+
+
+def _job(board: str, kernel: str, seed: int, operations: int) -> suite.Job:
+    def enough(run: Run) -> Iterator[Result]:
+        done = sum(map(int, re.findall(r"# (\d+) operations", run.output.get("random", ""))))
+        say(f"{board}: {done} operations")
+        yield Result(f"{operations} operations were made", done >= operations)
+
+    each = f"$(({operations} / {_CASES} / $(model list | wc -l) + 1))"
+    step = Ktap(f"SEED={seed} OPERATIONS={each} random", "random")
+    guest = Guest(kernel, _BOARDS[board], board, [step], append=_APPEND,
+                  timeout=Guest.timeout + operations * _SECONDS_PER_OPERATION)
+    return suite.Boot(f"soak/{board}", guest, enough)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=secrets.randbits(32))
+    parser.add_argument("--operations", type=int, default=1_000_000)
+    parser.add_argument("--kernel", choices=kernels.NAMES, default=Guest.kernel)
+    args = parser.parse_args()
+    if args.operations < 100_000 or not 0 <= args.seed < 2**64:
+        parser.error("give at least 100000 operations, and a seed of 0 to 2^64 - 1")
+
+    say(f"soak: {args.operations} operations with SEED={args.seed}")
+    share = -(-args.operations // len(_BOARDS))
+    status = suite.execute(_job(board, args.kernel, args.seed, share) for board in _BOARDS)
+    if status:
+        say(f"to repeat it: make soak SEED={args.seed} OPERATIONS={args.operations}")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
