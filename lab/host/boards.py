@@ -8,6 +8,7 @@ devices    A -device value a line, or raw QEMU arguments if it starts with "-". 
 board.dts  Source that goes through cpp and is added to QEMU's own tree. It may use the labels
            gic and cpu0 to cpuN.
 tables     An ASL file a line, relative to the top of the checkout.
+cmdline    Kernel parameters that the project's drivers need on this board.
 """
 
 import re
@@ -102,6 +103,10 @@ def _table(table: Path | bytes) -> Path:
     content = table
     return cache.step("aml", ["raw", content],
                       lambda out: (out / "table.aml").write_bytes(content)) / "table.aml"
+
+
+def parameters(guest: Guest) -> str:
+    return " ".join(_lines(_file(guest, "cmdline"))) if guest.drivers else ""
 
 
 def arguments(guest: Guest) -> list[str]:

@@ -53,6 +53,7 @@ def prepare(kernel_names: Iterable[str], *others: Callable[[], object]) -> None:
 def _command(guest: Guest, scratch: Path, append: str) -> list[str]:
     kernel = kernels.get(guest.kernel)
     machine = boards.arguments(guest)
+    append = f"{append} {boards.parameters(guest)}"
     initramfs.build(guest, kernel, scratch / "initramfs")
     return [str(qemu.binary()), *machine, "-no-reboot", "-kernel", str(kernel.image),
             "-initrd", str(scratch / "initramfs"),
