@@ -13,6 +13,9 @@
 #define TYPE_LAB_NVIDIA "lab-nvidia"
 OBJECT_DECLARE_SIMPLE_TYPE(LabNvidia, LAB_NVIDIA)
 
+#define PMEVFILT2R 0x800
+#define PMEVFILTR 0xa00
+
 typedef struct Product {
     const char *variant;
     uint32_t iidr;
@@ -112,6 +115,22 @@ static bool nvidia_passes(LabCoreSight *cs, unsigned n,
            LAB_NVIDIA(cs)->product->passes(cs, n, traffic);
 }
 
+/*
+ * On Tegra410 PCIe, NVIDIA's driver zeroes the event filters at the cycle
+ * counter's index too, so the hardware must put up with that.
+ */
+static bool nvidia_access(LabPmu *pmu, LabAccess *access)
+{
+    uint64_t first = access->offset - 4 * CORESIGHT_CYCLE_COUNTER;
+
+    if (LAB_NVIDIA(pmu)->product->passes == t410_pcie_passes &&
+        access->write && !access->value &&
+        (first == PMEVFILTR || first == PMEVFILT2R)) {
+        return true;
+    }
+    return coresight_class->access(pmu, access);
+}
+
 static void nvidia_setup(LabPmu *pmu, Error **errp)
 {
     LabNvidia *nvidia = LAB_NVIDIA(pmu);
@@ -137,6 +156,7 @@ static void nvidia_class_init(ObjectClass *klass, void *data)
 {
     coresight_class = LAB_PMU_CLASS(object_class_get_parent(klass));
     LAB_PMU_CLASS(klass)->setup = nvidia_setup;
+    LAB_PMU_CLASS(klass)->access = nvidia_access;
     LAB_CORESIGHT_CLASS(klass)->passes = nvidia_passes;
 }
 
