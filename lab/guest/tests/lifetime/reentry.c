@@ -111,15 +111,13 @@ static int place_probes(void)
 
 	REQUIRE(symbols);
 	while (fgets(line, sizeof(line), symbols)) {
-		char *rest;
-		uint64_t address;
+		char type, name[128];
 
-		if (!strstr(line, "[mmio_pmu]"))
+		if (!strstr(line, "[mmio_pmu]") || sscanf(line, "%*s %c %127s", &type, name) != 2)
 			continue;
-		address = strtoull(line, &rest, 16);
-		if ((rest[1] == 't' || rest[1] == 'T') && rest[3] != '$')
+		if ((type == 't' || type == 'T') && name[0] != '$')
 			placed += !file_write(TRACING "/kprobe_events",
-					      text("p:" PROBE " %#lx", address));
+					      text("p:" PROBE " mmio_pmu:%s", name));
 	}
 	fclose(symbols);
 	ktap_defer(remove_probes, NULL);
