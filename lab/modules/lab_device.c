@@ -22,7 +22,6 @@ static struct {
 	char name[LAB_WORD_SIZE];
 	struct resource resources[MAX_RESOURCES];
 	struct platform_device_info info;
-	void *apmt_node;
 } removed;
 
 static int claimed_irq;
@@ -31,7 +30,6 @@ static unsigned int failing_allocation;
 
 static void remember(struct platform_device *pdev)
 {
-	void **apmt_node = dev_get_platdata(&pdev->dev);
 	unsigned int i;
 
 	strscpy(removed.device_name, dev_name(&pdev->dev), sizeof(removed.device_name));
@@ -51,11 +49,6 @@ static void remember(struct platform_device *pdev)
 		.res = removed.resources,
 		.num_res = pdev->num_resources,
 	};
-	if (apmt_node) {
-		removed.apmt_node = *apmt_node;
-		removed.info.data = &removed.apmt_node;
-		removed.info.size_data = sizeof(removed.apmt_node);
-	}
 }
 
 static int remove_device(struct platform_device *pdev)
@@ -64,6 +57,8 @@ static int remove_device(struct platform_device *pdev)
 		return -EBUSY;
 	if (pdev->num_resources > MAX_RESOURCES)
 		return -E2BIG;
+	if (!dev_fwnode(&pdev->dev) || dev_get_platdata(&pdev->dev))
+		return -EPERM;
 
 	remember(pdev);
 	if (pdev->dev.of_node)

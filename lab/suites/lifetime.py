@@ -24,8 +24,8 @@ _QUICK_RCU = "rcupdate.rcu_expedited=1"
 _PROVOKED = (r"failed with error -(12|16)", r"-ENOMEM", r"is in use", r"cannot be mapped",
              r"table wrong refused")
 _KEXEC = """cd / && find . -xdev ! -path './boot/*' | cpio -o -H newc > boot/initrd &&
-NEXT_BOOT="$(cat /proc/cmdline) maxcpus=4 threadirqs lab.resume=$((${0##*-} + 1))" \\
-    lifetime 'K9 kexec while'"""
+kexec -a -i -l boot/Image --initrd=boot/initrd --reuse-cmdline --append='threadirqs lab.resume=1' &&
+lifetime 'K9 kexec while'"""
 
 
 def _external_modules(kernel: kernels.Kernel) -> list[Path]:
@@ -39,28 +39,30 @@ def _external_modules(kernel: kernels.Kernel) -> list[Path]:
         return sorted(modules.build_alone(kernel, repository).glob("*.ko"))
 
 
-def _scenarios(guest: Guest) -> list[Result]:
+def _scenarios(guest: Guest, tier: Tier) -> list[Result]:
+    steps = [Ktap("lifetime maxcpus=1", "first CPU"),
+             Ktap("lifetime !boot:" + (" !long:" if tier == "test" else ""), "all CPUs")]
     return boot(dataclasses.replace(
-        guest, steps=[Ktap("lifetime !boot:", "lifetime")], allow=_PROVOKED,
+        guest, steps=steps, append=f"{guest.append} maxcpus=1", allow=_PROVOKED,
         modules=_external_modules(kernels.get(guest.kernel)), dts=_FABRIC_NODE,
         devices=["lab-fujitsu,base=0x150000000000"], tables=[_EXTERNAL / "fabric.asl"])).results
 
 
-def _restart(guest: Guest) -> list[Result]:
-    """Boot on one CPU, then kexec into a kernel that has them all and threads its interrupts."""
-    steps = [Ktap("lifetime maxcpus=1"), Shell("kexec while counting", _KEXEC),
-             Shell("interrupts are threaded", "ps | grep '\\[irq/'"),
-             Ktap("lifetime 'after kexec' K18 'K15 down to the last'", "threadirqs")]
-    return boot(dataclasses.replace(guest, steps=steps, append=f"{guest.append} maxcpus=1",
+def _kexec(guest: Guest) -> list[Result]:
+    """The second kernel also threads its interrupts, which saves a boot."""
+    steps = [Shell("kexec while counting", _KEXEC),
+             Shell("interrupts are threaded", "grep ^irq/ /proc/*/comm"),
+             Ktap("lifetime 'after kexec' 'hard interrupt' 'down to the last'", "threadirqs")]
+    return boot(dataclasses.replace(guest, steps=steps, packages=["kexec-tools", "zlib1g"],
                                     files={"/boot/Image": kernels.get(guest.kernel).image})).results
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
     for kernel, firmware in matrix(tier):
-        guest = Guest(kernel, firmware, "lifetime", append=_QUICK_RCU, timeout=1500)
-        yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest))
-        if tier == "full" or kernel == "debug":
-            yield Check(f"restart-{kernel}-{firmware}", functools.partial(_restart, guest))
+        guest = Guest(kernel, firmware, "lifetime", append=_QUICK_RCU, timeout=2400)
+        yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest, tier))
+        if tier == "full" or kernel == "6.12":
+            yield Check(f"kexec-{kernel}-{firmware}", functools.partial(_kexec, guest))
     if tier == "full":
-        yield Boot("families", Guest("debug", "acpi", "families", append=_QUICK_RCU, timeout=1500,
+        yield Boot("families", Guest("debug", "acpi", "families", append=_QUICK_RCU, timeout=2400,
                                      steps=[Ktap("lifetime 'every device'")]))

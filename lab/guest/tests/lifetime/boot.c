@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Cases that need a boot of their own, and are run only by name. */
-#include <fcntl.h>
+/* Cases at the start or the end of a boot, which are run by name. */
 #include <sys/reboot.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "lifetime.h"
 
@@ -30,15 +27,9 @@ static void one_cpu(void)
 	check_all_count();
 }
 
-/* Starts /boot/Image with /boot/initrd and the command line in NEXT_BOOT. */
+/* The next kernel has been loaded already. */
 static void kexec_while_counting(void)
 {
-	int image = open("/boot/Image", O_RDONLY), initrd = open("/boot/initrd", O_RDONLY);
-	const char *arguments = getenv("NEXT_BOOT");
-
-	REQUIRE(image >= 0 && initrd >= 0 && arguments);
-	REQUIRE_MSG(!syscall(SYS_kexec_file_load, image, initrd, strlen(arguments) + 1, arguments,
-			     0), "kexec_file_load: %m");
 	meters_open_all();
 	meters_inject(100);
 	meters_check();

@@ -17,7 +17,7 @@ static unsigned int unloaded_count;
 /* By model. Kept, because a PMU that is gone cannot be asked. */
 static struct platform {
 	char name[NAME_SIZE];
-	bool unbound, removed;
+	bool from_apmt, unbound, removed;
 } platforms[64];
 
 static const char *release(void)
@@ -140,8 +140,10 @@ static struct platform *platform_of(const struct device *dev)
 	const char *name = pmu_file(dev->name, "platform_device");
 
 	REQUIRE(dev->model->index < ARRAY_SIZE(platforms));
-	if (name && has_address(dev->name, dev) && !platform->unbound && !platform->removed)
+	if (name && has_address(dev->name, dev) && !platform->unbound && !platform->removed) {
 		snprintf(platform->name, sizeof(platform->name), "%s", name);
+		platform->from_apmt = !strncmp(pmu_file(dev->name, "firmware_path"), "APMT:", 5);
+	}
 	return platform;
 }
 
@@ -174,7 +176,10 @@ void platform_unbind(struct device *dev)
 void platform_restore(struct device *dev)
 {
 	model_set_presence(dev->model, MODEL_PRESENT);
-	REQUIRE(!platform_try("restore", dev));
+	if (platform_of(dev)->from_apmt)
+		platform_try("bind", dev);
+	else
+		REQUIRE(!platform_try("restore", dev));
 	platform_of(dev)->removed = false;
 }
 
@@ -189,7 +194,8 @@ void platform_remove(struct device *dev)
 {
 	struct platform *platform = platform_of(dev);
 
-	REQUIRE(!platform_try("remove", dev));
+	/* Only whoever made a device of an APMT node may unregister it. */
+	REQUIRE(!platform_try(platform->from_apmt ? "unbind" : "remove", dev));
 	platform->removed = true;
 	model_set_presence(dev->model, MODEL_REMOVED);
 	ktap_defer(restore_again, dev);

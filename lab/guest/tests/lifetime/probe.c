@@ -24,6 +24,8 @@ static void fail_allocations(enum role role)
 	unsigned int failures = 0;
 	int ret;
 
+	file_override(FAILSLAB "/ignore-gfp-wait", "N");
+	file_override(FAILSLAB "/verbose", "0");
 	platform_unbind(dev);
 	/* The command fails the nth allocation of a probe; with ERANGE, there are fewer. */
 	for (unsigned int nth = 1; ; nth++) {
@@ -50,16 +52,19 @@ static void fail_allocations(enum role role)
 	CHECK(failures >= 10);
 	platform_bind(dev);
 	cycle_cpu(owner);
+	check_all_count();
 }
 
-static void each_allocation_fails(void)
+static void coresight_allocations_fail(void)
 {
-	file_override(FAILSLAB "/ignore-gfp-wait", "N");
-	file_override(FAILSLAB "/verbose", "0");
 	fail_allocations(LEVEL);
+}
+
+static void other_allocations_fail(void)
+{
 	fail_allocations(SHARER_B);
+	fail_allocations(FREE_RUNNING);
 	fail_allocations(SLICED);
-	check_all_count();
 }
 
 static void release_memory(void *dev)
@@ -149,7 +154,10 @@ static void probe_during_hotplug(void)
 }
 
 const struct ktap_case probe_cases[] = {
-	{ "K20 each allocation of a probe fails in turn", each_allocation_fails, is_debug_kernel },
+	{ "K20 each allocation of a CoreSight probe fails in turn", coresight_allocations_fail,
+	  is_debug_kernel },
+	{ "long: K20 each allocation of other probes fails in turn", other_allocations_fail,
+	  is_debug_kernel },
 	{ "K20 another driver holds the registers", registers_are_taken, NULL },
 	{ "K20 another driver holds the PMU's name", name_is_taken, NULL },
 	{ "K20 the interrupt is raised as it is requested", interrupt_when_requested, NULL },

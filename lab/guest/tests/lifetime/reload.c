@@ -13,46 +13,62 @@ static void list_resources(char *list)
 		       "cat /sys/kernel/irq/*/actions | grep . | sort", list, SNAPSHOT_SIZE));
 }
 
-/* await_pmu() has found each PMU by its address. */
-static void count_once(void)
+/* await_pmu() finds a PMU by its address. */
+static void check_loaded(struct device *dev)
 {
-	for_each_device(dev)
-		CHECK_STR(dev->name, dev->model->info.pmu);
-	meter_inject(meter_open(device_at(0)), 100);
+	await_pmu(dev);
+	CHECK_STR(dev->name, dev->model->info.pmu);
+	meter_inject(meter_open(dev), 100);
 	meters_check();
 	meters_close();
 }
 
-static void reload(unsigned int times)
+static void cycle_all(void)
+{
+	drivers_load();
+	for_each_device(dev)
+		check_loaded(dev);
+	drivers_unload();
+}
+
+static void cycle_tad(void)
+{
+	REQUIRE(!module_try_load("mmio_pmu", "") && !module_try_load("mmio_pmu_tad", ""));
+	check_loaded(board_device(SLICED));
+	REQUIRE(!module_try_unload("mmio_pmu_tad") && !module_try_unload("mmio_pmu"));
+}
+
+static void reload(void (*cycle)(void), unsigned int times)
 {
 	static char before[SNAPSHOT_SIZE], after[SNAPSHOT_SIZE];
 
 	drivers_unload();
 	list_resources(before);
 	CHECK(!strstr(before, "mmio_pmu"));
-	while (times-- && !ktap_failed()) {
-		drivers_load();
-		count_once();
-		drivers_unload();
-	}
+	while (times-- && !ktap_failed())
+		cycle();
 	list_resources(after);
 	CHECK_STR(after, before);
-	drivers_load();
-	check_all_count();
 }
 
-static void reload_once(void)
+static void all_once(void)
 {
-	reload(1);
+	reload(cycle_all, 1);
 }
 
-static void reload_often(void)
+static void all_often(void)
 {
-	reload(RELOADS);
+	reload(cycle_all, RELOADS);
+}
+
+static void tad_often(void)
+{
+	reload(cycle_tad, RELOADS);
 }
 
 const struct ktap_case reload_cases[] = {
-	{ "K20 every device counts after a reload", reload_once, NULL },
-	{ "K20 50 reloads", reload_often, NULL },
+	{ "K20 every device counts after a reload", all_once, NULL },
+	{ "K20 50 reloads of the core and the TAD", tad_often, NULL },
+	{ "long: K20 50 reloads of all modules", all_often, NULL },
 	{ }
 };

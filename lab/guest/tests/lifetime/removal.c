@@ -169,6 +169,36 @@ static void unload_right_after_the_close(void)
 	check_all_count();
 }
 
+static bool module_makes_devices(void)
+{
+	return file_exists("/sys/firmware/acpi") && !kernel_is_at_least(6, 2);
+}
+
+static void load_apmt(void *unused)
+{
+	(void)unused;
+	module_need("mmio_pmu_apmt");
+	drivers_load();
+}
+
+static void apmt_module_unloads(void)
+{
+	struct meter *meter = meter_open(board_device(POLLED));
+
+	meter_inject(meter, 100);
+	ktap_defer(load_apmt, NULL);
+	REQUIRE(!module_try_unload("mmio_pmu_apmt"));
+	watch_start(meter->dev);
+	use_orphan(meter);
+	watch_outwait_polls();
+	CHECK_EQ(watch_accesses(meter->dev), 0);
+
+	module_need("mmio_pmu_apmt");
+	meter_close(meter);
+	drivers_load();
+	check_all_count();
+}
+
 const struct ktap_case removal_cases[] = {
 	{ "K19 modules do not unload under open events", unloading_is_refused, NULL },
 	{ "K19 there is no unbind file", no_unbind_file, NULL },
@@ -180,5 +210,6 @@ const struct ktap_case removal_cases[] = {
 	{ "K19 removal of a PMU without power", removed_without_power, NULL },
 	{ "K19 the device returns before the event is closed", returns_before_the_close, NULL },
 	{ "K19 the modules unload right after the close", unload_right_after_the_close, NULL },
+	{ "K19 the APMT module takes its devices away", apmt_module_unloads, module_makes_devices },
 	{ }
 };
