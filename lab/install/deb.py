@@ -5,9 +5,10 @@ import shutil
 import sys
 from pathlib import Path
 
-from lab.host import checkout
+from lab.host import cache, checkout
+from lab.host.paths import LAB, TOP
 from lab.host.process import LabError, progress, say
-from lab.install import machine
+from lab.install import machine, manual
 
 
 def copy_checkout(destination: Path) -> None:
@@ -16,18 +17,32 @@ def copy_checkout(destination: Path) -> None:
     shutil.rmtree(destination / "lab")
 
 
-def build(destination: Path) -> None:
-    with machine.fresh() as builder, progress("building the Debian packages"):
-        copy_checkout(builder.checkout)
-        builder.run("make deb")
+def packages() -> Path:
+    """Return a directory with the packages of the checkout as it is now."""
+    def build(out: Path) -> None:
+        with machine.fresh() as builder, progress("building the Debian packages"):
+            copy_checkout(builder.checkout)
+            builder.run(manual.shown().build_packages)
+            shutil.copytree(builder.checkout / "dist", out, dirs_exist_ok=True)
+
+    inputs: list[cache.Input] = []
+    for path in checkout.files():
+        if not path.is_relative_to(LAB):
+            inputs += [str(path.relative_to(TOP)), path]
+    return cache.step("packages", inputs, build)
+
+
+def main(destination: Path) -> int:
+    try:
+        built = packages()
         for old in destination.glob("mmio-pmu*.deb"):
             old.unlink()
-        shutil.copytree(builder.checkout / "dist", destination, dirs_exist_ok=True)
+        shutil.copytree(built, destination, dirs_exist_ok=True)
+    except (LabError, OSError) as error:
+        say(str(error))
+        return 1
+    return 0
 
 
 if __name__ == "__main__":
-    try:
-        build(Path(sys.argv[1]))
-    except (LabError, OSError) as error:
-        say(str(error))
-        sys.exit(1)
+    sys.exit(main(Path(sys.argv[1])))

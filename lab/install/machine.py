@@ -13,11 +13,12 @@ from lab.host.kernels import Kernel
 _PACKAGES = ("build-essential", "debhelper", "dh-dkms", "dkms", "git", "openssl", "pahole",
              "libjansson-dev:arm64", "libc6-dev:arm64",
              *(["gcc-aarch64-linux-gnu"] if debian.HOST != "arm64" else []))
-# dkms asks uname for the architecture, and runs the strip that it finds.
+# dkms asks uname for the architecture, and it and Linux 6.1 expect native tools.
 _DISGUISE = {
     "uname": 'if [ "$*" = -m ]; then echo "$MACHINE"; else exec /bin/uname "$@"; fi',
-    "strip": f'exec {debian.CROSS_COMPILE}strip "$@"',
     "cc": f'exec {debian.CROSS_COMPILE}gcc "$@"',
+    **{name: f'exec {debian.CROSS_COMPILE}{name} "$@"'
+       for name in ("gcc-12", "ld", "objcopy", "objdump", "strip")},
 }
 _PATH = "/opt/disguise:/usr/local/bin:/usr/sbin:/usr/bin"
 _APT = f"""APT::Get::Assume-Yes "true";
@@ -45,17 +46,17 @@ def _pristine() -> Path:
 @dataclass(frozen=True)
 class Machine:
     root: Path
+    architecture: str  # as uname gives it
 
     @property
     def checkout(self) -> Path:
         """Where commands start."""
         return self.root / "root/mmio-pmu"
 
-    def run(self, script: str, check: bool = True, architecture: str = "aarch64"
-            ) -> subprocess.CompletedProcess[str]:
+    def run(self, script: str, check: bool = True) -> subprocess.CompletedProcess[str]:
         """Run bash as root there, with no network and no power over the host's kernel."""
         environment = {"PATH": _PATH, "HOME": "/root", "LC_ALL": "C.UTF-8",
-                       "DEBIAN_FRONTEND": "noninteractive", "MACHINE": architecture}
+                       "DEBIAN_FRONTEND": "noninteractive", "MACHINE": self.architecture}
         return process.run(
             ["bwrap", "--unshare-all", "--unshare-user", "--uid", "0", "--gid", "0", "--clearenv",
              *(word for pair in environment.items() for word in ("--setenv", *pair)),
@@ -76,7 +77,7 @@ class Machine:
 
 
 @contextmanager
-def fresh() -> Iterator[Machine]:
+def fresh(architecture: str = "aarch64") -> Iterator[Machine]:
     debian.install("bubblewrap")
     pristine = _pristine()
     with cache.scratch() as root:
@@ -89,6 +90,6 @@ def fresh() -> Iterator[Machine]:
             (root / "opt/disguise" / name).write_text(f"#!/bin/sh\n{line}\n")
             (root / "opt/disguise" / name).chmod(0o755)
         (root / "etc/apt/apt.conf.d/unattended").write_text(_APT)
-        machine = Machine(root)
+        machine = Machine(root, architecture)
         machine.checkout.mkdir()
         yield machine

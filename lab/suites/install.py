@@ -4,7 +4,8 @@
 import dataclasses
 import functools
 import re
-from collections.abc import Iterator, Sequence
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from lab.host import debian, in_tree, kernels, modules, process
@@ -19,26 +20,21 @@ _SUPPORTED = {"6.1": "acpi", "6.12": "dt"}
 _ARM64 = "CONFIG_ARM64=y\nCONFIG_PERF_EVENTS=y\n"
 _UNSUPPORTED = {"5.10.0-9-arm64": _ARM64, "6.0.0-6-arm64": _ARM64,
                 "6.6.0-no-perf": "CONFIG_ARM64=y\n", "6.7.0-amd64": "CONFIG_PERF_EVENTS=y\n"}
+_NEW_KERNEL = "/etc/kernel/header_postinst.d/dkms"
 # What dkms and depmod make for themselves.
 _NOT_OURS = re.compile(r"/var/lib/dkms/mok\.|/usr/lib/modules/[^/]+/modules\.")
 
 
-def _add_unsupported_kernels(server: Machine) -> None:
-    """Their headers are so incomplete that any attempt to build fails."""
-    for release, config in _UNSUPPORTED.items():
+def _add_broken_headers(server: Machine, configs: Mapping[str, str]) -> None:
+    """They are so incomplete that any attempt to build fails."""
+    for release, config in configs.items():
         build = server.root / "usr/lib/modules" / release / "build"
         (build / "include").mkdir(parents=True)
         (build / ".config").write_text(config)
 
 
-def _prepare(server: Machine, names: Sequence[str]) -> set[str]:
-    for name in names:
-        server.add_headers(kernels.get(name))
-    _add_unsupported_kernels(server)
-    return server.files()
-
-
 def _in_guest(server: Machine, name: str, prefix: Path, at_boot: bool) -> Iterator[Result]:
+    debian.install("kmod")
     kernel = kernels.get(name)
     built = sorted((server.root / "usr/lib/modules" / kernel.release / "updates").rglob("*.ko*"))
     wanted = {path.stem for path in modules.build(kernel).glob("*.ko")} - {"mmio_pmu_arch"}
@@ -58,12 +54,8 @@ def _in_guest(server: Machine, name: str, prefix: Path, at_boot: bool) -> Iterat
                 for result in run.results)
 
 
-def _installed(server: Machine, names: Sequence[str], log: str) -> Result:
-    status = server.run("dkms status").stdout
-    releases = set(re.findall(r", (\S+), aarch64: installed", status))
-    return Result("dkms builds for the supported kernels and skips the others",
-                  releases == {kernels.get(name).release for name in names}
-                  and log.count("Skipped") == len(_UNSUPPORTED), log + status)
+def _build(server: Machine, command: str) -> str:
+    return server.run(f"{command} || {{ cat /var/lib/dkms/*/*/build/make.log; false; }}").stdout
 
 
 def _removed(server: Machine, command: str, before: set[str]) -> Result:
@@ -72,42 +64,58 @@ def _removed(server: Machine, command: str, before: set[str]) -> Result:
     return Result("removal leaves nothing behind", not changed, "\n".join(changed))
 
 
-def _package() -> Iterator[Result]:
-    debian.install("lintian", "kmod")
-    shown = manual.shown()
-    with machine.fresh() as server:
-        deb.copy_checkout(server.checkout)
-        server.run(shown.build_packages)
-        packages = sorted((server.checkout / "dist").iterdir())
-        lintian = process.run(["lintian", "--fail-on", "error,warning", *packages], check=False)
-        yield Result("lintian has no error or warning", not lintian.returncode, lintian.stdout)
+def _lintian() -> Iterator[Result]:
+    debian.install("lintian")
+    done = process.run(["lintian", "--fail-on", "error,warning", *deb.packages().iterdir()],
+                       check=False)
+    yield Result("no error or warning", not done.returncode, done.stdout)
 
-        before = _prepare(server, list(_SUPPORTED))
-        yield _installed(server, list(_SUPPORTED), server.run(shown.install_packages).stdout)
+
+def _package() -> Iterator[Result]:
+    """The package finds one kernel installed, and the other comes later."""
+    first, later = map(kernels.get, _SUPPORTED)
+    with machine.fresh() as server:
+        shutil.copytree(deb.packages(), server.checkout / "dist")
+        server.add_headers(first)
+        before = server.files()
+        _build(server, manual.shown().install_packages)
+        without = server.files()
+        server.add_headers(later)
+        before |= server.files() - without
+        _build(server, f"{_NEW_KERNEL} {later.release}")
         for name in _SUPPORTED:
             yield from _in_guest(server, name, server.root / "usr", at_boot=True)
-        for release in _UNSUPPORTED:
-            hook = server.run(f"/etc/kernel/postinst.d/dkms {release}", check=False)
-            yield Result(f"{release} can still be installed", not hook.returncode, hook.stdout)
-        yield _removed(server, shown.remove_packages, before)
+        yield _removed(server, manual.shown().remove_packages, before)
 
-        log = server.run(f"{shown.install_packages}; dkms status", architecture="x86_64").stdout
-        yield Result("another architecture is skipped", log.endswith(": added\n"), log)
+
+def _skips(architecture: str, configs: Mapping[str, str]) -> Iterator[Result]:
+    shown = manual.shown()
+    with machine.fresh(architecture) as server:
+        deb.copy_checkout(server.checkout)
+        shutil.copytree(deb.packages(), server.checkout / "dist")
+        _add_broken_headers(server, configs)
+        log = _build(server, shown.install_packages)
+        yield Result("the package skips them", log.count("Skipped") == len(configs), log)
+        for release in configs:
+            hook = server.run(f"{_NEW_KERNEL} {release}", check=False)
+            yield Result(f"{release} can be installed later", not hook.returncode, hook.stdout)
+        log = _build(server, f"{shown.remove_packages} && {shown.install} CFLAGS=-O0")
+        yield Result("make install skips them", log.count("Skipped") == len(configs), log)
 
 
 def _clone(names: Sequence[str], at_boot: bool) -> Iterator[Result]:
-    debian.install("kmod")
-    shown = manual.shown()
     with machine.fresh() as server:
         deb.copy_checkout(server.root / "srv/origin")
         server.run("""(cd /srv/origin; git init -q; git add .
                        git -c user.name=lab -c user.email=lab@example.org commit -qm all)
                       git clone -q file:///srv/origin .""")
-        before = _prepare(server, names)
-        yield _installed(server, names, server.run(shown.install).stdout)
+        for name in names:
+            server.add_headers(kernels.get(name))
+        before = server.files()
+        _build(server, manual.shown().install)
         for name in names:
             yield from _in_guest(server, name, server.root / "usr/local", at_boot)
-        yield _removed(server, shown.uninstall, before)
+        yield _removed(server, manual.shown().uninstall, before)
         status = server.run("git status --short").stdout
         yield Result("the clone stays clean", not status, status)
 
@@ -130,7 +138,10 @@ def _switch() -> Iterator[Result]:
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
+    yield Check("lintian", _lintian)
     yield Check("package", _package)
+    yield Check("other-kernels", functools.partial(_skips, "aarch64", _UNSUPPORTED))
+    yield Check("other-machine", functools.partial(_skips, "x86_64", {"6.12.0-1": _ARM64}))
     yield Check("clone", functools.partial(_clone, ["6.1"], at_boot=False))
     yield Check("switch", _switch)
     if tier == "full":
