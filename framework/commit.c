@@ -27,12 +27,12 @@ static bool is_starting(const struct mpmu_request *request)
  * group that nothing else can keep together. perf adds and deletes a group's
  * members in a row, which makes them neighbours on the list.
  */
-static bool needs_global(const struct mpmu *pmu, struct list_head *users,
-			 bool (*switches)(const struct mpmu_request *request))
+static __always_inline bool needs_global(const struct mpmu *pmu, struct list_head *users,
+					 bool (*switches)(const struct mpmu_request *request))
 {
 	const struct mpmu_user *user, *previous = NULL;
 
-	if (!pmu->desc.global.size)
+	if (!pmu->desc.global.size || list_is_singular(users))
 		return false;
 	list_for_each_entry(user, users, node) {
 		if (previous && previous->request != user->request &&
@@ -72,7 +72,7 @@ static void release_slot(struct mpmu *pmu, struct mpmu_request *request)
 	WRITE_ONCE(pmu->nr_busy, pmu->nr_busy - 1);
 }
 
-static void sample_all(struct mpmu *pmu, struct list_head *users)
+static __always_inline void sample_all(struct mpmu *pmu, struct list_head *users)
 {
 	u64 serial = mpmu_next_serial(pmu);
 	struct mpmu_user *user;
@@ -155,19 +155,22 @@ static void start(struct mpmu *pmu, struct list_head *users)
 static void commit_leaving(struct mpmu *pmu)
 {
 	struct mpmu_user *user;
+	LIST_HEAD(leaving);
 
-	if (list_empty(&pmu->leaving))
-		return;
-	stop(pmu, &pmu->leaving, false);
-	list_for_each_entry(user, &pmu->leaving, node)
-		user->state = MPMU_IDLE;
-	INIT_LIST_HEAD(&pmu->leaving);
+	llist_for_each_entry(user, __llist_del_all(&pmu->deleted), deleted_node) {
+		user->deleted = false;
+		if (user->state == MPMU_LEAVING) {
+			user->state = MPMU_IDLE;
+			list_move(&user->node, &leaving);
+			mpmu_unplan_unwanted(pmu, user->request);
+		}
+	}
+	if (!list_empty(&leaving))
+		stop(pmu, &leaving, false);
 }
 
 static void commit_arriving(struct mpmu *pmu)
 {
-	if (list_empty(&pmu->arriving) || pmu->halted)
-		return;
 	start(pmu, &pmu->arriving);
 	list_splice_tail_init(&pmu->arriving, &pmu->running);
 }
@@ -176,8 +179,10 @@ static void commit_arriving(struct mpmu *pmu)
 void mpmu_commit(struct mpmu *pmu)
 {
 	mpmu_lock(pmu);
-	commit_leaving(pmu);
-	commit_arriving(pmu);
+	if (!llist_empty(&pmu->deleted))
+		commit_leaving(pmu);
+	if (!list_empty(&pmu->arriving) && !pmu->halted)
+		commit_arriving(pmu);
 	/* Pairs with mpmu_enable(), after which a deleted event may be freed. */
 	smp_store_release(&pmu->uncommitted, false);
 	mpmu_unlock(pmu);

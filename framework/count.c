@@ -119,8 +119,8 @@ static void restart(struct mpmu *pmu, struct mpmu_slot *slot)
 	mb();
 }
 
-/* Bring the total of the counter's request up to date. A failed read changes nothing. */
-void mpmu_sample(struct mpmu *pmu, struct mpmu_slot *slot)
+/* Kept out of line, so that a plain counter's sample needs no stack frame. */
+static noinline void sample_awkward(struct mpmu *pmu, struct mpmu_slot *slot)
 {
 	if (slot->flagged)
 		read_flagged(pmu, slot);
@@ -130,4 +130,13 @@ void mpmu_sample(struct mpmu *pmu, struct mpmu_slot *slot)
 	/* A poll comes within half a wrap, so a quarter leaves a margin. */
 	if (slot->sticks && slot->raw > slot->max / 4)
 		restart(pmu, slot);
+}
+
+/* Bring the total of the counter's request up to date. A failed read changes nothing. */
+void mpmu_sample(struct mpmu *pmu, struct mpmu_slot *slot)
+{
+	if (slot->plain)
+		accept(slot, mpmu_read_count64(pmu, slot));
+	else
+		sample_awkward(pmu, slot);
 }

@@ -20,7 +20,7 @@ static bool is_counting(const struct mpmu_user *user)
 	return user->state == MPMU_RUNNING || user->state == MPMU_LEAVING;
 }
 
-static void update(struct mpmu *pmu, struct mpmu_user *user)
+static __always_inline void update(struct mpmu *pmu, struct mpmu_user *user)
 {
 	struct group_read *group = this_cpu_ptr(&group_read);
 
@@ -44,12 +44,10 @@ static void mpmu_read_event(struct perf_event *event)
 	mpmu_unlock(pmu);
 }
 
-static void set_paused(struct mpmu *pmu, struct mpmu_user *user, bool paused)
+static void toggle_paused(struct mpmu *pmu, struct mpmu_user *user)
 {
-	if (user->paused == paused)
-		return;
 	update(pmu, user);
-	user->paused = paused;
+	user->paused = !user->paused;
 }
 
 /*
@@ -58,12 +56,14 @@ static void set_paused(struct mpmu *pmu, struct mpmu_user *user, bool paused)
  */
 static void pause_event(struct perf_event *event, bool paused)
 {
+	struct mpmu_user *user = event->pmu_private;
 	struct mpmu *pmu = to_mpmu(event->pmu);
 
 	if (__this_cpu_read(mpmu_inside))
 		return;
 	mpmu_lock(pmu);
-	set_paused(pmu, event->pmu_private, paused);
+	if (user->paused != paused)
+		toggle_paused(pmu, user);
 	mpmu_unlock(pmu);
 }
 
@@ -77,24 +77,39 @@ static void mpmu_stop(struct perf_event *event, int flags)
 	pause_event(event, true);
 }
 
+static bool plan(struct mpmu *pmu, struct mpmu_request *request)
+{
+	struct mpmu_user *user;
+
+	request->planned = !mpmu_plan_add(&pmu->plan, &pmu->layout, &request->setting);
+	if (request->planned)
+		return true;
+
+	/* Deleted events keep their room only until it is needed. */
+	llist_for_each_entry(user, pmu->deleted.first, deleted_node)
+		mpmu_unplan_unwanted(pmu, user->request);
+	request->planned = !mpmu_plan_add(&pmu->plan, &pmu->layout, &request->setting);
+	return request->planned;
+}
+
 static int schedule_user(struct mpmu *pmu, struct mpmu_user *user, bool paused)
 {
 	struct mpmu_request *request = user->request;
 
 	if (pmu->halted & ~MPMU_SUSPENDED)
 		return -ENODEV;
-	if (!request->wanted && mpmu_plan_add(&pmu->plan, &pmu->layout, &request->setting))
+	if (!request->planned && !plan(pmu, request))
 		return -EAGAIN;
 	request->wanted++;
-	set_paused(pmu, user, paused);
+	if (user->paused != paused)
+		toggle_paused(pmu, user);
 
 	if (user->state == MPMU_LEAVING) {
 		user->state = MPMU_RUNNING;
-		list_move_tail(&user->node, &pmu->running);
-	} else {
-		user->state = MPMU_ARRIVING;
-		list_add_tail(&user->node, &pmu->arriving);
+		return 0;
 	}
+	user->state = MPMU_ARRIVING;
+	list_add_tail(&user->node, &pmu->arriving);
 	WRITE_ONCE(pmu->uncommitted, true);
 	return 0;
 }
@@ -116,15 +131,17 @@ static void mpmu_del(struct perf_event *event, int flags)
 	struct mpmu *pmu = to_mpmu(event->pmu);
 
 	mpmu_lock(pmu);
-	if (!--user->request->wanted)
-		mpmu_plan_remove(&pmu->plan, &pmu->layout, &user->request->setting);
-
+	user->request->wanted--;
 	if (user->state == MPMU_RUNNING) {
+		/* perf usually adds it straight back, so it keeps its place and its room. */
 		user->state = MPMU_LEAVING;
-		list_move_tail(&user->node, &pmu->leaving);
+		if (!user->deleted)
+			__llist_add(&user->deleted_node, &pmu->deleted);
+		user->deleted = true;
 	} else {
 		user->state = MPMU_IDLE;
 		list_del(&user->node);
+		mpmu_unplan_unwanted(pmu, user->request);
 	}
 	WRITE_ONCE(pmu->uncommitted, true);
 	mpmu_unlock(pmu);
@@ -189,7 +206,6 @@ int mpmu_init(struct mpmu *pmu)
 	raw_spin_lock_init(&pmu->lock);
 	INIT_LIST_HEAD(&pmu->arriving);
 	INIT_LIST_HEAD(&pmu->running);
-	INIT_LIST_HEAD(&pmu->leaving);
 	pmu->halted = MPMU_SUSPENDED;
 	mpmu_poll_init(pmu);
 	return mpmu_hw_init(pmu);

@@ -22,7 +22,9 @@ static void init_slot(struct mpmu *pmu, struct mpmu_slot *slot, const struct mpm
 	slot->gate_bit = bit_of(&pmu->desc.gate.on, index);
 	slot->flag = bit_of(&pmu->desc.overflow.status, index);
 	slot->value = &counter->value;
+	slot->offset = mpmu_offset(slot->value, slot->index);
 	slot->max = GENMASK_ULL(counter->width - 1, 0);
+	slot->plain = counter->width == 64 && !pmu->desc.only_32bit && !slot->sticks;
 }
 
 int mpmu_hw_init(struct mpmu *pmu)
@@ -39,10 +41,10 @@ int mpmu_hw_init(struct mpmu *pmu)
 	mpmu_for_each_bank(bank, desc) {
 		bitmap_set(pmu->free[bank->id], slot - pmu->slots, bank->count);
 		for (unsigned int i = 0; i < bank->count; i++, slot++) {
-			init_slot(pmu, slot, &desc->counter, &desc->gate, bank->first + i);
 			slot->index = bank->first + i;
 			slot->bank = bank->id;
 			slot->sticks = desc->restart.start.size;
+			init_slot(pmu, slot, &desc->counter, &desc->gate, slot->index);
 			if (desc->overflow.status.stride)
 				slot->flag = (struct mpmu_bit){ bank - desc->banks, i };
 		}

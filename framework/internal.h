@@ -10,6 +10,7 @@
 
 #include <linux/cpumask.h>
 #include <linux/hrtimer.h>
+#include <linux/llist.h>
 #include <linux/perf_event.h>
 #include <linux/rbtree.h>
 
@@ -37,11 +38,13 @@ struct mpmu_slot {
 	u64 raw;			/* the last reading */
 	u64 before_clear;		/* see take_flags() */
 	u64 shadow[MPMU_MAX_WORDS];
+	u32 offset;			/* of its count */
 	u16 index;			/* in register arrays; 0 for a fixed counter */
 	struct mpmu_bit gate_bit;
 	struct mpmu_bit flag;
 	s8 gate_word;			/* -1 unless a word holds its gate */
 	u8 bank;
+	bool plain;			/* all 64 bits, in one access */
 	bool flagged;			/* the interrupt reports its wraps */
 	bool sticks;
 	bool unread;			/* the last attempt to read it failed */
@@ -62,6 +65,7 @@ struct mpmu_request {
 	unsigned int wanted;		/* by this many scheduled events */
 	u64 total;
 	u64 sampled;			/* the serial of the last reading */
+	bool planned;			/* it is wanted, or was since the last commit */
 	bool starting;			/* it got its slot in this commit */
 };
 
@@ -75,11 +79,13 @@ enum mpmu_user_state {
 /* An open event. It owns a baseline within its request's total. */
 struct mpmu_user {
 	struct list_head node;
+	struct llist_node deleted_node;
 	struct perf_event *event;
 	struct mpmu_request *request;
 	u64 baseline;
 	enum mpmu_user_state state;
 	bool paused;
+	bool deleted;	/* since the last commit, though perhaps added back */
 };
 
 /* Reasons to keep off the registers */
@@ -121,7 +127,8 @@ struct mpmu {
 	/* Taken with interrupts off, and only through mpmu_lock() */
 	raw_spinlock_t lock;
 	struct mpmu_plan plan;
-	struct list_head arriving, running, leaving;
+	struct list_head arriving, running;
+	struct llist_head deleted;	/* some of @running, the latest first */
 	DECLARE_BITMAP(free[MPMU_MAX_BANKS], MPMU_MAX_COUNTERS);
 	u64 shadow[MPMU_MAX_WORDS];
 	unsigned int nr_busy;		/* slots that have a request */
@@ -192,6 +199,14 @@ static inline void mpmu_unlock(struct mpmu *pmu) __releases(&pmu->lock)
 static inline u64 mpmu_next_serial(struct mpmu *pmu)
 {
 	return atomic64_inc_return_relaxed(&pmu->serial);
+}
+
+static inline void mpmu_unplan_unwanted(struct mpmu *pmu, struct mpmu_request *request)
+{
+	if (request->planned && !request->wanted) {
+		mpmu_plan_remove(&pmu->plan, &pmu->layout, &request->setting);
+		request->planned = false;
+	}
 }
 
 /* hw.c; like count.c, under mpmu.lock but for the init function */

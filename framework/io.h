@@ -68,20 +68,31 @@ static inline bool mpmu_add_split(void __iomem *at, u64 *sum)
 	return false;
 }
 
+static inline u64 mpmu_read_count64(const struct mpmu *pmu, const struct mpmu_slot *slot)
+{
+	void __iomem **page = pmu->pages[slot->value->page], **end = page + pmu->nr_slices;
+	size_t offset = slot->offset;
+	u64 sum = 0;
+
+	do {
+		sum += readq_relaxed(*page + offset);
+	} while (++page < end);
+	return sum;
+}
+
 /* Sum a counter over the slices; false if it would not hold still. */
 static inline bool mpmu_read_count(const struct mpmu *pmu, const struct mpmu_slot *slot, u64 *raw)
 {
 	const struct mpmu_reg *reg = slot->value;
 	void __iomem **page = pmu->pages[reg->page], **end = page + pmu->nr_slices;
-	size_t offset = mpmu_offset(reg, slot->index);
+	size_t offset = slot->offset;
 	u64 sum = 0;
 
 	if (reg->size == 4) {
 		for (; page < end; page++)
 			sum += readl_relaxed(*page + offset);
 	} else if (!pmu->desc.only_32bit) {
-		for (; page < end; page++)
-			sum += readq_relaxed(*page + offset);
+		sum = mpmu_read_count64(pmu, slot);
 	} else {
 		for (; page < end; page++)
 			if (!mpmu_add_split(*page + offset, &sum))
