@@ -7,7 +7,9 @@ from collections.abc import Iterator
 
 from lab.firmware import inventory
 from lab.firmware.inventory import Inventory, same
+from lab.host import cache, process
 from lab.host.guest import Guest, Ktap, Shell, boot
+from lab.host.paths import TOP
 from lab.host.spec import Run
 from lab.host.suite import Boot, Check, Job, Result, Tier
 
@@ -37,7 +39,16 @@ def counts(run: Run) -> list[str]:
 
 def boot_server(kernel: str, firmware: str) -> Run:
     return boot(Guest(kernel, firmware, "server", cpus=2, autoload=False, steps=[
-        inventory.step("cold"), Shell("coldplug", "coldplug"), inventory.step(), Ktap("probed")]))
+        inventory.step("cold"), Shell("coldplug", "coldplug"), inventory.step(), Ktap("probed"),
+        *([Shell("keep the tree", "cp /sys/firmware/fdt /out")] if firmware == "dt" else [])]))
+
+
+def check_live_tree(run: Run) -> Result:
+    with cache.scratch() as directory:
+        (directory / "fdt").write_bytes(run.files["fdt"])
+        done = process.run(["make", "dtbs_check", f"DTB={directory}/fdt"], TOP, check=False)
+    return Result("make dtbs_check passes the guest's /sys/firmware/fdt",
+                  f"checked: {SERVER_PMUS}; problems: 0" in done.stdout, done.stdout)
 
 
 def check_server(kernel: str) -> Iterator[Result]:
@@ -51,6 +62,7 @@ def check_server(kernel: str) -> Iterator[Result]:
                        same("the right modules load", found.modules, modules),
                        same("each device has one PMU", len(found.pmus), SERVER_PMUS)):
             yield Result(f"{firmware}: {result.name}", result.ok, result.detail)
+    yield check_live_tree(dt)
     yield same("DT and ACPI give the same counts", counts(acpi), counts(dt) or "some")
     yield same("DT and ACPI give the same events and formats", interfaces(acpi), interfaces(dt))
 

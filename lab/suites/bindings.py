@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lab.firmware import schema
-from lab.host import boards, cache, kernels, process, trixie
-from lab.host.guest import Guest
+from lab.host import cache, debian, kernels, process, trixie
 from lab.host.paths import LAB, TOP
 from lab.host.suite import Check, Job, Result, Tier
 
@@ -50,11 +49,18 @@ def check_examples() -> Iterator[Result]:
         yield from accepted(schema.validate(trees, "--show-unmatched"))
 
 
+def board_tree(board: Path, directory: Path) -> Path:
+    """Put a board's nodes under a stand-in for QEMU's tree, which would take a build of QEMU."""
+    debian.install("cpp")
+    source = directory / f"board-{board.parent.name}.dts"
+    process.run(["cpp", "-P", "-nostdinc", "-undef", "-x", "assembler-with-cpp", "-include",
+                 LAB / "firmware/machine.dtsi", board, source])
+    return schema.compile_tree(source, directory)
+
+
 def check_boards() -> Iterator[Result]:
-    names = [path.parent.name for path in sorted(LAB.glob("boards/*/board.dts"))]
     with cache.scratch() as directory:
-        trees = [schema.import_tree(boards.dtb(Guest(board=name)), directory)
-                 .rename(directory / f"board {name}.dtb") for name in names]
+        trees = [board_tree(path, directory) for path in sorted(LAB.glob("boards/*/board.dts"))]
         yield from accepted(schema.validate_ours(trees))
 
 
@@ -76,7 +82,7 @@ def check_bad_nodes() -> Iterator[Result]:
 def check_dtbs_check() -> Iterator[Result]:
     with cache.scratch() as directory:
         (directory / "other.dts").write_text('/dts-v1/; / { pmu { compatible = "acme,pmu"; }; };')
-        good = boards.dtb(Guest(board="server"))
+        good = board_tree(LAB / "boards/server/board.dts", directory)
         (directory / "cut.dtb").write_bytes(good.read_bytes()[:200])
         for name, path, succeeds, text in [
             ("a good tree", good, True, "PMU nodes checked: 10; problems: 0"),
@@ -94,6 +100,17 @@ def check_dtbs_check() -> Iterator[Result]:
                          (done.returncode == 0) == succeeds and text in done.stdout, done.stdout)
 
 
+def narrowings(binding: schema.Schema, rival: str) -> set[str]:
+    """Return the compatibles and properties over which ours is stricter than the other text."""
+    def section(name: str) -> str:
+        return re.split(r"^\S", rival.partition(f"\n{name}:\n")[2], flags=re.M)[0]
+
+    names = re.findall(r"^  (\S+):", section("properties"), re.M)
+    compatibles = re.findall(r"(?:const:|-) (\w+,[\w-]+)$", section("properties"), re.M)
+    return ({*names, *compatibles} - {*binding["properties"], *schema.compatibles(binding)} |
+            set(binding["required"]) - set(section("required").split()))
+
+
 def check_mainline() -> Iterator[Result]:
     """Compare with each mainline binding that shares a compatible with one of ours."""
     theirs = sorted(kernels.source("newest").glob("Documentation/devicetree/bindings/perf/*.yaml"))
@@ -104,10 +121,9 @@ def check_mainline() -> Iterator[Result]:
                 text = rival.read_text()
                 if not any(name in text for name in schema.compatibles(binding)):
                     continue
-                section = re.split(r"^properties:\n|^required:\n", text, flags=re.M)[1]
-                missing = set(re.findall(r"^  (\S+):", section, re.M)) - set(binding["properties"])
-                yield Result(f"{path.name} has the properties of mainline's {rival.name}",
-                             not missing, f"missing: {missing}")
+                stricter = narrowings(binding, text)
+                yield Result(f"{path.name} allows what mainline's {rival.name} does",
+                             not stricter, f"it does not allow, or demands: {stricter}")
                 if "\nexamples:" in text and "#include" not in text:
                     trees.append(schema.compile_tree(example_source(rival, directory), directory))
         yield from accepted(schema.validate_ours(trees))

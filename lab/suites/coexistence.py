@@ -58,10 +58,12 @@ def judge(run: Run, firmware: str) -> Iterator[Result]:
                    tuple(map(bound.count, (*OURS, *THEIR_DRIVERS))), (*ours, *theirs))
         yield same(f"{name}: one PMU for each", len(found.pmus), sum(ours) + sum(theirs))
 
-    # Linux's PEM driver has no DT compatible.
+    # Linux's PEM driver has no DT compatible, and driver_override keeps it from one PEM.
     their_pems = 3 if firmware == "acpi" else 0
     yield from holds("ours first", DEVICES, (0, 0, 0))
     yield from holds("theirs blacklisted", DEVICES, (0, 0, 0))
+    yield same("theirs blacklisted: they do not load",
+               Inventory(run, "theirs blacklisted").modules & {*THEIRS, THEIR_DDR}, set())
     yield from holds("ours blacklisted", (0, 0, 0), (1, their_pems, 5))
     yield from holds("theirs first", (0, 4 - their_pems, 0), (1, their_pems, 5))
     yield from holds("after theirs", (0, 4, 5), (0, 0, 0))
@@ -70,7 +72,7 @@ def judge(run: Run, firmware: str) -> Iterator[Result]:
 def check(firmware: str) -> Iterator[Result]:
     run = boot(Guest(in_tree.KERNEL, firmware, "server", steps(firmware), cpus=2, autoload=False,
                      modules=in_tree.modules(), qemu_args=["-global", "lab-pmu.counter-writes=on"],
-                     expect=["mmio_pmu_tad .*SPOILT"]))
+                     expect=["mmio_pmu_tad .* is too short"]))
     yield from run.results
     yield from judge(run, firmware)
 

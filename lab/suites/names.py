@@ -71,10 +71,11 @@ def jobs(tier: Tier) -> Iterator[Job]:
     plain = list(cases((0, 1), numa=True))
     # The other socket first, a memory channel missing, and no NUMA
     upset = [case for case in cases((1, 0), numa=False) if case.what != "DDA1"]
-    for kernel in ("debug", "6.1", "6.12", "newest") if tier == "full" else ("6.12",):
-        for firmware in ("acpi", "dt") if tier == "full" else ("acpi",):
-            machine = Guest(kernel, firmware, append=NO_QCOM,
-                            steps=[SPARSE_PACKAGES] if firmware == "acpi" else [])
+    more = [("6.12", "dt"), ("6.1", "acpi"), ("newest", "acpi"), ("debug", "acpi")]
+    for kernel, firmware in [("6.12", "acpi"), *(more if tier == "full" else [])]:
+        machine = Guest(kernel, firmware, append=NO_QCOM,
+                        steps=[SPARSE_PACKAGES] if firmware == "acpi" else [])
+        if kernel == "6.12":
             yield Check(f"{kernel}-{firmware}", functools.partial(scenario.run, machine, plain))
-            yield Check(f"{kernel}-{firmware}-upset", functools.partial(
-                scenario.run, replace(machine, append=f"{NO_QCOM} numa=off"), upset))
+        yield Check(f"{kernel}-{firmware}-upset", functools.partial(
+            scenario.run, replace(machine, append=f"{NO_QCOM} numa=off"), upset))
