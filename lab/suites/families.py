@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The Marvell DDR, Fujitsu, Qualcomm, DMC-620 and NVIDIA PMUs under the project's drivers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lab.firmware import describe, inventory
+from lab.host.guest import Guest, Ktap, Run
+from lab.host.suite import Boot, Job, Result, Tier
+
+# ACPI describes every device of the board, and DT about half.
+QUICK = (("6.1", "acpi"), ("6.12", "dt"))
+THOROUGH = (("debug", "acpi"), ("newest", "acpi"), ("6.12-rt", "acpi"), ("6.12-16k", "dt"))
+LATE_POLL = "poll timer ran late"
+# The clock follows the instructions and skips idleness, so the host's load plays no part.
+OWN_CLOCK = ("-icount", "shift=0,sleep=off")
+SLOW = "'two days'"
+
+
+def board(kernel: str, firmware: str) -> Guest:
+    # The TAD is there for its ACPI ID, and the counting suite has its own.
+    return Guest(kernel, firmware, "families", allow=[LATE_POLL], timeout=1800,
+                 steps=[Ktap("counting '!tad/'", "counting"),
+                        Ktap(f"families '!'{SLOW}", "families"),
+                        Ktap("SEED=1 OPERATIONS=200 random '!tad/'", "random")])
+
+
+def dmc620_without_interrupt() -> Guest:
+    base = 0x1000_8c00_0a00
+    device = describe.Device("MC00", "", "ARMHD620", [(base, 0x200)])
+    return Guest(firmware="acpi", board=None, tables=[describe.ssdt([device])],
+                 devices=[f"lab-dmc620,base={base:#x},pmu=arm_dmc620_10008c000"],
+                 cpus=2, nodes=1, qemu_args=OWN_CLOCK, steps=[Ktap("counting")], timeout=1800)
+
+
+def ddr_for_days() -> Guest:
+    return replace(board("6.12", "dt"), qemu_args=OWN_CLOCK, allow=[],
+                   steps=[Ktap(f"families {SLOW}")])
+
+
+def unsupported(firmware: str) -> Guest:
+    return Guest(firmware=firmware, board="bad-nvidia",
+                 expect=["PCIe-TGT", "instance_id"],
+                 steps=[inventory.step(), Ktap("counting /count.once")])
+
+
+def only_ucf_is_bound(run: Run) -> Iterator[Result]:
+    found = inventory.Inventory(run)
+    yield inventory.same("only the supported device has a PMU", list(found.pmus),
+                         ["nvidia_ucf_pmu_0"])
+    yield inventory.same("the others are unbound",
+                         list(found.drivers.values()).count("mmio_pmu_cspmu"), 1)
+    yield inventory.same("PCIe-TGT gets one message", run.dmesg.count("PCIe-TGT"), 1)
+
+
+def jobs(tier: Tier) -> Iterator[Job]:
+    for kernel, firmware in (*QUICK, *THOROUGH) if tier == "full" else QUICK:
+        yield Boot(f"{kernel}-{firmware}", board(kernel, firmware))
+    for firmware in ("dt", "acpi") if tier == "full" else ("dt",):
+        yield Boot(f"unsupported-{firmware}", unsupported(firmware), only_ucf_is_bound)
+    if tier == "full":
+        yield Boot("dmc620-without-interrupt", dmc620_without_interrupt())
+        yield Boot("ddr-for-days", ddr_for_days())
