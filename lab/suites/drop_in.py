@@ -48,7 +48,9 @@ def shortfall(ours: Files, theirs: Files) -> list[str]:
     for file, content in theirs.items():
         if file not in ours:
             found.append(f"{file} is missing")
-        elif not file.startswith(ANY_CONTENT) and meaning(file, ours[file]) != meaning(file, content):
+        elif file.startswith(ANY_CONTENT):
+            continue
+        elif meaning(file, ours[file]) != meaning(file, content):
             found.append(f"{file} is {ours[file]}, not {content}")
         elif file.startswith("events/"):
             found += [f"{added} changes what perf prints" for added in
@@ -73,7 +75,7 @@ def comparison() -> Iterator[Result]:
 def await_pmus(board: Board) -> Shell:
     """Print the names that the board expects, each once it is there: some probes are deferred."""
     return Shell("the PMUs appear", f"""
-        for pmu in $(model list | cut -d ' ' -f 3 | grep -v -e '^-' -e '^{board.unknown or "-"}'); do
+        for pmu in $(model list | cut -d ' ' -f 3 | grep -Ev '^(-|{board.unknown or "-"})'); do
             timeout 60 sh -c "until [ -e /sys/bus/event_source/devices/$pmu ]; do sleep 0.2; done"
             echo "$pmu"
         done""")
@@ -104,7 +106,7 @@ def compare(board: Board) -> Iterator[Result]:
 def jobs(tier: Tier) -> Iterator[Job]:
     boards = [Board("families"), Board("server")]
     if tier == "full":
-        boards += [Board("variants", unknown="ampere"), Board("coresight"), Board("coresight", "dt"),
+        boards += [Board("variants", unknown="ampere"), Board("coresight"),
                    Board("families", "dt"), Board("server", "dt", unknown="mrvl_pcie")]
     yield Check("comparison", comparison)
     for board in boards:

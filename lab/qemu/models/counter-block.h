@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Eight counters with a global control, set/clear enables and overflow flags.
- * Fujitsu's uncore and Qualcomm's L3 both have this block, laid out differently.
+ * Fujitsu's uncore and Qualcomm's L3 have this block, laid out differently.
  */
 #ifndef LAB_COUNTER_BLOCK_H
 #define LAB_COUNTER_BLOCK_H
