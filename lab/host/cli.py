@@ -89,7 +89,7 @@ def _coverage(args: argparse.Namespace) -> int:
 
 def _mutations(args: argparse.Namespace) -> int:
     """check that the tests catch each of a list of deliberate faults"""
-    return mutations.report(args.pattern)
+    return mutations.report(args.pattern, args.jobs or CPUS)
 
 
 def _modules(args: argparse.Namespace) -> int:
@@ -162,11 +162,10 @@ def _parser() -> argparse.ArgumentParser:
     add = sub[_test].add_argument
     add("--full", action="store_true", help="the whole kernel matrix")
     add("-l", "--list", action="store_true", help="only name the jobs")
-    for action in (_test, _coverage):
+    for action in (_test, _coverage, _mutations):
         add = sub[action].add_argument
         add("-j", "--jobs", type=int, help="jobs at a time")
-        add("pattern", nargs="*", help="part of a job's name, or a glob")
-    sub[_mutations].add_argument("pattern", nargs="*", help="part of a mutation's name")
+        add("pattern", nargs="*", help="part of a name; for a job also a glob")
 
     sub[_lint].add_argument("file", nargs="*", help="a file or a directory")
     sub[_qemu].add_argument("--source", action="store_true", help="print the pristine source")

@@ -50,7 +50,8 @@ def tree(kernel: Kernel, make_args: Sequence[str] = (), name: str = "driver") ->
     return CACHE / "module-trees" / f"{name}-{cache.digest([str(kernel.build), *make_args])}"
 
 
-def _build(kernel: Kernel, name: str, sources: Mapping[str, bytes], args: Sequence[str]) -> Path:
+def build_sources(kernel: Kernel, name: str, sources: Mapping[str, bytes],
+                  args: Sequence[str] = ()) -> Path:
     def compile_into(out: Path) -> None:
         work = tree(kernel, args, name)
         with cache.lock(work.name):
@@ -69,7 +70,7 @@ def _build(kernel: Kernel, name: str, sources: Mapping[str, bytes], args: Sequen
 
 def build(kernel: Kernel, make_args: Sequence[str] = ()) -> Path:
     """Return a directory with the driver's modules and Module.symvers."""
-    return _build(kernel, "driver", driver_sources(), make_args)
+    return build_sources(kernel, "driver", driver_sources(), make_args)
 
 
 def external_sources(kernel: Kernel, directory: Path) -> dict[str, bytes]:
@@ -90,12 +91,12 @@ def external_sources(kernel: Kernel, directory: Path) -> dict[str, bytes]:
 def build_external(kernel: Kernel, name: str, source_dir: Path,
                    make_args: Sequence[str] = ()) -> Path:
     """Return a directory with the modules of another Kbuild directory."""
-    return _build(kernel, name, external_sources(kernel, source_dir), make_args)
+    return build_sources(kernel, name, external_sources(kernel, source_dir), make_args)
 
 
 def build_alone(kernel: Kernel, source_dir: Path) -> Path:
     """The same for modules that need nothing of the driver."""
-    return _build(kernel, source_dir.name, _sources(source_dir), ())
+    return build_sources(kernel, source_dir.name, _sources(source_dir))
 
 
 def diagnostics(kernel: Kernel, name: str, sources: Mapping[str, bytes],

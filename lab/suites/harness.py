@@ -12,6 +12,7 @@ from lab.host.guest import Guest, Ktap, Run, Shell, boot
 from lab.host.paths import LAB
 from lab.host.process import LabError
 from lab.host.suite import Boot, Check, Job, Result, Tier, outcome
+from lab.quality import mutations
 
 _BARE = partial(Guest, board=None, drivers=False, tests=False, autoload=False, cpus=1, nodes=1)
 _FLAWED_KTAP = {
@@ -96,6 +97,11 @@ def leak() -> Iterator[Result]:
     yield Result("it fails", "no memory leaked" in found, str(found))
 
 
+def mutations_apply() -> Iterator[Result]:
+    for mutation in mutations.listed():
+        yield Result(mutation.name, mutation.sources() != modules.driver_sources())
+
+
 def identity(name: str, run: Run) -> Iterator[Result]:
     yield Result(f"Linux {run.release} runs", run.output["release"].strip() == run.release)
     pages = re.findall(r"\d+", run.output["page size"])
@@ -107,6 +113,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
         yield Check(function.__name__.replace("_", "-"), function)
     if tier == "full":
         yield Check("leak", leak)
+        yield Check("mutations-apply", mutations_apply)
         steps = [Shell("release", "uname -r"),
                  Shell("page size", "grep -m 1 KernelPageSize /proc/self/smaps")]
         for name in kernels.STOCK:

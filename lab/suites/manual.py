@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 from lab.host import cache, checkout, manual, process
 from lab.host.guest import Guest, Shell, boot
@@ -80,8 +81,9 @@ def marks() -> Iterator[Result]:
         elif place.startswith("suite-"):
             call = f'manual.commands("{place.removeprefix("suite-")}")'
             yield Result(f"{block.place} is run by its suite",
-                         any(call in path.read_text() for path in LAB.rglob("*.py")),
-                         f"nothing calls {call}")
+                         any(call in text or f'"{place}" in block.words' in text
+                             for text in map(Path.read_text, LAB.rglob("*.py"))),
+                         f"nothing calls {call} or picks such blocks")
     for page in manual.pages():
         stray = _PROMPT.findall(manual.block_pattern(page).sub("", page.read_text()))
         yield Result(f"{page.relative_to(TOP)} has no command outside a console block", not stray,
