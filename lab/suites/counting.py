@@ -32,8 +32,8 @@ def _debug() -> Job:
         interrupts = f"interrupts = <0 {irq} 4>;" if irq >= 0 else ""
         nodes.append(f'pmu@{base:x} {{ compatible = "arm,coresight-pmu"; {interrupts}'
                      f" reg = <{base >> 32} {base & 0xffffffff} 0 0x1000>; }};")
-    steps = [Ktap(f"counting {_NO_TWINS}", "counting"), Ktap("perf-tool count.tad_by group.fits"),
-             Ktap(f"{_RANDOM} {_NO_TWINS}", "random")]
+    steps = [Ktap(f"counting {_NO_TWINS}", "counting"), Ktap(f"{_RANDOM} {_NO_TWINS}", "random"),
+             Ktap("perf-tool count.tad_by group.fits")]
     return Boot("debug", replace(_SERVER, kernel="debug", steps=steps, perf=True, devices=devices,
                                  dts=f"/ {{ {' '.join(nodes)} }};"))
 
