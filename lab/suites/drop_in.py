@@ -106,8 +106,10 @@ def compare(board: Board) -> Iterator[Result]:
 def jobs(tier: Tier) -> Iterator[Job]:
     boards = [Board("families"), Board("server")]
     if tier == "full":
-        boards += [Board("variants", unknown="ampere"), Board("coresight"),
-                   Board("families", "dt"), Board("server", "dt", unknown="mrvl_pcie")]
+        boards += [Board("variants", unknown="ampere"),  # it has only an ACPI ID
+                   Board("coresight", unknown="arm_cspmu_cache_8"),  # it shares an interrupt
+                   Board("families", "dt"),
+                   Board("server", "dt", unknown="mrvl_pcie")]  # Linux has no binding for PEM
     yield Check("comparison", comparison)
     for board in boards:
         yield Check(f"{board.name}-{board.firmware}", partial(compare, board))
