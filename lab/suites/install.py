@@ -121,20 +121,24 @@ def _clone(names: Sequence[str], at_boot: bool) -> Iterator[Result]:
 
 
 def _switch() -> Iterator[Result]:
-    theirs = "marvell_cn10k_tad_pmu"
-    taken = f"""modprobe -r mmio_pmu_tad && modprobe {theirs} && coldplug &&
-                mmio-pmu list | grep -A5 'has another driver, tad_pmu' | tee advice &&
+    pem, tad = "marvell_pem_pmu", "marvell_cn10k_tad_pmu"
+    taken = f"""modprobe -r {pem} mmio_pmu_pem && modprobe {pem} && coldplug &&
+                mmio-pmu list | grep -A4 'has another driver, pem-pmu' | tee advice &&
                 [ -s advice ]"""
-    guest = in_tree.instead(Guest(cpus=2, tests=False, autoload=False, files=tool.guest_files()))
-    yield from boot(dataclasses.replace(
-        guest, drivers=True, modules=[path for path in guest.modules if path.stem == theirs],
-        steps=[Shell("the in-tree driver is reported", taken),
-               Shell("the advice works", f"grep '^    ' advice | sh -e && {proof.COUNTS.command}"),
-               Shell("back to the in-tree driver", taken),
-               Shell("the manual's commands", " && ".join(
-                   ["mkdir -p /etc/modprobe.d", *manual.switch(), "coldplug",
-                    f"! lsmod | grep {theirs}"])),
-               proof.COUNTS])).results
+    steps = [
+        Shell("the in-tree driver is reported", f"modprobe mmio_pmu_tad && {taken}"),
+        Shell("the advice works", f"grep '^    ' advice | sh -e && {proof.COUNTS.command}"),
+        Shell("back to the in-tree driver", taken),
+        Shell("the manual's commands", " && ".join(
+            ["mkdir -p /etc/modprobe.d", *manual.switch(), "coldplug", f"! lsmod | grep {pem}"])),
+        proof.COUNTS,
+        Shell("a TAD needs a reboot", f"modprobe -r {tad} mmio_pmu_tad && modprobe {tad} &&"
+              f" mmio-pmu list | grep 'blacklist {tad} and reboot'"),
+    ]
+    guest = in_tree.instead(Guest(firmware="acpi", cpus=2, tests=False, autoload=False,
+                                  files=tool.guest_files(), steps=steps))
+    theirs = [path for path in guest.modules if path.stem in (pem, tad)]
+    yield from boot(dataclasses.replace(guest, drivers=True, modules=theirs)).results
 
 
 def jobs(tier: Tier) -> Iterator[Job]:

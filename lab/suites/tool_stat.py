@@ -58,6 +58,7 @@ _SCRIPTS = {
     "conflict": "! mmio-pmu stat -n 1 two_ranks",
     "too many": f"mmio-pmu stat -n 1 -I 100 {_MCU}_0/five/",
     "few files": "ulimit -Sn 20; mmio-pmu stat pcie -- sh -c 'echo limit $(ulimit -Sn)'",
+    "too few files": "ulimit -n 20; ! mmio-pmu stat -n 1 pcie",
     "offline": "cd /sys/devices/system/cpu/cpu1 && echo 0 > online &&"
                f" {_STAT} mcu_clock -- true && echo 1 > online",
     "removed": f"modprobe lab_device && cd /sys/kernel/debug/lab_device && {_STAT} ib_tlp_pr --"
@@ -129,6 +130,7 @@ def _scheduling(run: Run) -> Iterator[Result]:
     yield _says(run, "conflict", "two_ranks: rank=1 conflicts with rank=2")
     yield _says(run, "too many", "cannot count these events as a group")
     yield _says(run, "few files", "^limit 20$")
+    yield _says(run, "too few files", "too many events: .*ulimit")
     yield _same("an event that never ran is missing",
                 _values(_metrics(run, "never")["rd_sent/rank=2"]), [None, 0, 0, 0, None])
     yield _same("a PMU whose CPUs are offline is missing",

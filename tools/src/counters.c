@@ -26,9 +26,9 @@ static int open_event(const struct pmu *pmu, const struct counter *counter, int 
 		struct perf_event_attr attr;
 		uint64_t words[PERF_ATTR_SIZE_VER7 / sizeof(uint64_t) + 1];
 	} event = {};
-	const char *owner = pmu_attr(pmu, "cpumask");
+	int owner = pmu_owner(pmu);
 
-	if (!*owner) {
+	if (owner < 0) {
 		errno = ENODEV;
 		return -1;
 	}
@@ -41,8 +41,7 @@ static int open_event(const struct pmu *pmu, const struct counter *counter, int 
 	event.attr.disabled = leader < 0;
 	event.attr.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 				 PERF_FORMAT_TOTAL_TIME_RUNNING;
-	return syscall(SYS_perf_event_open, &event.attr, -1, (int)strtol(owner, NULL, 10), leader,
-		       PERF_FLAG_FD_CLOEXEC);
+	return syscall(SYS_perf_event_open, &event.attr, -1, owner, leader, PERF_FLAG_FD_CLOEXEC);
 }
 
 static void exit_refused(const struct series *series, const struct pmu *pmu,
@@ -52,8 +51,6 @@ static void exit_refused(const struct series *series, const struct pmu *pmu,
 		errx(EXIT_FAILURE,
 		     "no permission to count on %s: run as root or with CAP_PERFMON, or set kernel.perf_event_paranoid to 0 (it is %s)",
 		     pmu->name, read_line("/proc/sys/kernel", "perf_event_paranoid") ?: "unknown");
-	if (errno == EMFILE)
-		errx(EXIT_FAILURE, "too many events: name fewer, or raise 'ulimit -Hn'");
 	if (errno == EINVAL && *series->filter)
 		errx(EXIT_FAILURE,
 		     "%s refuses %s with %s: the filters conflict, or the event does not take them",
@@ -207,9 +204,9 @@ void counters_read(struct row *row)
 		struct counter *counter = row->counters.at[i];
 		struct reading now = counter->last;
 
-		/* A removed device's events stand still, which would look like no traffic. */
+		/* Without an owner the events stand still, which would look like no traffic. */
 		if (i % members == 0)
-			valid = read(counter->fd, group, size) == size && pmu_is_present(row->pmu);
+			valid = read(counter->fd, group, size) == size && pmu_owner(row->pmu) >= 0;
 		if (valid) {
 			now.count = group->counts[i % members];
 			now.enabled = group->enabled;

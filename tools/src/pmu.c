@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -87,14 +89,16 @@ struct vec pmu_scan(void)
 
 	vec_for_each(name, &names) {
 		char *dir = format("%s/%s", bus, name);
+		char *device = read_line(dir, "platform_device");
 		struct pmu *pmu;
 
-		/* No other driver has this file. */
-		if (!read_line(dir, "platform_device"))
+		/* No other driver has that file. */
+		if (!device)
 			continue;
 		pmu = zalloc(sizeof(*pmu));
 		pmu->name = name;
 		pmu->dir = dir;
+		pmu->driver_link = sysfs_path(format("bus/platform/devices/%s/driver", device));
 		pmu->dir_fd = open(dir, O_PATH | O_CLOEXEC);
 		if (pmu->dir_fd < 0)
 			err(EXIT_FAILURE, "%s", dir);
@@ -106,10 +110,24 @@ struct vec pmu_scan(void)
 	return pmus;
 }
 
-/* Asks the directory that was scanned: a successor may have taken the name. */
-bool pmu_is_present(const struct pmu *pmu)
+/*
+ * The CPU that takes the PMU's events; -1 if it was removed or its CPUs are offline.
+ * Asks the directory that was scanned: a successor may have taken the name.
+ */
+int pmu_owner(const struct pmu *pmu)
 {
-	return !faccessat(pmu->dir_fd, "type", F_OK, 0);
+	int fd = openat(pmu->dir_fd, "cpumask", O_RDONLY | O_CLOEXEC);
+	char text[16] = "";
+	bool known;
+
+	if (fd < 0 && errno == EMFILE)
+		errx(EXIT_FAILURE, "too many events: name fewer, or raise 'ulimit -Hn'");
+	if (fd < 0)
+		return -1;
+	known = read(fd, text, sizeof(text) - 1) > 0 && isdigit((unsigned char)*text);
+	close(fd);
+	/* Older kernels keep a removed device's PMU for as long as its events are open. */
+	return known && !access(pmu->driver_link, F_OK) ? strtol(text, NULL, 10) : -1;
 }
 
 const struct field *pmu_field(const struct pmu *pmu, const char *name)

@@ -29,6 +29,7 @@ struct pmu {
 	const char *name;
 	const char *dir;
 	const char *identifier;
+	const char *driver_link;	/* of its platform device */
 	int dir_fd;
 	struct vec fields;
 	struct vec events;
@@ -42,7 +43,7 @@ struct encoding {
 };
 
 struct vec pmu_scan(void);
-bool pmu_is_present(const struct pmu *pmu);
+int pmu_owner(const struct pmu *pmu);
 const char *pmu_attr(const struct pmu *pmu, const char *name);
 const char *pmu_cap(const struct pmu *pmu, const char *name);
 const struct field *pmu_field(const struct pmu *pmu, const char *name);

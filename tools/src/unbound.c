@@ -54,22 +54,25 @@ static const char *advise_loading(const char *module)
 		      "If its key is rejected, see \"Secure Boot\" in the manual.", module);
 }
 
-static const char *advise(const char *device, const char *driver, const char *module)
+static const char *advise(const char *device, const char *driver, const json_t *entry)
 {
+	const char *module = json_text(entry, "module");
 	const char *rival = link_name(format(PLATFORM_DEVICES "/%s/driver/module", device));
 	bool loaded = exists(format(PLATFORM_DRIVERS "/%s", module));
 	char *take = loaded ? format("echo %s > /sys/bus/platform/drivers_probe", device) :
 			      format("modprobe %s", module);
 
 	/* A module that is built in has no count of its users. */
-	if (rival && exists(format("module/%s/refcnt", rival)))
+	if (driver && !(rival && exists(format("module/%s/refcnt", rival))))
+		return "That driver is built into the kernel. To disable it, see\n" SWITCHING;
+	if (driver && json_is_true(json_object_get(entry, "switch_needs_reboot")))
+		return format("To switch, blacklist %s and reboot; see\n" SWITCHING, rival);
+	if (driver)
 		return format("To switch until the next boot, run:\n"
 			      "    modprobe -r %s\n"
 			      "    %s\n"
 			      "If it is in use, or to switch for good, see\n" SWITCHING,
 			      rival, take);
-	if (driver)
-		return "That driver is built into the kernel. To disable it, see\n" SWITCHING;
 	if (loaded)
 		return format("%s is loaded but does not have it; dmesg gives any reason.\n"
 			      "To try again, run:\n"
@@ -100,7 +103,7 @@ static void check_device(struct vec *found, const json_t *known, const char *dev
 	json_array_foreach(known, i, entry) {
 		if (serves(entry, modalias)) {
 			vec_add(&descriptions, json_text(entry, "description"));
-			vec_add(&advice, advise(device, driver, json_text(entry, "module")));
+			vec_add(&advice, advise(device, driver, entry));
 		}
 	}
 	if (advice.len)
