@@ -65,7 +65,7 @@ def crowd(size: Size) -> list[Device]:
 def measured(size: Size) -> dict[str, Device]:
     def generic(n: int, shape: str, spi: int | None) -> Device:
         return _coresight(f"arm_cspmu_{size.pmus + n}", size.pmus + n,
-                          f"lab-coresight,cycles=off,{shape}", spi)
+                          f"lab-coresight,iidr=0x1230043b,cycles=off,{shape}", spi)
 
     return {
         TAD: Device("tad", 0x87e280000000, size.slices * _SLICE_STRIDE,

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 from lab.bench import board, measure
 from lab.bench.faults import FAULTS
+from lab.host import programs
 from lab.host.spec import Guest, Ktap, Run
 
 # The program leaves these out for the in-tree drivers, but they need nothing that those lack.
@@ -30,7 +31,9 @@ class Test:
 
 def guest(ours: bool) -> Guest:
     steps = [Ktap("counting"), *(() if ours else [Ktap(f"LAB_IN_TREE=0 counting {_DEMANDING}")])]
-    return dataclasses.replace(measure.running(board.PLAIN, ours, steps), tests=True)
+    program = programs.build("counting", sorted(programs.GUEST.glob("tests/counting/*.c")))
+    return dataclasses.replace(measure.running(board.PLAIN, ours, steps),
+                               files={"/usr/bin/counting": program})
 
 
 def _verdicts(run: Run) -> dict[tuple[str, str], bool]:

@@ -2,16 +2,23 @@
 """Register accesses stay at the floor. `make bench` has the other costs."""
 
 import dataclasses
+import functools
 from collections.abc import Iterator
 
-from lab.bench import board, measure
+from lab.bench import measure
+from lab.bench.board import PLAIN
 from lab.bench.floor import FLOOR
-from lab.host.spec import Run
-from lab.host.suite import Boot, Job, Result, Tier
+from lab.host.guest import boot
+from lab.host.suite import Check, Job, Result, Tier
 
 
-def _at_floor(run: Run) -> Iterator[Result]:
-    figures = measure.lines(board.PLAIN, run, "figure")
+def _at_floor(kernel: str) -> Iterator[Result]:
+    steps = measure.steps(PLAIN, {
+        device: ("rotation", "basics") if "rotation" in operations else ("basics",)
+        for device, operations in FLOOR.items()})
+    run = boot(dataclasses.replace(measure.running(PLAIN, True, steps), kernel=kernel))
+    yield from run.results
+    figures = measure.lines(PLAIN, run, "figure")
     for device, operations in FLOOR.items():
         for operation, floor in operations.items():
             got = tuple(figures.get((device, operation, name)) for name in ("reads", "writes"))
@@ -20,8 +27,5 @@ def _at_floor(run: Run) -> Iterator[Result]:
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
-    guest = measure.running(board.PLAIN, True, measure.steps(board.PLAIN, {
-        device: ("rotation", "basics") if "rotation" in operations else ("basics",)
-        for device, operations in FLOOR.items()}))
     for kernel in ("6.12",) if tier == "test" else ("6.1", "6.12", "newest"):
-        yield Boot(f"floor-{kernel}", dataclasses.replace(guest, kernel=kernel), _at_floor)
+        yield Check(f"floor-{kernel}", functools.partial(_at_floor, kernel))
