@@ -54,7 +54,8 @@ def _coresight(pmu: str, page: int, model: str, spi: int | None = None) -> Devic
     if spi is not None:
         model += f",irq={_FIRST_SPI + spi}"
         properties += f" interrupts = <0 {_FIRST_SPI + spi} 4>;"
-    return Device(pmu, _CORESIGHT_BASE + page * _PAGE, _PAGE, model, "arm,coresight-pmu", properties)
+    return Device(pmu, _CORESIGHT_BASE + page * _PAGE, _PAGE, model, "arm,coresight-pmu",
+                  properties)
 
 
 def crowd(size: Size) -> list[Device]:
