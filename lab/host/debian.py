@@ -48,7 +48,7 @@ def install(*packages: str) -> None:
 
 def install_cross_compiler() -> None:
     cross = ("gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross") if HOST != "arm64" else ()
-    install("make", "gcc", "libc6-dev", *cross)
+    install("make", "gcc", "libc6-dev", "perl", *cross)
 
 
 @functools.cache

@@ -2,15 +2,16 @@
 """`make mutations`: build the drivers with one deliberate fault at a time, and see a test fail."""
 
 import dataclasses
-import functools
+import itertools
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 
-from lab.host import guest, kernels, modules, suite
+from lab.host import cache, guest, kernels, modules, suite
 from lab.host.paths import LAB, TOP
-from lab.host.process import LabError, say
-from lab.host.spec import Guest, Ktap, Result, Run
+from lab.host.process import LabError
+from lab.host.spec import Guest, Ktap, Run
 
 _LIST = LAB / "quality/mutations.toml"
 # Where a fault that gets past its own cases is tried next, cheapest first.
@@ -24,7 +25,7 @@ class Mutation:
     file: str
     old: str
     new: str
-    cases: str = ""  # a guest command that runs a part of `make test`
+    cases: str  # a guest command that runs a part of `make test`
     board: str = "server"
 
     def sources(self) -> dict[str, bytes]:
@@ -54,33 +55,23 @@ def _quick_job(board: str, commands: Sequence[str]) -> suite.Job:
                                                  steps=[*map(Ktap, dict.fromkeys(commands))]))
 
 
-def _failures(job: suite.Job, mutation: Mutation | None) -> list[Result]:
+def _survives(mutation: Mutation, job: suite.Job) -> bool:
     """A build that breaks is an exception, and so does not pass for a catch."""
     _current.set(mutation)
-    return [result for result in job.results() if not result.ok]
+    guest.log_file.set(cache.private("logs") / f"mutation-{mutation.name}.log")
+    failures = [result.name for result in job.results() if not result.ok]
+    verdict = f"caught by {failures[0]}" if failures else f"gets past {job.name}"
+    print(f"{mutation.name}: {verdict}", flush=True)
+    return not failures
 
 
-@functools.cache
-def _whole_job(name: str) -> suite.Job:
-    job, = suite.discover("test", [name])
-    if _failures(job, None):
-        raise LabError(f"{name} fails even without a fault")
-    return job
-
-
-def _jobs(mutation: Mutation) -> Iterator[suite.Job]:
-    if mutation.cases:
-        yield _quick_job(mutation.board, [mutation.cases])
-    yield from map(_whole_job, _WHOLE_JOBS)
-
-
-def _try(mutation: Mutation) -> Iterator[Result]:
-    for job in _jobs(mutation):
-        if failures := _failures(job, mutation):
-            say(f"{mutation.name} is caught by {failures[0].name}")
-            yield Result("a test fails", True)
-            return
-    yield Result("a test fails", False, f"it survives {', '.join(_WHOLE_JOBS)}")
+def _trials(mutations: Sequence[Mutation], jobs: Sequence[suite.Job], controls: Iterable[suite.Job],
+            parallel: int) -> list[Mutation]:
+    """Return the mutations that get past their jobs. The controls run without a fault."""
+    if suite.execute(controls, parallel=parallel):
+        raise LabError("a test that fails even without a fault proves nothing")
+    with ThreadPoolExecutor(parallel) as pool:
+        return list(itertools.compress(mutations, pool.map(_survives, mutations, jobs)))
 
 
 def report(patterns: Sequence[str], parallel: int) -> int:
@@ -89,11 +80,16 @@ def report(patterns: Sequence[str], parallel: int) -> int:
         raise LabError(f"no mutation in {_LIST.relative_to(TOP)} matches {' or '.join(patterns)}")
     cases: dict[str, list[str]] = {}
     for mutation in chosen:
-        if mutation.cases:
-            cases.setdefault(mutation.board, []).append(mutation.cases)
-    say("first without a fault, as a case that fails anyway would prove nothing")
-    if cases and suite.execute(map(_quick_job, cases, cases.values()), parallel=parallel):
-        return 1
+        mutation.sources()  # a stale entry is better reported now than after many boots
+        cases.setdefault(mutation.board, []).append(mutation.cases)
     guest.wrappers.append(_mutate)
-    return suite.execute((suite.Check(each.name, functools.partial(_try, each)) for each in chosen),
-                         parallel=parallel)
+    alive = _trials(chosen, [_quick_job(each.board, [each.cases]) for each in chosen],
+                    map(_quick_job, cases, cases.values()), parallel)
+    for name in _WHOLE_JOBS:
+        if alive:
+            job, = suite.discover("test", [name])
+            alive = _trials(alive, [job] * len(alive), [job], parallel)
+    print(f"{len(chosen) - len(alive)} of {len(chosen)} faults are caught")
+    for mutation in alive:
+        print(f"survivor: {mutation.name}")
+    return int(bool(alive))
