@@ -19,7 +19,7 @@ static unsigned int package_number(int of_cpu)
 
 		for_each_possible_cpu(cpu)
 			if (topology_physical_package_id(cpu) < id)
-				below = max(below, topology_physical_package_id(cpu));
+				below = max_t(int, below, topology_physical_package_id(cpu));
 		if (below < 0)
 			return number;
 		id = below;
