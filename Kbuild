@@ -18,7 +18,7 @@ obj-$(CONFIG_MMIO_PMU) += mmio_pmu.o
 mmio_pmu-y := $(addprefix framework/,field.o layout.o check.o setting.o plan.o hw.o count.o \
 	poll.o commit.o event.o open.o sysfs.o firmware.o window.o name.o irq.o cpu.o device.o \
 	driver.o)
-mmio_pmu-$(CONFIG_ACPI) += acpi/apmt_decode.o acpi/apmt.o
+mmio_pmu-$(CONFIG_ACPI) += acpi/apmt_decode.o acpi/describe.o
 
 obj-$(CONFIG_MMIO_PMU_APMT) += mmio_pmu_apmt.o
 mmio_pmu_apmt-y := acpi/apmt_devices.o

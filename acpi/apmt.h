@@ -8,9 +8,4 @@
 /* What Linux calls a node's platform device. Its data is a pointer to the node. */
 #define MPMU_APMT_DEVICE	"arm-cs-arch-pmu"
 
-struct device;
-struct mpmu_firmware;
-
-int mpmu_apmt_read(struct mpmu_firmware *firmware, struct device *dev);
-
 #endif /* MMIO_PMU_APMT_H */

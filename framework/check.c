@@ -28,7 +28,9 @@ static __printf(3, 4) void require(struct check *check, bool holds, const char *
 
 static bool is_term(const char *name)
 {
-	return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")];
+	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-");
+
+	return length && length <= MPMU_LONGEST_TERM && !name[length];
 }
 
 static void check_fields(struct check *check, const struct mpmu_field *fields, const char *member)
@@ -37,7 +39,8 @@ static void check_fields(struct check *check, const struct mpmu_field *fields, c
 	const char *why = mpmu_fields_check(fields, &bad);
 
 	if (why)
-		require(check, false, "%s[%td] '%s' %s", member, bad - fields, bad->name ?: "", why);
+		require(check, false, "%s[%td] '%s' %s", member, bad - fields, bad->name ?: "",
+			why);
 	mpmu_for_each_field(field, fields)
 		require(check, !field->name || is_term(field->name),
 			"%s '%s' is not a lower-case name", member, field->name);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The CPU that owns a PMU's events, interrupt and timer, and CPU hotplug. */
-#include <linux/cpu.h>
-#include <linux/cpuhotplug.h>
 #include <linux/interrupt.h>
 #include <linux/sched/isolation.h>
 #include <linux/topology.h>
@@ -10,7 +8,6 @@
 
 /* Changed under mpmu_devices_lock and cpus_read_lock(); hotplug excludes both. */
 static LIST_HEAD(homes);
-static enum cpuhp_state hotplug_state;
 
 /* PMUs share a home only if they have the same CPUs, so the first speaks for all. */
 static const struct mpmu_firmware *firmware_of(struct mpmu_home *home)
@@ -18,41 +15,27 @@ static const struct mpmu_firmware *firmware_of(struct mpmu_home *home)
 	return &list_first_entry(&home->pmus, struct mpmu, home_node)->firmware;
 }
 
-static bool is_housekeeping(int cpu)
-{
-	bool ret;
-
-	rcu_read_lock();
-	ret = housekeeping_cpu(cpu, HK_TYPE_DOMAIN) && housekeeping_cpu(cpu, HK_TYPE_TIMER);
-	rcu_read_unlock();
-	return ret;
-}
-
 static int rank(const struct mpmu_firmware *firmware, int cpu)
 {
+	bool housekeeping;
+
+	rcu_read_lock();
+	housekeeping = housekeeping_cpu(cpu, HK_TYPE_DOMAIN) &&
+		       housekeeping_cpu(cpu, HK_TYPE_TIMER);
+	rcu_read_unlock();
 	return 4 * cpumask_test_cpu(cpu, &firmware->cpus) +
-	       2 * (cpu_to_node(cpu) == firmware->node) + is_housekeeping(cpu);
+	       2 * (cpu_to_node(cpu) == firmware->node) + housekeeping;
 }
 
 /* If none of a PMU's own CPUs is left, this is where its events wait. */
 static int best_cpu(const struct mpmu_firmware *firmware, int excluded)
 {
-	int cpu, best = -1, best_rank = -1;
+	int cpu, best = -1;
 
-	for_each_online_cpu(cpu) {
-		int this_rank = cpu == excluded ? -1 : rank(firmware, cpu);
-
-		if (this_rank > best_rank) {
+	for_each_online_cpu(cpu)
+		if (cpu != excluded && (best < 0 || rank(firmware, cpu) > rank(firmware, best)))
 			best = cpu;
-			best_rank = this_rank;
-		}
-	}
 	return best;
-}
-
-bool mpmu_is_powered(const struct mpmu_firmware *firmware)
-{
-	return cpumask_intersects(&firmware->cpus, cpu_online_mask);
 }
 
 static bool has_power(struct mpmu_home *home, int cpu)
@@ -105,7 +88,7 @@ static void move(struct mpmu_home *home, int to, bool only_if_idle)
 		enable_irq(home->irq);
 }
 
-static int cpu_comes(unsigned int cpu)
+int mpmu_cpu_comes(unsigned int cpu)
 {
 	struct mpmu_home *home;
 
@@ -117,7 +100,7 @@ static int cpu_comes(unsigned int cpu)
 	return 0;
 }
 
-static int cpu_goes(unsigned int cpu)
+int mpmu_cpu_goes(unsigned int cpu)
 {
 	struct mpmu_home *home;
 
@@ -127,20 +110,19 @@ static int cpu_goes(unsigned int cpu)
 	return 0;
 }
 
-static struct mpmu_home *find_home(int irq)
+static struct mpmu_home *home_for(struct mpmu *pmu, int irq)
 {
 	struct mpmu_home *home;
 
-	list_for_each_entry(home, &homes, node)
-		if (home->irq == irq)
+	list_for_each_entry(home, &homes, node) {
+		if (!irq || home->irq != irq)
+			continue;
+		if (!home->stuck && cpumask_equal(&firmware_of(home)->cpus, &pmu->firmware.cpus))
 			return home;
-	return NULL;
-}
+		irq = 0;
+	}
 
-static struct mpmu_home *new_home(struct mpmu *pmu, int irq)
-{
-	struct mpmu_home *home = kzalloc(sizeof(*home), GFP_KERNEL);
-
+	home = kzalloc(sizeof(*home), GFP_KERNEL);
 	if (!home)
 		return NULL;
 	INIT_LIST_HEAD(&home->pmus);
@@ -167,18 +149,11 @@ static void set_member(struct mpmu_home *home, struct mpmu *pmu, bool member)
 /* @irq is 0 for none. If it proves unusable, the PMU's home has none either. */
 int mpmu_home_join(struct mpmu *pmu, int irq)
 {
-	struct mpmu_home *home = irq ? find_home(irq) : NULL;
-
-	if (!home)
-		home = new_home(pmu, irq);
-	else if (home->stuck || !cpumask_equal(&firmware_of(home)->cpus, &pmu->firmware.cpus))
-		home = new_home(pmu, 0);
-	if (!home)
+	pmu->home = home_for(pmu, irq);
+	if (!pmu->home)
 		return -ENOMEM;
-
-	pmu->home = home;
-	pmu->cpu = home->cpu;
-	set_member(home, pmu, true);
+	pmu->cpu = pmu->home->cpu;
+	set_member(pmu->home, pmu, true);
 	return 0;
 }
 
@@ -193,21 +168,4 @@ void mpmu_home_leave(struct mpmu *pmu)
 		free_irq(home->irq, home);
 	list_del(&home->node);
 	kfree(home);
-}
-
-/* Dynamic hotplug states are few, so one serves every PMU. */
-int mpmu_cpu_init(void)
-{
-	int ret = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "perf/mmio_pmu:online",
-					    cpu_comes, cpu_goes);
-
-	if (ret < 0)
-		return ret;
-	hotplug_state = ret;
-	return 0;
-}
-
-void mpmu_cpu_exit(void)
-{
-	cpuhp_remove_state_nocalls(hotplug_state);
 }

@@ -13,9 +13,7 @@ static LIST_HEAD(pmus);
 static void free_pmu(struct mpmu *pmu)
 {
 	list_del(&pmu->node);
-	mpmu_sysfs_free(pmu);
-	kfree(pmu->pmu.name);
-	kfree(pmu->stem);
+	kvfree(pmu->sysfs);
 	kfree(pmu->device_name);
 	kfree(pmu->firmware.path);
 	kfree(pmu->slots);
@@ -62,7 +60,7 @@ static int choose_wraps(struct mpmu *pmu, struct device *dev)
 		return 0;
 
 	if (!pmu->poll_ns)
-		return mpmu_refuse(dev, "%u-bit counters wrap too fast to poll, and have no usable interrupt",
+		return mpmu_refuse(dev, "%u-bit counters wrap too fast to poll, and lack an interrupt",
 				   pmu->layout.width);
 	pmu->polls = true;
 	if (wants_irq(pmu))
@@ -77,7 +75,7 @@ static int bring_up(struct mpmu *pmu, struct platform_device *pdev)
 	struct device *dev = &pdev->dev;
 	int irq, ret;
 
-	if (!mpmu_is_powered(&pmu->firmware))
+	if (!cpumask_intersects(&pmu->firmware.cpus, cpu_online_mask))
 		return mpmu_retry_later(dev, "all of its CPUs are offline");
 	ret = complete_table(pmu, dev) ?: mpmu_name_take(pmu, dev, &pmus) ?:
 	      mpmu_sysfs_init(pmu) ?: mpmu_init(pmu);
@@ -175,30 +173,22 @@ static void remove_pmu(void *data)
 	mutex_unlock(&mpmu_devices_lock);
 }
 
-/* A parked PMU keeps its name, which its device should get back. */
-static bool is_parked(phys_addr_t address)
-{
-	struct mpmu *pmu;
-
-	list_for_each_entry(pmu, &pmus, node)
-		if (pmu->parked && pmu->address == address)
-			return true;
-	return false;
-}
-
 static int add_pmu(struct mpmu *pmu, struct platform_device *pdev)
 {
 	struct device *dev = &pdev->dev;
+	struct mpmu *other;
 	int ret;
 
 	pmu->device_name = kstrdup(dev_name(dev), GFP_KERNEL);
 	if (!pmu->device_name)
 		return -ENOMEM;
-	ret = mpmu_firmware_read(&pmu->firmware, pdev) ?: mpmu_map(pmu, pdev);
+	ret = mpmu_firmware_read(&pmu->firmware, dev) ?: mpmu_map(pmu, pdev);
 	if (ret)
 		return ret;
-	if (is_parked(pmu->address))
-		return mpmu_retry_later(dev, "events of its former PMU are still open");
+	/* A parked PMU keeps its name, which its device should get back. */
+	list_for_each_entry(other, &pmus, node)
+		if (other->parked && other->address == pmu->address)
+			return mpmu_retry_later(dev, "events of its former PMU are still open");
 
 	cpus_read_lock();
 	ret = bring_up(pmu, pdev);
@@ -208,7 +198,7 @@ static int add_pmu(struct mpmu *pmu, struct platform_device *pdev)
 
 	/* Last, as events can arrive before it returns. */
 	mpmu_set_parent(&pmu->pmu, dev);
-	ret = perf_pmu_register(&pmu->pmu, pmu->pmu.name, -1);
+	ret = perf_pmu_register(&pmu->pmu, pmu->name, -1);
 	if (ret)
 		take_down(pmu);
 	return ret;
@@ -216,12 +206,10 @@ static int add_pmu(struct mpmu *pmu, struct platform_device *pdev)
 
 int mpmu_probe(struct platform_device *pdev)
 {
-	const struct mpmu_desc *desc;
+	const struct mpmu_desc *desc = mpmu_firmware_match(pdev);
 	struct mpmu *pmu;
 	int ret;
 
-	desc = mpmu_firmware_match(pdev, container_of(pdev->dev.driver, struct mpmu_driver,
-						      platform.driver));
 	if (!desc)
 		return -ENODEV;
 	pmu = kzalloc(sizeof(*pmu), GFP_KERNEL);
@@ -233,7 +221,6 @@ int mpmu_probe(struct platform_device *pdev)
 
 	mutex_lock(&mpmu_devices_lock);
 	ret = add_pmu(pmu, pdev);
-	mpmu_firmware_put(&pmu->firmware);
 	if (ret)
 		free_pmu(pmu);
 	mutex_unlock(&mpmu_devices_lock);

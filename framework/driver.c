@@ -4,6 +4,7 @@
 #include <linux/pm.h>
 #include <linux/smp.h>
 #include <linux/workqueue.h>
+#include <linux/xarray.h>
 
 #include "internal.h"
 
@@ -16,55 +17,27 @@ module_param_named(cautious, mpmu_cautious, bool, 0444);
 MODULE_PARM_DESC(cautious, "Trust no saved register value, and reprogram under the global gate");
 
 /* The driver core retries a deferred probe only when some other device binds. */
-struct waiter {
-	struct list_head node;
-	struct device *dev;
-};
-
-static DEFINE_SPINLOCK(waiters_lock);
-static LIST_HEAD(waiters);
+static DEFINE_XARRAY(waiting);
 
 /* Defer a probe until a CPU comes online or a parked PMU goes. */
 int mpmu_retry_later(struct device *dev, const char *why)
 {
-	struct waiter *waiter = kmalloc(sizeof(*waiter), GFP_KERNEL), *other;
-
-	if (!waiter)
-		return -ENOMEM;
-	waiter->dev = dev;
-
-	spin_lock(&waiters_lock);
-	list_for_each_entry(other, &waiters, node)
-		if (other->dev == dev)
-			waiter->dev = NULL;
-	if (get_device(waiter->dev))
-		list_add_tail(&waiter->node, &waiters);
-	else
-		kfree(waiter);
-	spin_unlock(&waiters_lock);
+	if (xa_insert(&waiting, (unsigned long)dev, get_device(dev), GFP_KERNEL))
+		put_device(dev);
 	return dev_err_probe(dev, -EPROBE_DEFER, "%s\n", why);
-}
-
-static void release_waiters(bool attach)
-{
-	struct waiter *waiter, *next;
-	LIST_HEAD(due);
-
-	spin_lock(&waiters_lock);
-	list_splice_init(&waiters, &due);
-	spin_unlock(&waiters_lock);
-
-	list_for_each_entry_safe(waiter, next, &due, node) {
-		if (attach && device_attach(waiter->dev) < 0)
-			dev_dbg(waiter->dev, "still unbound\n");
-		put_device(waiter->dev);
-		kfree(waiter);
-	}
 }
 
 static void retry(struct work_struct *work)
 {
-	release_waiters(true);
+	unsigned long index;
+	struct device *dev;
+
+	xa_for_each(&waiting, index, dev) {
+		xa_erase(&waiting, index);
+		if (device_attach(dev) < 0)
+			dev_dbg(dev, "still unbound\n");
+		put_device(dev);
+	}
 }
 
 static DECLARE_WORK(retry_work, retry);
@@ -113,11 +86,9 @@ static int check_table(const void *data)
 {
 	const struct mpmu_desc *desc = data;
 
-	if (!desc) {
+	if (!desc)
 		pr_err("mmio_pmu: driver refused: an ID has no table\n");
-		return -EINVAL;
-	}
-	return desc->probe ? 0 : mpmu_desc_check(desc);
+	return !desc ? -EINVAL : desc->probe ? 0 : mpmu_desc_check(desc);
 }
 
 static int check_tables(const struct mpmu_driver *driver)
@@ -139,16 +110,14 @@ int mpmu_driver_register(struct mpmu_driver *driver, struct module *owner, const
 		.probe = mpmu_probe,
 		.shutdown = mpmu_shutdown,
 		.id_table = driver->platform_ids,
-		.driver = {
-			.name = name,
-			.mod_name = name,
-			.owner = owner,
-			.bus = &platform_bus_type,
-			.of_match_table = driver->of_ids,
-			.acpi_match_table = driver->acpi_ids,
-			.pm = pm_sleep_ptr(&mpmu_pm_ops),
-			.suppress_bind_attrs = true,
-		},
+		.driver.name = name,
+		.driver.mod_name = name,
+		.driver.owner = owner,
+		.driver.bus = &platform_bus_type,
+		.driver.of_match_table = driver->of_ids,
+		.driver.acpi_match_table = driver->acpi_ids,
+		.driver.pm = pm_sleep_ptr(&mpmu_pm_ops),
+		.driver.suppress_bind_attrs = true,
 	};
 	/* platform_driver_register() would make the core the owner. */
 	return check_tables(driver) ?: driver_register(&driver->platform.driver);
@@ -162,54 +131,49 @@ void mpmu_driver_unregister(struct mpmu_driver *driver)
 }
 EXPORT_SYMBOL_GPL(mpmu_driver_unregister);
 
-struct rebind {
-	struct device_driver *driver;
-	bool (*outdated)(const void *storage);
-};
-
 static int rebind_device(struct device *dev, void *data)
 {
-	const struct rebind *rebind = data;
-	bool outdated = false;
+	struct mpmu_driver *driver = data;
+	bool outdated;
 
 	/* The lock waits for a probe that may have chosen the old table. */
 	device_lock(dev);
-	if (dev->driver == rebind->driver) {
-		struct mpmu *pmu = dev_get_drvdata(dev);
-
-		outdated = rebind->outdated(pmu->storage);
-	}
+	outdated = dev->driver == &driver->platform.driver &&
+		   driver->is_outdated(((struct mpmu *)dev_get_drvdata(dev))->storage);
 	device_unlock(dev);
+	if (!outdated)
+		return 0;
 
-	if (outdated) {
-		device_release_driver(dev);
-		if (device_driver_attach(rebind->driver, dev))
-			dev_dbg(dev, "not bound again\n");
-	}
+	device_release_driver(dev);
+	if (device_driver_attach(&driver->platform.driver, dev))
+		dev_dbg(dev, "not bound again\n");
 	return 0;
 }
 
-/* Probe again each device of @driver whose &mpmu_probe.storage is @outdated. */
-void mpmu_driver_rebind(struct mpmu_driver *driver, bool (*outdated)(const void *storage))
+void mpmu_driver_rebind(struct mpmu_driver *driver)
 {
-	struct rebind rebind = { &driver->platform.driver, outdated };
-
-	bus_for_each_dev(&platform_bus_type, NULL, &rebind, rebind_device);
+	bus_for_each_dev(&platform_bus_type, NULL, driver, rebind_device);
 	mpmu_reap_now();
 }
 EXPORT_SYMBOL_GPL(mpmu_driver_rebind);
 
+static int hotplug_state;
+
+/* Dynamic hotplug states are few, so one serves every PMU. */
 static int __init mpmu_module_init(void)
 {
-	return mpmu_cpu_init();
+	hotplug_state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "perf/mmio_pmu:online",
+						  mpmu_cpu_comes, mpmu_cpu_goes);
+	return min(hotplug_state, 0);
 }
 module_init(mpmu_module_init);
 
 static void __exit mpmu_module_exit(void)
 {
-	mpmu_cpu_exit();
+	cpuhp_remove_state_nocalls(hotplug_state);
 	cancel_work_sync(&retry_work);
-	release_waiters(false);
+	/* No driver of ours is left, so this just lets go of the devices. */
+	retry(NULL);
 }
 module_exit(mpmu_module_exit);
 

@@ -3,7 +3,7 @@
 #include <linux/property.h>
 #include <linux/topology.h>
 
-#include "../acpi/apmt.h"
+#include "../acpi/describe.h"
 #include "internal.h"
 
 /* The spelling of @name that the device has: with its vendor prefix, or without. */
@@ -28,13 +28,13 @@ int mpmu_read_property(struct device *dev, const char *name, u32 *value)
 }
 
 /* Tell our device from others with its ACPI ID, without touching a register. */
-static bool is_ours(struct device *dev, const struct mpmu_driver *driver,
-		    const struct mpmu_desc *desc)
+static bool is_ours(struct device *dev, const struct mpmu_desc *desc)
 {
+	const struct of_device_id *id = dev->driver->of_match_table;
 	const struct mpmu_slices *slices = &desc->slices;
 
 	if (device_property_present(dev, "compatible")) {
-		for (const struct of_device_id *id = driver->of_ids; id && *id->compatible; id++)
+		for (; id && *id->compatible; id++)
 			if (id->data == desc &&
 			    device_property_match_string(dev, "compatible", id->compatible) >= 0)
 				return true;
@@ -48,17 +48,17 @@ static bool is_ours(struct device *dev, const struct mpmu_driver *driver,
 }
 
 /* Return the device's table, or NULL to leave it to another driver. */
-const struct mpmu_desc *mpmu_firmware_match(struct platform_device *pdev,
-					    const struct mpmu_driver *driver)
+const struct mpmu_desc *mpmu_firmware_match(struct platform_device *pdev)
 {
+	const struct platform_device_id *id = to_platform_driver(pdev->dev.driver)->id_table;
 	const struct mpmu_desc *desc = device_get_match_data(&pdev->dev);
 
 	/* Not platform_get_device_id(), which is NULL under driver_override. */
-	for (const struct platform_device_id *id = driver->platform_ids; id && *id->name; id++)
+	for (; id && *id->name; id++)
 		if (!strcmp(id->name, pdev->name))
 			desc = (const struct mpmu_desc *)id->driver_data;
 
-	return desc && desc->shared_id && !is_ours(&pdev->dev, driver, desc) ? NULL : desc;
+	return desc && desc->shared_id && !is_ours(&pdev->dev, desc) ? NULL : desc;
 }
 
 static int read_cpus(struct mpmu_firmware *firmware, struct device *dev)
@@ -76,72 +76,44 @@ static int read_cpus(struct mpmu_firmware *firmware, struct device *dev)
 	return cpumask_empty(&firmware->cpus) ? mpmu_refuse(dev, "property cpus names no CPU") : 0;
 }
 
-static char *acpi_path(struct device *dev)
-{
-	struct acpi_buffer buffer = { ACPI_ALLOCATE_BUFFER, NULL };
-
-	if (!IS_ENABLED(CONFIG_ACPI) || !has_acpi_companion(dev))
-		return kstrdup(dev_name(dev), GFP_KERNEL);
-	acpi_get_name(ACPI_HANDLE(dev), ACPI_FULL_PATHNAME, &buffer);
-	return buffer.pointer;
-}
-
-static int read_node(struct mpmu_firmware *firmware, struct device *dev)
+static int read_properties(struct mpmu_firmware *firmware, struct device *dev)
 {
 	u32 io_width = 4;
-
-	firmware->properties = fwnode_handle_get(dev_fwnode(dev));
-	firmware->path = dev->of_node ? kasprintf(GFP_KERNEL, "%pOF", dev->of_node) : acpi_path(dev);
-	if (!firmware->path)
-		return -ENOMEM;
 
 	if (spelling(dev, "reg-io-width") && mpmu_read_property(dev, "reg-io-width", &io_width))
 		return -ENXIO;
 	if (io_width != 4 && io_width != 8)
 		return mpmu_refuse(dev, "reg-io-width is %u, not 4 or 8", io_width);
 	firmware->atomic64 = io_width == 8;
-
-	return dev->of_node && spelling(dev, "cpus") ? read_cpus(firmware, dev) : 0;
+	if (!dev->of_node)
+		return 0;
+	firmware->path = kasprintf(GFP_KERNEL, "%pOF", dev->of_node);
+	if (!firmware->path)
+		return -ENOMEM;
+	return spelling(dev, "cpus") ? read_cpus(firmware, dev) : 0;
 }
 
-/* The node that all of @cpus are in, if there is one */
-static int common_node(const struct cpumask *cpus)
+int mpmu_firmware_read(struct mpmu_firmware *firmware, struct device *dev)
 {
-	int cpu, node = cpu_to_node(cpumask_first(cpus));
-
-	for_each_cpu(cpu, cpus)
-		if (cpu_to_node(cpu) != node)
-			return NUMA_NO_NODE;
-	return node;
-}
-
-int mpmu_firmware_read(struct mpmu_firmware *firmware, struct platform_device *pdev)
-{
-	struct device *dev = &pdev->dev;
-	int ret;
+	int ret, node;
 
 	cpumask_copy(&firmware->cpus, cpu_possible_mask);
 	firmware->node = dev_to_node(dev);
-	firmware->from_apmt = IS_ENABLED(CONFIG_ACPI) && !strcmp(pdev->name, MPMU_APMT_DEVICE);
-	if (IS_ENABLED(CONFIG_ACPI) && firmware->from_apmt)
-		ret = mpmu_apmt_read(firmware, dev);
-	else
-		ret = read_node(firmware, dev);
-	if (ret)
-		return ret;
+	firmware->properties = dev_fwnode(dev);
+	ret = read_properties(firmware, dev);
+	if (!ret && IS_ENABLED(CONFIG_ACPI) && !dev->of_node)
+		ret = mpmu_acpi_read(firmware, dev);
+	if (!ret && !firmware->path)
+		firmware->path = kstrdup(dev_name(dev), GFP_KERNEL);
+	if (ret || !firmware->path)
+		return ret ?: -ENOMEM;
 
+	/* A device whose CPUs are all of one node is of that node too. */
 	firmware->tied = !cpumask_subset(cpu_present_mask, &firmware->cpus);
-	if (firmware->tied && firmware->node == NUMA_NO_NODE)
-		firmware->node = common_node(&firmware->cpus);
+	if (!firmware->tied || firmware->node != NUMA_NO_NODE)
+		return 0;
+	node = cpu_to_node(cpumask_first(&firmware->cpus));
+	if (node == cpu_to_node(cpumask_last(&firmware->cpus)))
+		firmware->node = node;
 	return 0;
-}
-
-/* Let go of firmware's objects: a PMU can outlive an overlay or an SSDT. */
-void mpmu_firmware_put(struct mpmu_firmware *firmware)
-{
-	if (IS_ENABLED(CONFIG_ACPI) && firmware->from_apmt)
-		acpi_dev_put(to_acpi_device_node(firmware->properties));
-	else
-		fwnode_handle_put(firmware->properties);
-	firmware->properties = NULL;
 }

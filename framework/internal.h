@@ -17,6 +17,7 @@
 #include "compat.h"
 #include "layout.h"
 
+#define MPMU_NAME_SIZE		80
 #define MPMU_BITMAP_REGS	(MPMU_MAX_COUNTERS / 32)
 
 /* Some counters, in the shape of a gate's or an overflow bitmap's registers */
@@ -98,7 +99,7 @@ enum mpmu_halt {
 /* What firmware says of a device, whichever way it says it */
 struct mpmu_firmware {
 	char *path;
-	struct fwnode_handle *properties;	/* held only during probe */
+	struct fwnode_handle *properties;	/* valid only during probe */
 	char monitored[32];
 	cpumask_t cpus;
 	bool tied;				/* @cpus is not all of them */
@@ -154,7 +155,8 @@ struct mpmu {
 	struct list_head home_node;
 	struct mpmu_sysfs *sysfs;
 	char *device_name;
-	char *stem;			/* the name, but for its number */
+	char stem[MPMU_NAME_SIZE];	/* the name, but for its number */
+	char name[MPMU_NAME_SIZE + sizeof("_4294967295")];
 	unsigned int number;
 	phys_addr_t address;
 };
@@ -252,13 +254,10 @@ int mpmu_init(struct mpmu *pmu);
 
 /* sysfs.c */
 int mpmu_sysfs_init(struct mpmu *pmu);
-void mpmu_sysfs_free(struct mpmu *pmu);
 
 /* firmware.c, window.c and name.c */
-const struct mpmu_desc *mpmu_firmware_match(struct platform_device *pdev,
-					    const struct mpmu_driver *driver);
-int mpmu_firmware_read(struct mpmu_firmware *firmware, struct platform_device *pdev);
-void mpmu_firmware_put(struct mpmu_firmware *firmware);
+const struct mpmu_desc *mpmu_firmware_match(struct platform_device *pdev);
+int mpmu_firmware_read(struct mpmu_firmware *firmware, struct device *dev);
 int mpmu_read_property(struct device *dev, const char *name, u32 *value);
 int mpmu_map(struct mpmu *pmu, struct platform_device *pdev);
 int mpmu_name_take(struct mpmu *pmu, struct device *dev, struct list_head *pmus);
@@ -266,11 +265,10 @@ int mpmu_name_take(struct mpmu *pmu, struct device *dev, struct list_head *pmus)
 /* irq.c and cpu.c, under mpmu_devices_lock and the CPU hotplug lock */
 void mpmu_irq_request(struct mpmu_home *home, int irq);
 void mpmu_irq_unmask(struct mpmu_home *home);
-bool mpmu_is_powered(const struct mpmu_firmware *firmware);
 int mpmu_home_join(struct mpmu *pmu, int irq);
 void mpmu_home_leave(struct mpmu *pmu);
-int mpmu_cpu_init(void);
-void mpmu_cpu_exit(void);
+int mpmu_cpu_comes(unsigned int cpu);
+int mpmu_cpu_goes(unsigned int cpu);
 
 /* device.c and driver.c */
 extern bool mpmu_strict_groups, mpmu_cautious;

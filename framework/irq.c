@@ -58,9 +58,8 @@ static irqreturn_t handle_overflow(int irq, void *data)
 void mpmu_irq_request(struct mpmu_home *home, int irq)
 {
 	/* PROBE_SHARED keeps genirq quiet if another driver has the line. */
-	unsigned long flags = IRQF_NOBALANCING | IRQF_NO_THREAD | IRQF_NO_AUTOEN | IRQF_PROBE_SHARED;
-
-	if (request_irq(irq, handle_overflow, flags, "mmio_pmu", home))
+	if (request_irq(irq, handle_overflow, IRQF_NOBALANCING | IRQF_NO_THREAD | IRQF_NO_AUTOEN |
+			IRQF_PROBE_SHARED, "mmio_pmu", home))
 		return;
 	if (irq_set_affinity(irq, cpumask_of(home->cpu)))
 		free_irq(irq, home);

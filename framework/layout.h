@@ -5,7 +5,8 @@
 
 #include "field.h"
 
-#define MPMU_MAX_WORDS	8
+#define MPMU_MAX_WORDS		8
+#define MPMU_LONGEST_TERM	48
 
 #define mpmu_for_each_bank(bank, desc) \
 	for (const struct mpmu_bank *bank = (desc)->banks; \

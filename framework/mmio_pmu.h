@@ -127,7 +127,7 @@ struct mpmu_field {
 
 /**
  * struct mpmu_event - a file in ``events/``
- * @name: lower-case letters, digits, ``_`` and ``-``
+ * @name: up to 48 lower-case letters, digits, ``_`` and ``-``
  * @code: the value of the ``event`` field
  * @bank: the value of the field that picks the bank, if there is one
  * @unit: what perf prints after the scaled count
@@ -326,6 +326,8 @@ struct mpmu_probe {
  * @of_ids: device tree compatibles
  * @acpi_ids: ACPI IDs
  * @platform_ids: platform device names
+ * @is_outdated: for a family whose tables come and go. ``mpmu_driver_rebind()``
+ *	probes each device again for whose &mpmu_probe.storage this is true.
  * @platform: belongs to the core
  *
  * ``module_mpmu_driver(.of_ids = ..., .acpi_ids = ...)`` declares one and
@@ -335,20 +337,19 @@ struct mpmu_driver {
 	const struct of_device_id *of_ids;
 	const struct acpi_device_id *acpi_ids;
 	const struct platform_device_id *platform_ids;
+	bool (*is_outdated)(const void *storage);
 	struct platform_driver platform;
 };
 
 int mpmu_driver_register(struct mpmu_driver *driver, struct module *owner, const char *name);
 void mpmu_driver_unregister(struct mpmu_driver *driver);
+void mpmu_driver_rebind(struct mpmu_driver *driver);
+int mpmu_desc_check(const struct mpmu_desc *desc);
 
 #define __mpmu_driver_register(driver) mpmu_driver_register(driver, THIS_MODULE, KBUILD_MODNAME)
 #define module_mpmu_driver(...)						\
 	static struct mpmu_driver mpmu_this_driver = { __VA_ARGS__ };	\
 	module_driver(mpmu_this_driver, __mpmu_driver_register, mpmu_driver_unregister)
-
-/* For families whose tables come and go, as CoreSight's variants do */
-int mpmu_desc_check(const struct mpmu_desc *desc);
-void mpmu_driver_rebind(struct mpmu_driver *driver, bool (*outdated)(const void *storage));
 
 /**
  * struct mpmu_cspmu_variant - what one product adds to the CoreSight PMU
@@ -384,17 +385,12 @@ struct mpmu_cspmu_variant {
 int mpmu_cspmu_register(const struct mpmu_cspmu_variant *variants, struct module *owner);
 void mpmu_cspmu_unregister(const struct mpmu_cspmu_variant *variants);
 
-#define module_mpmu_cspmu_variants(list)				\
-	static int __init mpmu_variants_init(void)			\
-	{ return mpmu_cspmu_register(list, THIS_MODULE); }		\
-	static void __exit mpmu_variants_exit(void)			\
-	{ mpmu_cspmu_unregister(list); }				\
-	module_init(mpmu_variants_init);				\
-	module_exit(mpmu_variants_exit)
+#define __mpmu_cspmu_register(list)	mpmu_cspmu_register(*(list), THIS_MODULE)
+#define __mpmu_cspmu_unregister(list)	mpmu_cspmu_unregister(*(list))
+#define module_mpmu_cspmu_variants(list) \
+	module_driver(list, __mpmu_cspmu_register, __mpmu_cspmu_unregister)
 
-/* A list that is linked into the CoreSight module, whose registry names it */
-#define MPMU_CSPMU_DECLARE(list)	extern const struct mpmu_cspmu_variant list[]
-#define MPMU_CSPMU_VARIANTS(list)	MPMU_CSPMU_DECLARE(list); \
-					const struct mpmu_cspmu_variant list[]
+/* Begins a list that is linked into the CoreSight module, whose registry names it */
+#define MPMU_CSPMU_VARIANTS(list)	__visible const struct mpmu_cspmu_variant list[]
 
 #endif /* MMIO_PMU_H */

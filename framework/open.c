@@ -34,40 +34,41 @@ static const char *encode(struct mpmu *pmu, const struct perf_event *event,
 	const struct perf_event_attr *own = &event->attr, *first = &leader->attr;
 	u64 leader_config[] = { first->config, first->config1, first->config2 };
 	u64 config[] = { own->config, own->config1, own->config2 };
+	bool is_led = leader != event && leader->pmu == event->pmu;
 
-	return mpmu_setting_init(setting, &pmu->layout, config,
-				 leader != event && leader->pmu == event->pmu ? leader_config : NULL);
-}
-
-static struct mpmu_request *to_request(const struct rb_node *node)
-{
-	return rb_entry(node, struct mpmu_request, node);
+	return mpmu_setting_init(setting, &pmu->layout, config, is_led ? leader_config : NULL);
 }
 
 static int compare(struct rb_node *a, const struct rb_node *b)
 {
-	return memcmp(&to_request(a)->setting, &to_request(b)->setting,
-		      sizeof(struct mpmu_setting));
+	return memcmp(&rb_entry(a, struct mpmu_request, node)->setting,
+		      &rb_entry(b, struct mpmu_request, node)->setting, sizeof(struct mpmu_setting));
 }
 
-/* Return the request that equals @fresh, which is either kept or freed. */
-static struct mpmu_request *get_request(struct mpmu *pmu, struct mpmu_request *fresh)
+/* Return a user of the request for @setting, which is made if it is the first. */
+static struct mpmu_user *new_user(struct mpmu *pmu, const struct mpmu_setting *setting)
 {
-	struct rb_node *known = rb_find_add(&fresh->node, &pmu->requests, compare);
-	struct mpmu_request *request = known ? to_request(known) : fresh;
+	struct mpmu_request *fresh = kzalloc(sizeof(*fresh), GFP_KERNEL);
+	struct mpmu_user *user = fresh ? kzalloc(sizeof(*user), GFP_KERNEL) : NULL;
 
-	if (known)
+	if (user) {
+		fresh->setting = *setting;
+		user->request = rb_entry(rb_find_add(&fresh->node, &pmu->requests, compare) ?:
+					 &fresh->node, struct mpmu_request, node);
+		user->request->events++;
+	}
+	if (!user || user->request != fresh)
 		kfree(fresh);
-	request->events++;
-	return request;
+	return user;
 }
 
-static void put_request(struct mpmu *pmu, struct mpmu_request *request)
+static void free_user(struct mpmu *pmu, struct mpmu_user *user)
 {
-	if (--request->events)
-		return;
-	rb_erase(&request->node, &pmu->requests);
-	kfree(request);
+	if (!--user->request->events) {
+		rb_erase(&user->request->node, &pmu->requests);
+		kfree(user->request);
+	}
+	kfree(user);
 }
 
 /* A trial of one group on an empty device */
@@ -110,29 +111,35 @@ static const char *check_group(struct mpmu *pmu, struct perf_event *event)
 
 static void destroy(struct perf_event *event)
 {
-	struct mpmu_user *user = event->pmu_private;
 	struct mpmu *pmu = to_mpmu(event->pmu);
 
 	mutex_lock(&mpmu_open_lock);
-	put_request(pmu, user->request);
-	kfree(user);
+	free_user(pmu, event->pmu_private);
 	if (!--pmu->nr_events && pmu->parked)
 		mpmu_reap_soon();
 	mutex_unlock(&mpmu_open_lock);
 }
 
-static int admit(struct mpmu *pmu, struct perf_event *event)
+static int admit(struct mpmu *pmu, struct perf_event *event, const struct mpmu_setting *setting)
 {
 	unsigned int halted = READ_ONCE(pmu->halted);
+	struct mpmu_user *user;
 	const char *why;
 
 	if (halted & MPMU_GONE)
 		return refuse(pmu, -ENODEV, "the device has been removed");
 	if (halted & MPMU_UNPOWERED)
 		return refuse(pmu, -ENODEV, "all of the device's CPUs are offline");
+	user = new_user(pmu, setting);
+	if (!user)
+		return -ENOMEM;
+	user->event = event;
+	event->pmu_private = user;
 	why = check_group(pmu, event);
-	if (why)
+	if (why) {
+		free_user(pmu, user);
 		return refuse(pmu, -EINVAL, why);
+	}
 
 	pmu->nr_events++;
 	pmu->was_opened = true;
@@ -149,8 +156,6 @@ int mpmu_event_init(struct perf_event *event)
 {
 	struct mpmu *pmu = to_mpmu(event->pmu);
 	struct mpmu_setting setting;
-	struct mpmu_request *fresh;
-	struct mpmu_user *user;
 	const char *why;
 	int ret;
 
@@ -162,24 +167,8 @@ int mpmu_event_init(struct perf_event *event)
 	if (why)
 		return refuse(pmu, -EINVAL, why);
 
-	user = kzalloc(sizeof(*user), GFP_KERNEL);
-	fresh = kzalloc(sizeof(*fresh), GFP_KERNEL);
-	if (!user || !fresh) {
-		kfree(user);
-		kfree(fresh);
-		return -ENOMEM;
-	}
-	fresh->setting = setting;
-	user->event = event;
-	event->pmu_private = user;
-
 	mutex_lock(&mpmu_open_lock);
-	user->request = get_request(pmu, fresh);
-	ret = admit(pmu, event);
-	if (ret) {
-		put_request(pmu, user->request);
-		kfree(user);
-	}
+	ret = admit(pmu, event, &setting);
 	mutex_unlock(&mpmu_open_lock);
 	return ret;
 }

@@ -8,15 +8,15 @@
 struct row_file {
 	struct device_attribute attr;
 	const void *row;
+	char name[MPMU_LONGEST_TERM + sizeof(".scale")];
 };
 
+/* Followed by the groups' lists of attributes */
 struct mpmu_sysfs {
-	struct attribute_group format, events;
 	const struct attribute_group *groups[5];
-	struct attribute **lists;	/* of both groups, each ending with NULL */
-	unsigned int nr_listed;
-	unsigned int nr_files;
-	struct row_file files[];
+	struct attribute_group format, events;
+	struct attribute **next_listed;
+	struct row_file *next_file, files[];
 };
 
 static struct mpmu *pmu_of(struct device *dev)
@@ -33,21 +33,7 @@ static struct mpmu *pmu_of(struct device *dev)
 	}									\
 	static DEVICE_ATTR_RO(name)
 
-static const struct cpumask *owner_mask(const struct mpmu *pmu)
-{
-	if (READ_ONCE(pmu->halted) & MPMU_UNPOWERED)
-		return cpu_none_mask;
-	return cpumask_of(READ_ONCE(pmu->cpu));
-}
-
-static const char *overflow_method(const struct mpmu *pmu)
-{
-	if (READ_ONCE(pmu->polls))
-		return "poll";
-	return pmu->interrupts ? "irq" : "none";
-}
-
-PMU_FILE(cpumask, "%*pbl\n", cpumask_pr_args(owner_mask(pmu)));
+PMU_FILE(cpumask, READ_ONCE(pmu->halted) & MPMU_UNPOWERED ? "\n" : "%d\n", READ_ONCE(pmu->cpu));
 PMU_FILE(associated_cpus, "%*pbl\n", cpumask_pr_args(&pmu->firmware.cpus));
 PMU_FILE(identifier, "%s\n", pmu->desc.identifier);
 PMU_FILE(address, "%#llx\n", (u64)pmu->address);
@@ -73,7 +59,7 @@ PMU_FILE(fixed_counters, "%u\n", pmu->layout.nr_fixed);
 PMU_FILE(width, "%u\n", pmu->layout.width);
 PMU_FILE(slices, "%u\n", pmu->nr_slices);
 PMU_FILE(groups, "%s\n", pmu->desc.global.size ? "atomic" : "skewed");
-PMU_FILE(overflow, "%s\n", overflow_method(pmu));
+PMU_FILE(overflow, "%s\n", READ_ONCE(pmu->polls) ? "poll" : pmu->interrupts ? "irq" : "none");
 
 static ssize_t shared_filters_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
@@ -81,7 +67,7 @@ static ssize_t shared_filters_show(struct device *dev, struct device_attribute *
 
 	mpmu_for_each_field(field, pmu_of(dev)->desc.fields)
 		if (field->name && mpmu_reg_mask(&field->to) && !field->to.stride)
-			length += sysfs_emit_at(buf, length, "%s%s", length ? " " : "", field->name);
+			length += sysfs_emit_at(buf, length, length ? " %s" : "%s", field->name);
 	return length + sysfs_emit_at(buf, length, "\n");
 }
 static DEVICE_ATTR_RO(shared_filters);
@@ -114,10 +100,9 @@ static ssize_t event_show(struct device *dev, struct device_attribute *attr, cha
 	const struct mpmu_field *bank = pmu_of(dev)->layout.bank;
 	const struct mpmu_event *event = row_of(attr);
 
-	if (bank)
-		return sysfs_emit(buf, "event=0x%02llx,%s=0x%x\n", event->code, bank->name,
-				  event->bank);
-	return sysfs_emit(buf, "event=0x%02llx\n", event->code);
+	if (!bank)
+		return sysfs_emit(buf, "event=0x%02llx\n", event->code);
+	return sysfs_emit(buf, "event=0x%02llx,%s=0x%x\n", event->code, bank->name, event->bank);
 }
 
 static ssize_t text_show(struct device *dev, struct device_attribute *attr, char *buf)
@@ -125,83 +110,52 @@ static ssize_t text_show(struct device *dev, struct device_attribute *attr, char
 	return sysfs_emit(buf, "%s\n", (const char *)row_of(attr));
 }
 
-/* Add the file @name, or @name.@suffix. A file with no @row is left out. */
-static int add_file(struct mpmu_sysfs *sysfs, const char *name, const char *suffix,
-		    const void *row, typeof(text_show) *show)
+/* A file with no @name or no @row is left out. */
+static void add_file(struct mpmu_sysfs *sysfs, const char *name, const char *suffix,
+		     const void *row, typeof(text_show) *show)
 {
-	struct row_file *file = &sysfs->files[sysfs->nr_files];
+	struct row_file *file = sysfs->next_file;
 
 	if (!name || !row)
-		return 0;
-	if (suffix)
-		name = kasprintf(GFP_KERNEL, "%s.%s", name, suffix);
-	if (!name)
-		return -ENOMEM;
-
-	*file = (struct row_file){ { .attr = { .name = name, .mode = 0444 }, .show = show }, row };
+		return;
+	*file = (struct row_file){ { { .name = file->name, .mode = 0444 }, .show = show }, row };
+	snprintf(file->name, sizeof(file->name), "%s%s", name, suffix);
 	sysfs_attr_init(&file->attr.attr);
-	sysfs->lists[sysfs->nr_listed++] = &file->attr.attr;
-	sysfs->nr_files++;
-	return 0;
+	*sysfs->next_listed++ = &sysfs->next_file++->attr.attr;
 }
 
-static unsigned int count_files(const struct mpmu *pmu)
+/* @pmu->sysfs is one block, for kvfree(). */
+int mpmu_sysfs_init(struct mpmu *pmu)
 {
 	const struct mpmu_event *event;
-	unsigned int count = 0;
+	struct mpmu_sysfs *sysfs;
+	size_t count = 0;
 
 	mpmu_for_each_field(field, pmu->desc.fields)
 		count++;
 	for (unsigned int i = 0; (event = mpmu_layout_event(&pmu->layout, i)); i++)
 		count += 1 + !!event->unit + !!event->scale;
-	return count;
-}
-
-/* Whether or not this fails, mpmu_sysfs_free() undoes it. */
-int mpmu_sysfs_init(struct mpmu *pmu)
-{
-	unsigned int count = count_files(pmu);
-	const struct mpmu_event *event;
-	struct mpmu_sysfs *sysfs;
-
-	sysfs = kzalloc(struct_size(sysfs, files, count), GFP_KERNEL);
+	sysfs = kvzalloc(struct_size(sysfs, files, count) + (count + 2) * sizeof(void *),
+			 GFP_KERNEL);
 	if (!sysfs)
 		return -ENOMEM;
-	pmu->sysfs = sysfs;
-	sysfs->lists = kcalloc(count + 2, sizeof(*sysfs->lists), GFP_KERNEL);
-	if (!sysfs->lists)
-		return -ENOMEM;
+	*sysfs = (struct mpmu_sysfs){
+		.groups = { &pmu_group, &caps_group, &sysfs->format, &sysfs->events },
+		.next_listed = (struct attribute **)&sysfs->files[count],
+		.next_file = sysfs->files,
+	};
 
-	sysfs->format = (struct attribute_group){ .name = "format", .attrs = sysfs->lists };
+	sysfs->format = (struct attribute_group){ "format", .attrs = sysfs->next_listed };
 	mpmu_for_each_field(field, pmu->desc.fields)
-		add_file(sysfs, field->name, NULL, field, format_show);
-
-	sysfs->events.name = "events";
-	sysfs->events.attrs = &sysfs->lists[++sysfs->nr_listed];
+		add_file(sysfs, field->name, "", field, format_show);
+	/* Step over the NULL that ends the first list. */
+	sysfs->events = (struct attribute_group){ "events", .attrs = ++sysfs->next_listed };
 	for (unsigned int i = 0; (event = mpmu_layout_event(&pmu->layout, i)); i++) {
-		add_file(sysfs, event->name, NULL, event, event_show);
-		if (add_file(sysfs, event->name, "unit", event->unit, text_show) ||
-		    add_file(sysfs, event->name, "scale", event->scale, text_show))
-			return -ENOMEM;
+		add_file(sysfs, event->name, "", event, event_show);
+		add_file(sysfs, event->name, ".unit", event->unit, text_show);
+		add_file(sysfs, event->name, ".scale", event->scale, text_show);
 	}
-
-	sysfs->groups[0] = &pmu_group;
-	sysfs->groups[1] = &caps_group;
-	sysfs->groups[2] = &sysfs->format;
-	sysfs->groups[3] = &sysfs->events;
+	pmu->sysfs = sysfs;
 	pmu->pmu.attr_groups = sysfs->groups;
 	return 0;
-}
-
-void mpmu_sysfs_free(struct mpmu *pmu)
-{
-	struct mpmu_sysfs *sysfs = pmu->sysfs;
-
-	if (!sysfs)
-		return;
-	for (unsigned int i = 0; i < sysfs->nr_files; i++)
-		if (sysfs->files[i].attr.show == text_show)
-			kfree(sysfs->files[i].attr.attr.name);
-	kfree(sysfs->lists);
-	kfree(sysfs);
 }

@@ -25,7 +25,7 @@ void mpmu_reap_soon(void)
 {
 }
 
-void mpmu_driver_rebind(struct mpmu_driver *driver, bool (*outdated)(const void *storage))
+void mpmu_driver_rebind(struct mpmu_driver *driver)
 {
 }
 

@@ -14,7 +14,7 @@ extern const struct table_file THIS_FILE;
 
 #undef MPMU_CSPMU_VARIANTS
 #define MPMU_CSPMU_VARIANTS(list)					\
-	MPMU_CSPMU_DECLARE(list);					\
+	extern const struct mpmu_cspmu_variant list[];			\
 	const struct table_file THIS_FILE = { .variants = (list) };	\
 	const struct mpmu_cspmu_variant list[]
 

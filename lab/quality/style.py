@@ -56,7 +56,8 @@ def checkpatch(files: Sequence[Path]) -> Iterator[Result]:
         ignored = ["UNDOCUMENTED_DT_STRING", *(_VERSION_TESTS if path.name == "compat.h" else ())]
         if any(path.is_relative_to(TOP / directory) for directory in _USER_SPACE):
             ignored += _KERNEL_ONLY
-            ignored += _ITERATORS if "#define for_each_" in path.read_text() else ()
+        if re.search(r"^#define \w*for_each_", path.read_text(), re.M):
+            ignored += _ITERATORS
         return ["perl", source / "scripts/checkpatch.pl", f"--root={source}", "--strict", "--terse",
                 "--show-types", "--no-summary", *(f"--ignore={kind}" for kind in ignored), "--file"]
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What an APMT node says about its device: CPUs, NUMA node and companion. */
+/* What ACPI says about a device: its path and _UID, or its APMT node's contents. */
 #include <linux/acpi.h>
 #include <acpi/processor.h>
 
 #include "apmt.h"
+#include "describe.h"
 #include "internal.h"
 
 /* Linux's own parser checks no length, so the node may not even be inside the table. */
@@ -51,11 +52,18 @@ static int read_affinity(struct cpumask *cpus, struct device *dev,
 	}
 	if (cpumask_empty(cpus))
 		return mpmu_refuse(dev, "APMT node %u: no CPU %s with UID %#x", node->id,
-				   node->container ? "is in a container" : "exists", node->affinity);
+				   node->container ? "is in a container" : "exists",
+				   node->affinity);
 	return 0;
 }
 
-static void read_companion(struct mpmu_firmware *firmware, const struct mpmu_apmt_node *node)
+static void put_companion(void *adev)
+{
+	acpi_dev_put(adev);
+}
+
+static int read_companion(struct mpmu_firmware *firmware, struct device *dev,
+			  const struct mpmu_apmt_node *node)
 {
 	struct acpi_device *adev;
 	u64 uid;
@@ -63,14 +71,14 @@ static void read_companion(struct mpmu_firmware *firmware, const struct mpmu_apm
 	for_each_acpi_dev_match(adev, node->hid, NULL, -1) {
 		if (acpi_dev_uid_to_integer(adev, &uid) || uid != node->secondary)
 			continue;
-		/* The loop's reference lasts until mpmu_firmware_put(). */
 		firmware->properties = acpi_fwnode_handle(adev);
 		firmware->node = acpi_get_node(adev->handle);
-		return;
+		return devm_add_action_or_reset(dev, put_companion, adev);
 	}
+	return 0;
 }
 
-int mpmu_apmt_read(struct mpmu_firmware *firmware, struct device *dev)
+static int read_apmt(struct mpmu_firmware *firmware, struct device *dev)
 {
 	struct mpmu_apmt_node node;
 	int ret;
@@ -82,10 +90,33 @@ int mpmu_apmt_read(struct mpmu_firmware *firmware, struct device *dev)
 	if (node.type == MPMU_APMT_MEMORY && node.primary <= INT_MAX)
 		firmware->node = pxm_to_node(node.primary);
 	else if (node.type == MPMU_APMT_ACPI_DEVICE)
-		read_companion(firmware, &node);
+		ret = read_companion(firmware, dev, &node);
+	firmware->from_apmt = true;
 	firmware->atomic64 = node.atomic64;
 	firmware->implementer = node.implementer;
 	strscpy(firmware->monitored, node.monitored, sizeof(firmware->monitored));
 	firmware->path = kasprintf(GFP_KERNEL, MPMU_APMT_SIGNATURE ":%u", node.id);
-	return firmware->path ? 0 : -ENOMEM;
+	return firmware->path ? ret : -ENOMEM;
+}
+
+int mpmu_acpi_read(struct mpmu_firmware *firmware, struct device *dev)
+{
+	struct acpi_buffer path = { ACPI_ALLOCATE_BUFFER, NULL };
+
+	if (!strcmp(to_platform_device(dev)->name, MPMU_APMT_DEVICE))
+		return read_apmt(firmware, dev);
+	if (has_acpi_companion(dev) &&
+	    ACPI_FAILURE(acpi_get_name(ACPI_HANDLE(dev), ACPI_FULL_PATHNAME, &path)))
+		return -ENOMEM;
+	firmware->path = path.pointer;
+	return 0;
+}
+
+bool mpmu_acpi_uid(struct device *dev, bool of_parent, u64 *uid)
+{
+	struct acpi_device *adev = ACPI_COMPANION(dev);
+
+	if (adev && of_parent)
+		adev = acpi_dev_parent(adev);
+	return adev && !acpi_dev_uid_to_integer(adev, uid);
 }
