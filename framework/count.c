@@ -29,9 +29,11 @@ static void read_slot(struct mpmu *pmu, struct mpmu_slot *slot)
 		slot->unread = true;
 }
 
-#define for_each_running_flag(slot, pmu, nr) \
-	mpmu_for_each_slot(slot, pmu) \
-		if (!slot->request || !slot->flagged || slot->flag.reg != (nr)) { } else
+/* The flag of a running counter within status register @nr, or 0 */
+static u64 flag_in(const struct mpmu_slot *slot, unsigned int nr)
+{
+	return slot->request && slot->flagged && slot->flag.reg == nr ? BIT_ULL(slot->flag.bit) : 0;
+}
 
 /* Read and clear one status register. */
 static u64 take_flags(struct mpmu *pmu, unsigned int nr)
@@ -50,14 +52,15 @@ static u64 take_flags(struct mpmu *pmu, unsigned int nr)
 	 * Writing zero also wipes a flag that rose after the read. Its counter
 	 * gives it away: that went backwards, and has no flag to show for it.
 	 */
-	for_each_running_flag(slot, pmu, nr)
-		if (!mpmu_read_count(pmu, slot, &slot->before_clear))
+	mpmu_for_each_slot(slot, pmu)
+		if (flag_in(slot, nr) && !mpmu_read_count(pmu, slot, &slot->before_clear))
 			slot->before_clear = 0;
 	flags |= mpmu_read(pmu, status, nr);
 	mpmu_write(pmu, status, nr, 0);
-	for_each_running_flag(slot, pmu, nr)
-		if (mpmu_read_count(pmu, slot, &raw) && raw < slot->before_clear)
-			wrapped |= BIT_ULL(slot->flag.bit);
+	mpmu_for_each_slot(slot, pmu)
+		if (flag_in(slot, nr) && mpmu_read_count(pmu, slot, &raw) &&
+		    raw < slot->before_clear)
+			wrapped |= flag_in(slot, nr);
 	return flags | (wrapped & ~mpmu_read(pmu, status, nr));
 }
 
@@ -75,8 +78,8 @@ bool mpmu_take_laps(struct mpmu *pmu)
 		/* The flags must be down before the interrupt ends or another CPU looks. */
 		mb();
 		any = true;
-		for_each_running_flag(slot, pmu, nr)
-			if (flags & BIT_ULL(slot->flag.bit))
+		mpmu_for_each_slot(slot, pmu)
+			if (flags & flag_in(slot, nr))
 				advance(slot, slot->max - slot->raw + 1, 0);
 	}
 	return any;

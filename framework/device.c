@@ -60,7 +60,7 @@ static int choose_wraps(struct mpmu *pmu, struct device *dev)
 		return 0;
 
 	if (!pmu->poll_ns)
-		return mpmu_refuse(dev, "%u-bit counters wrap too fast to poll, and lack an interrupt",
+		return mpmu_refuse(dev, "%u-bit counters need an interrupt: too fast to poll",
 				   pmu->layout.width);
 	pmu->polls = true;
 	if (wants_irq(pmu))

@@ -390,7 +390,8 @@ void mpmu_cspmu_unregister(const struct mpmu_cspmu_variant *variants);
 #define module_mpmu_cspmu_variants(list) \
 	module_driver(list, __mpmu_cspmu_register, __mpmu_cspmu_unregister)
 
-/* Begins a list that is linked into the CoreSight module, whose registry names it */
+/* A list that is linked into the CoreSight module, whose registry declares it */
+#define MPMU_CSPMU_DECLARE(list)	extern const struct mpmu_cspmu_variant list[]
 #define MPMU_CSPMU_VARIANTS(list)	__visible const struct mpmu_cspmu_variant list[]
 
 #endif /* MMIO_PMU_H */

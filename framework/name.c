@@ -59,7 +59,7 @@ static int expand_key(struct mpmu *pmu, struct device *dev, const char *key, cha
 	    (!strstarts(key, "uid:") || kstrtou32(argument + 1, 10, &value) || value > 15))
 		return mpmu_refuse(dev, "table refused: name has an unknown part {%s}", key);
 	if (!IS_ENABLED(CONFIG_ACPI) || !mpmu_acpi_uid(dev, *key == 'p', &number))
-		return mpmu_refuse(dev, "%s has no numeric _UID", *key == 'p' ? "its parent" : "it");
+		return mpmu_refuse(dev, "there is no numeric _UID for {%s}", key);
 	return scnprintf(to, room, "%llu", *argument ? number >> 4 * value & 0xf : number);
 }
 
@@ -117,7 +117,8 @@ int mpmu_name_take(struct mpmu *pmu, struct device *dev, struct list_head *pmus)
 		list_for_each_entry(next, pmus, node) {
 			if (next->number > pmu->number)
 				break;
-			pmu->number += next->number == pmu->number && !strcmp(next->stem, pmu->stem);
+			if (next->number == pmu->number && !strcmp(next->stem, pmu->stem))
+				pmu->number++;
 		}
 		number_name(pmu);
 		if (!is_taken(dev, pmu->name))

@@ -42,7 +42,8 @@ static const char *encode(struct mpmu *pmu, const struct perf_event *event,
 static int compare(struct rb_node *a, const struct rb_node *b)
 {
 	return memcmp(&rb_entry(a, struct mpmu_request, node)->setting,
-		      &rb_entry(b, struct mpmu_request, node)->setting, sizeof(struct mpmu_setting));
+		      &rb_entry(b, struct mpmu_request, node)->setting,
+		      sizeof(struct mpmu_setting));
 }
 
 /* Return a user of the request for @setting, which is made if it is the first. */

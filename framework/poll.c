@@ -19,7 +19,7 @@ static u64 wrap_ns(const struct mpmu *pmu)
 	return mul_u64_u64_div_u64(counts, NSEC_PER_SEC, pmu->desc.max_rate);
 }
 
-static enum hrtimer_restart poll(struct hrtimer *timer)
+static enum hrtimer_restart sample_narrow(struct hrtimer *timer)
 {
 	struct mpmu *pmu = container_of(timer, struct mpmu, timer);
 
@@ -63,7 +63,7 @@ void mpmu_poll_update(struct mpmu *pmu)
 /* The period stays 0 for a device that cannot be polled, or need not be. */
 void mpmu_poll_init(struct mpmu *pmu)
 {
-	mpmu_hrtimer_setup(&pmu->timer, poll, POLL_MODE);
+	mpmu_hrtimer_setup(&pmu->timer, sample_narrow, POLL_MODE);
 	/* A little under half a wrap, to leave room for the timer's latency */
 	if (pmu->layout.width < 64 && pmu->desc.max_rate)
 		pmu->poll_ns = min_t(u64, wrap_ns(pmu) / 16 * 7, LONGEST_POLL_NS);

@@ -38,8 +38,8 @@ static int check_range(struct device *dev, const struct resource *range,
 	if (range->end >= range->start && resource_size(range) >= needed)
 		return 0;
 	if (desc->slices.count)
-		return mpmu_refuse(dev, "memory range %pR is too short: %s %u at %#x apart takes %#llx",
-				   range, desc->slices.count, slices->count, slices->pitch, needed);
+		return mpmu_refuse(dev, "memory range %pR is too short for %s %u at %#x apart",
+				   range, desc->slices.count, slices->count, slices->pitch);
 	return mpmu_refuse(dev, "memory range %pR is too short: the registers take %#llx", range,
 			   needed);
 }

@@ -4,8 +4,10 @@
 
 #include "../acpi/apmt_decode.h"
 
-enum { LENGTH = 0, FLAGS = 2, TYPE = 3, ID = 4, PRIMARY = 8, SECONDARY = 16, PAGE0 = 20,
-       PAGE1 = 28, GSIV = 36, IRQ_FLAGS = 44, AFFINITY = 48, IMPLEMENTER = 52, NODE_SIZE = 56 };
+enum {
+	LENGTH = 0, FLAGS = 2, TYPE = 3, ID = 4, PRIMARY = 8, SECONDARY = 16, PAGE0 = 20,
+	PAGE1 = 28, GSIV = 36, IRQ_FLAGS = 44, AFFINITY = 48, IMPLEMENTER = 52, NODE_SIZE = 56,
+};
 
 #define HEADER	36
 

@@ -147,7 +147,7 @@ static void wrong_events(struct kunit *test)
 	EXPECT(writes->code = 1, "events 'writes' repeats the code of 'reads'");
 	EXPECT(writes->code = 0x100, "events 'writes' cannot be encoded");
 	EXPECT(writes->bank = 1, "events 'writes' cannot be encoded");
-	EXPECT(table.fields[0].to.mask = 1, "events 'writes' cannot be encoded: a value is too wide");
+	EXPECT(table.fields[0].to.mask = 1, "events 'writes' cannot be encoded: a value is");
 }
 
 static void fixed_only_table_has_no_other_events(struct kunit *test)

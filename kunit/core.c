@@ -38,6 +38,6 @@ void rig_fire_timer(u64 late)
 	rig->now = rig->timer_due + late;
 	rig->timer_due = 0;
 	local_irq_save(flags);
-	poll(&rig->pmu.timer);
+	sample_narrow(&rig->pmu.timer);
 	local_irq_restore(flags);
 }

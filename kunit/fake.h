@@ -28,17 +28,17 @@
 #undef hrtimer_start
 #undef pr_warn
 #define ktime_get()			(rig->now)
-#define hrtimer_start(timer, ns, mode)	(rig->timer_due = rig->now + (ns))
-#define hrtimer_try_to_cancel(timer)	(rig->timer_due = 0)
-#define hrtimer_is_queued(timer)	(rig->timer_due != 0)
+#define hrtimer_start(timer, ns, ...)	((void)(timer), rig->timer_due = rig->now + (ns))
+#define hrtimer_try_to_cancel(...)	(rig->timer_due = 0)
+#define hrtimer_is_queued(...)		(rig->timer_due != 0)
 #define pr_warn(...)			(rig->warnings++)
 
 /* The real modules have these names and aliases. */
 #undef EXPORT_SYMBOL_GPL
 #undef MODULE_DEVICE_TABLE
 #undef MODULE_DESCRIPTION
-#define EXPORT_SYMBOL_GPL(symbol)
-#define MODULE_DEVICE_TABLE(bus, table)
-#define MODULE_DESCRIPTION(text)
+#define EXPORT_SYMBOL_GPL(...)
+#define MODULE_DEVICE_TABLE(...)
+#define MODULE_DESCRIPTION(...)
 
 #endif /* MMIO_PMU_KUNIT_FAKE_H */

@@ -87,7 +87,7 @@ static void group_that_does_not_fit_touches_nothing(struct kunit *test)
 	rig_forget_accesses();
 	rig_enable(leader);
 	KUNIT_EXPECT_FALSE(test, rig_is_running(leader));
-	EXPECT_ACCESSES(test, 0, 0);
+	EXPECT_ACCESSES(0, 0);
 }
 
 /* Start and stop the group of the last @size events, while traffic flows at every access. */
@@ -149,7 +149,7 @@ static void group_read_samples_each_counter_once(struct kunit *test)
 	for (int round = 1; round <= 2; round++) {
 		toy_inject(1, 10, 0);
 		rig_read_group(leader);
-		EXPECT_ACCESSES(test, 2, 0);
+		EXPECT_ACCESSES(2, 0);
 		KUNIT_EXPECT_EQ(test, local64_read(&twin->count), 10 * round);
 	}
 	toy_inject(1, 1, 0);

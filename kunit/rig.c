@@ -5,15 +5,24 @@
 #define SLICE_SHIFT	28
 #define PMU_TYPE	77
 
-#define for_each_event(event) \
-	for (struct perf_event **at = rig->events, *event; \
-	     at < rig->events + rig->nr_events && (event = *at); at++)
+#define for_each_event(event)		for_each_member(event, NULL)
 #define for_each_member(event, leader) \
-	for_each_event(event) \
-		if (event->group_leader != (leader) || event->pmu != &rig->pmu.pmu) { } else
+	for (struct perf_event *event, **at = rig->events; (event = next_event(&at, leader));)
 
 struct rig *rig;
 static struct pmu other_pmu;
+
+/* The next event; with a @leader, the next of its group that belongs to our PMU. */
+static struct perf_event *next_event(struct perf_event ***at, struct perf_event *leader)
+{
+	while (*at < rig->events + rig->nr_events) {
+		struct perf_event *event = *(*at)++;
+
+		if (!leader || (event->group_leader == leader && event->pmu == &rig->pmu.pmu))
+			return event;
+	}
+	return NULL;
+}
 
 int rig_init(struct kunit *test)
 {

@@ -41,10 +41,10 @@ extern struct rig *rig;
 	kunit_test_suite(suite##_suite)
 
 /* Check the accesses made since the last check. */
-#define EXPECT_ACCESSES(test, want_reads, want_writes)				\
+#define EXPECT_ACCESSES(want_reads, want_writes)				\
 	do {									\
-		KUNIT_EXPECT_EQ(test, rig->reads, want_reads);			\
-		KUNIT_EXPECT_EQ(test, rig->writes, want_writes);		\
+		KUNIT_EXPECT_EQ(rig->test, rig->reads, want_reads);		\
+		KUNIT_EXPECT_EQ(rig->test, rig->writes, want_writes);		\
 		rig_forget_accesses();						\
 	} while (0)
 

@@ -52,15 +52,15 @@ static void makes_the_fewest_accesses(struct kunit *test)
 	const struct gate_case *param = bind_gate(test);
 	struct perf_event *event = rig_open(NULL, 1, 0);
 
-	EXPECT_ACCESSES(test, 0, 0);
+	EXPECT_ACCESSES(0, 0);
 	rig_enable(event);
-	EXPECT_ACCESSES(test, param->start_reads, param->start_writes);
+	EXPECT_ACCESSES(param->start_reads, param->start_writes);
 	rig_count(event);
-	EXPECT_ACCESSES(test, 1, 0);
+	EXPECT_ACCESSES(1, 0);
 	rig_enable(event);
-	EXPECT_ACCESSES(test, 0, 0);
+	EXPECT_ACCESSES(0, 0);
 	rig_disable(event);
-	EXPECT_ACCESSES(test, 1, param->stop_writes);
+	EXPECT_ACCESSES(1, param->stop_writes);
 }
 
 static void bystander_loses_nothing(struct kunit *test)
@@ -92,8 +92,7 @@ static void rotation_touches_one_counter(struct kunit *test)
 			toy_inject(i + 1, 10 + i, 0);
 		rig_forget_accesses();
 		rig_rotate();
-		EXPECT_ACCESSES(test, 1 + param->start_reads,
-				param->stop_writes + param->start_writes);
+		EXPECT_ACCESSES(1 + param->start_reads, param->stop_writes + param->start_writes);
 	}
 	for (int i = 0; i < 6; i++)
 		KUNIT_EXPECT_EQ(test, rig_count(events[i]), 4 * (10 + i));
@@ -145,7 +144,7 @@ static void fixed_counter_is_shared_and_only_read(struct kunit *test)
 	toy_inject(TOY_FREE_RUNNING, 1, 0);
 	KUNIT_EXPECT_EQ(test, rig_count(first), 111);
 	KUNIT_EXPECT_EQ(test, rig_count(second), 10);
-	EXPECT_ACCESSES(test, 4, 0);
+	EXPECT_ACCESSES(4, 0);
 }
 
 static void slices_are_summed(struct kunit *test)
@@ -157,7 +156,7 @@ static void slices_are_summed(struct kunit *test)
 	for (int slice = 0; slice < 3; slice++)
 		toy_inject_slice(slice, 1, 1 << 4 * slice, 0);
 	KUNIT_EXPECT_EQ(test, rig_count(event), 0x111);
-	EXPECT_ACCESSES(test, 3, 3);
+	EXPECT_ACCESSES(3, 3);
 }
 
 static void device_wide_filters_take_turns(struct kunit *test)
@@ -233,7 +232,7 @@ static void nested_read_returns_at_once(struct kunit *test)
 	rig_forget_accesses();
 	toy.after_access = read_first_event;
 	KUNIT_EXPECT_EQ(test, rig_count(event), 5);
-	EXPECT_ACCESSES(test, 1, 0);
+	EXPECT_ACCESSES(1, 0);
 }
 
 static void halt_keeps_counts_and_resume_restores_filters(struct kunit *test)
@@ -251,7 +250,7 @@ static void halt_keeps_counts_and_resume_restores_filters(struct kunit *test)
 	mpmu_halt(&rig->pmu, MPMU_UNPOWERED);
 	mpmu_resume(&rig->pmu, MPMU_UNPOWERED);
 	KUNIT_EXPECT_EQ(test, rig_count(event), 100);
-	EXPECT_ACCESSES(test, 0, 0);
+	EXPECT_ACCESSES(0, 0);
 
 	mpmu_resume(&rig->pmu, MPMU_SUSPENDED);
 	toy_inject(1, 10, TOY_TAG(3) | TOY_RANK(2));
@@ -273,7 +272,7 @@ static void removed_device_is_left_alone(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, rig_refusal(NULL, 2, 0), -ENODEV);
 	rig_enable(event);
 	KUNIT_EXPECT_FALSE(test, rig_is_running(event));
-	EXPECT_ACCESSES(test, 0, 0);
+	EXPECT_ACCESSES(0, 0);
 }
 
 static bool counts_right(struct toy_traits traits, bool cautious)

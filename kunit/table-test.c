@@ -55,16 +55,17 @@ static void try_table(struct kunit *test, const void *desc,
 	rig_unbind();
 }
 
-static void for_each_table(struct kunit *test, void (*check)(struct kunit *test))
+static void try_tables(struct kunit *test, void (*check)(struct kunit *test))
 {
+	const void *coresight = table_file_arm__coresight.driver->of_ids->data;
 	const struct table_file *file = test->priv;
 	const struct mpmu_driver *driver = file->driver;
 
-	for (const struct mpmu_cspmu_variant *each = file->variants; each && each->iidr_mask; each++)
+	KUNIT_ASSERT_TRUE(test, file->variants->iidr_mask || driver->of_ids || driver->acpi_ids ||
+			  driver->platform_ids);
+	for (const struct mpmu_cspmu_variant *each = file->variants; each->iidr_mask; each++)
 		if (!each->unsupported)
-			try_table(test, table_file_arm__coresight.driver->of_ids->data, each, check);
-	if (!driver)
-		return;
+			try_table(test, coresight, each, check);
 	for (const struct of_device_id *id = driver->of_ids; id && *id->compatible; id++)
 		try_table(test, id->data, NULL, check);
 	for (const struct acpi_device_id *id = driver->acpi_ids; id && *id->id; id++)
@@ -137,7 +138,7 @@ static void check_events(struct kunit *test)
 
 void table_events_count(struct kunit *test)
 {
-	for_each_table(test, check_events);
+	try_tables(test, check_events);
 }
 
 /* Whether some named event, or code 1, takes the field's highest bit, and differs for it. */
@@ -187,14 +188,15 @@ static void check_filters(struct kunit *test)
 		struct mpmu_setting setting;
 
 		config[word] = ~layout->named[word];
-		if (config[word])
-			KUNIT_EXPECT_NOT_NULL(test, mpmu_setting_init(&setting, layout, config, NULL));
+		if (!config[word])
+			continue;
+		KUNIT_EXPECT_NOT_NULL(test, mpmu_setting_init(&setting, layout, config, NULL));
 	}
 }
 
 void table_filters_reach_registers(struct kunit *test)
 {
-	for_each_table(test, check_filters);
+	try_tables(test, check_filters);
 }
 
 static void check_wraps(struct kunit *test)
@@ -215,5 +217,5 @@ static void check_wraps(struct kunit *test)
 
 void table_wraps_are_caught(struct kunit *test)
 {
-	for_each_table(test, check_wraps);
+	try_tables(test, check_wraps);
 }

@@ -3,22 +3,21 @@
 #include "fake.h"
 #include "table.h"
 
-#define THIS_FILE	__PASTE(table_file_, TABLE)
-
-extern const struct table_file THIS_FILE;
+/* The file initialises one of these; the other stays empty. */
+static struct mpmu_driver mpmu_this_driver;
+static const struct mpmu_cspmu_variant these_variants[32];
 
 #undef module_mpmu_driver
-#define module_mpmu_driver(...)						\
-	static struct mpmu_driver mpmu_this_driver = { __VA_ARGS__ };	\
-	const struct table_file THIS_FILE = { .driver = &mpmu_this_driver }
-
 #undef MPMU_CSPMU_VARIANTS
-#define MPMU_CSPMU_VARIANTS(list)					\
-	extern const struct mpmu_cspmu_variant list[];			\
-	const struct table_file THIS_FILE = { .variants = (list) };	\
-	const struct mpmu_cspmu_variant list[]
+#define module_mpmu_driver(...)		static struct mpmu_driver mpmu_this_driver = { __VA_ARGS__ }
+#define MPMU_CSPMU_VARIANTS(list)	MPMU_CSPMU_DECLARE(list) __alias(these_variants); \
+					static const struct mpmu_cspmu_variant these_variants[]
 
 #include TABLE_SOURCE
+
+#define THIS_FILE	__PASTE(table_file_, TABLE)
+
+__visible const struct table_file THIS_FILE = { &mpmu_this_driver, these_variants };
 
 static int table_init(struct kunit *test)
 {

@@ -4,7 +4,7 @@
 
 #include "rig.h"
 
-/* What one file of vendors/ holds: a driver, or CoreSight variants */
+/* What one file of vendors/ holds: a driver or CoreSight variants. The other is empty. */
 struct table_file {
 	const struct mpmu_driver *driver;
 	const struct mpmu_cspmu_variant *variants;

@@ -21,7 +21,7 @@ TOLERANCE = 0.05
 EVENT_LIST = re.compile(r"^static const struct mpmu_event \w+\[\] = \{\n(?:\t.*\n)*\};\n"
                         r"|^static const struct mpmu_fixed \w+\[\] = \{\n"
                         r"(?:\tMPMU_FIXED64.*\n)+\t\{ \}\n\};\n"
-                        r'|^#define \w+_EVENTS\s*\\\n(?:\t\{ ".*\n)+', re.M)
+                        r'|^#define \w+_EVENTS\s*\\\n(?:\t.*\{ ".*\n)+', re.M)
 # In the kernel's style, only a function's brace begins a line.
 FUNCTION = re.compile(r"^\{", re.M)
 
