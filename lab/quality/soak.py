@@ -13,7 +13,8 @@ from lab.host.spec import Guest, Ktap, Result, Run
 
 # Some devices of the first board have no device tree binding.
 _BOARDS = {"families": "acpi", "coresight": "dt", "server": "dt"}
-_CASES = 2  # one thread, and many
+# Percent of the operations. Many threads on more CPUs than the host has are slow.
+_CASES = {"sequence": 85, "threads": 15}
 _SECONDS_PER_OPERATION = 0.02  # far more than any host needs
 # Debian builds this driver in, and it would take the Qualcomm PMUs.
 _APPEND = "initcall_blacklist=register_qcom_l3_cache_pmu_driver"
@@ -21,13 +22,13 @@ _APPEND = "initcall_blacklist=register_qcom_l3_cache_pmu_driver"
 
 def _job(board: str, kernel: str, seed: int, operations: int) -> suite.Job:
     def enough(run: Run) -> Iterator[Result]:
-        done = sum(map(int, re.findall(r"# (\d+) operations", run.output.get("random", ""))))
+        done = sum(map(int, re.findall(r"# (\d+) operations", "".join(run.output.values()))))
         say(f"{board}: {done} operations")
         yield Result(f"{operations} operations were made", done >= operations)
 
-    each = f"$(({operations} / {_CASES} / $(model list | wc -l) + 1))"
-    step = Ktap(f"SEED={seed} OPERATIONS={each} random", "random")
-    guest = Guest(kernel, _BOARDS[board], board, [step], append=_APPEND,
+    steps = [Ktap(f"SEED={seed} OPERATIONS=$(({operations * percent} / 100 / $(model list | wc -l)"
+                  f" + 1)) random /{case}", case) for case, percent in _CASES.items()]
+    guest = Guest(kernel, _BOARDS[board], board, steps, append=_APPEND,
                   timeout=Guest.timeout + operations * _SECONDS_PER_OPERATION)
     return suite.Boot(f"soak/{board}", guest, enough)
 

@@ -52,7 +52,7 @@ void try_arbitrary_attributes(const struct choices *choices);
 bool can_migrate(const struct device *dev);
 
 /* Hotplug costs as much as a thousand other operations. Even a short run gets one. */
-#define OPERATIONS_PER_UNPLUG 4000
+#define OPERATIONS_PER_UNPLUG 8000
 bool is_time_to_unplug(uint64_t done, uint64_t total, uint64_t period);
 
 void run_sequence(struct device *dev);

@@ -271,8 +271,21 @@ static void replug(void *arg)
 	seq->offline = -1;
 }
 
+static bool has_members(struct sequence *seq, const struct slot *leader)
+{
+	for_each_slot(slot, &seq->ref)
+		if (slot != leader && slot->leader == leader)
+			return true;
+	return false;
+}
+
 static void hotplug(struct sequence *seq)
 {
+	/* A software leader that has lost its members would stay behind. */
+	for_each_slot(slot, &seq->ref)
+		if (slot->choice == SOFTWARE && !has_members(seq, slot))
+			close_slot(seq, slot);
+
 	replug(seq);
 	if (can_migrate(seq->dev)) {
 		seq->offline = pmu_owner(seq->dev->name);
