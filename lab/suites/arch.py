@@ -87,7 +87,8 @@ def _with_manual(job: Boot) -> Boot:
 
 def _races(kernel: str) -> Boot:
     """Under -icount the CPUs take turns; here they really run at once."""
-    return _job("races", _CAPABLE, kernel,
+    machine = dataclasses.replace(_CAPABLE, append="slub_debug=FZP" if kernel != "debug" else "")
+    return _job("races", machine, kernel,
                 [_NOT_LOADED, _INDEPENDENT, _LOAD, *_cases("unload", "filter"), _UNLOAD])
 
 
@@ -110,7 +111,7 @@ def _mixed() -> Boot:
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
-    yield _features("debug", "dt", False)
+    yield _job("edge", _EXACT, "debug", [_LOAD, *_cases("edge", "edge-scheduling", "unload")])
     yield from (_features(kernel, "dt", True) for kernel in ("6.1", "6.12", "newest"))
     yield _with_manual(_features("6.1", "acpi", False))
     yield _races("6.1")
@@ -122,6 +123,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
         yield from (_features(kernel, "acpi", False) for kernel in ("6.12", "6.12-rt", "6.12-16k"))
         yield _features("6.1", "acpi", "old")
         yield _features("newest", "acpi", "new")
+        yield _features("debug", "dt", False)
         yield from map(_races, ("6.12-rt", "newest", "debug"))
         yield from map(_narrow, ("6.12", "newest"))
         yield _absent("no-threshold", "6.12", Guest.cpu)

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "arch-hooks.h"
 
@@ -38,17 +39,23 @@ static void plain_event_does_not(void)
 	CHECK_EQ(module_users(MODULE), 0);
 }
 
+static void exit_with_users(void)
+{
+	_exit(module_users(MODULE));
+}
+
 static void older_event_stays_unfiltered(void)
 {
 	int fd, invalid;
 
 	hooks_unload();
 	fd = counter_start(NOTHING_IF_HOOKED);
-	/* The module would refuse this one, and with it the fork. */
+	/* The module would refuse to open this one. */
 	invalid = counter_start(CYCLES ",config2=3");
 	module_load(MODULE);
 
-	in_child(spin);
+	/* A filtered copy of either would pin the module. */
+	in_child(exit_with_users);
 	CHECK(counter_gain(fd) > 0);
 	CHECK(counter_gain(invalid) > 0);
 	CHECK_EQ(module_users(MODULE), 0);
