@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import count
 
 from lab.firmware import scenario
-from lab.firmware.describe import Device, Entry, Flags, Node, NodeType, coresight, pem, tad, tad_model
+from lab.firmware.describe import (Device, Entry, Flags, Node, NodeType, coresight, pem, tad,
+                                   tad_model)
 from lab.firmware.scenario import Case
 from lab.host.guest import Guest
 from lab.host.suite import Check, Job, Tier

@@ -19,6 +19,9 @@ THEIR_DDR = "marvell_cn10k_ddr_pmu"
 THEIR_DRIVERS = ("cn10k_tad_pmu", "pem-pmu", "arm-cs-arch-pmu")
 DEVICES = (1, 4, 5)  # that each of the three drivers has on the board
 A_PEM = {"dt": "8e0000005000.pmu", "acpi": "MRVL000E:00"}
+# Linux's driver defers these until their module has loaded, and then probes in the background.
+AWAIT_AMPERE = ("timeout 120 sh -c 'until [ -e /sys/bus/event_source/devices/ampere_mcu_pmu_3 ]; "
+                "do sleep 0.2; done'")
 
 
 def load(*modules: str) -> str:
@@ -43,7 +46,7 @@ def steps(firmware: str) -> list[Shell]:
         *stage("theirs blacklisted", "unload-drivers.sh", blacklist(*THEIRS, THEIR_DDR),
                "coldplug"),
         *stage("ours blacklisted", "unload-drivers.sh", blacklist(*OURS, THEIR_DDR),
-               f"echo mmio_pmu_pem > {override}", "coldplug"),
+               f"echo mmio_pmu_pem > {override}", "coldplug", AWAIT_AMPERE),
         *stage("theirs first", load(*OURS)),
         Ktap("LAB_IN_TREE=1 probed counts", "theirs count"),
         *stage("after theirs", "unload-drivers.sh", load(*OURS)),
