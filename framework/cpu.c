@@ -115,7 +115,9 @@ static struct mpmu_home *home_for(struct mpmu *pmu, int irq)
 	struct mpmu_home *home;
 
 	list_for_each_entry(home, &homes, node) {
-		if (!irq || home->irq != irq)
+		if (!irq)
+			break;
+		if (home->irq != irq)
 			continue;
 		if (!home->stuck && cpumask_equal(&firmware_of(home)->cpus, &pmu->firmware.cpus))
 			return home;

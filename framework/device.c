@@ -7,12 +7,12 @@
 #include "internal.h"
 
 static DEFINE_MUTEX(mpmu_devices_lock);
-static LIST_HEAD(pmus);
+static LIST_HEAD(parked);
 
 /* Not devm: before Linux 6.16, open events outlive their device. */
 static void free_pmu(struct mpmu *pmu)
 {
-	list_del(&pmu->node);
+	mpmu_name_drop(pmu);
 	kvfree(pmu->sysfs);
 	kfree(pmu->device_name);
 	kfree(pmu->firmware.path);
@@ -77,7 +77,7 @@ static int bring_up(struct mpmu *pmu, struct platform_device *pdev)
 
 	if (!cpumask_intersects(&pmu->firmware.cpus, cpu_online_mask))
 		return mpmu_retry_later(dev, "all of its CPUs are offline");
-	ret = complete_table(pmu, dev) ?: mpmu_name_take(pmu, dev, &pmus) ?:
+	ret = complete_table(pmu, dev) ?: mpmu_name_take(pmu, dev) ?:
 	      mpmu_sysfs_init(pmu) ?: mpmu_init(pmu);
 	if (ret)
 		return ret;
@@ -139,9 +139,12 @@ static void reap(struct work_struct *work)
 	struct mpmu *pmu, *next;
 
 	mutex_lock(&mpmu_devices_lock);
-	list_for_each_entry_safe(pmu, next, &pmus, node)
-		if (pmu->parked && !park(pmu))
+	list_for_each_entry_safe(pmu, next, &parked, parked_node) {
+		if (!park(pmu)) {
+			list_del(&pmu->parked_node);
 			unregister_pmu(pmu);
+		}
+	}
 	mutex_unlock(&mpmu_devices_lock);
 	mpmu_retry_soon();
 }
@@ -166,10 +169,13 @@ static void remove_pmu(void *data)
 
 	mutex_lock(&mpmu_devices_lock);
 	take_down(pmu);
-	if (!park(pmu))
+	if (park(pmu)) {
+		list_add(&pmu->parked_node, &parked);
+		if (pmu->pmu.dev->parent)
+			device_move(pmu->pmu.dev, NULL, DPM_ORDER_NONE);
+	} else {
 		unregister_pmu(pmu);
-	else if (pmu->pmu.dev->parent)
-		device_move(pmu->pmu.dev, NULL, DPM_ORDER_NONE);
+	}
 	mutex_unlock(&mpmu_devices_lock);
 }
 
@@ -186,8 +192,8 @@ static int add_pmu(struct mpmu *pmu, struct platform_device *pdev)
 	if (ret)
 		return ret;
 	/* A parked PMU keeps its name, which its device should get back. */
-	list_for_each_entry(other, &pmus, node)
-		if (other->parked && other->address == pmu->address)
+	list_for_each_entry(other, &parked, parked_node)
+		if (other->address == pmu->address)
 			return mpmu_retry_later(dev, "events of its former PMU are still open");
 
 	cpus_read_lock();
@@ -215,7 +221,6 @@ int mpmu_probe(struct platform_device *pdev)
 	pmu = kzalloc(sizeof(*pmu), GFP_KERNEL);
 	if (!pmu)
 		return -ENOMEM;
-	INIT_LIST_HEAD(&pmu->node);
 	pmu->desc = *desc;
 	pmu->cautious = mpmu_cautious;
 

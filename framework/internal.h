@@ -150,14 +150,14 @@ struct mpmu {
 	bool parked;
 
 	/* Under mpmu_devices_lock */
-	struct list_head node;
+	struct list_head parked_node;
 	struct mpmu_home *home;
 	struct list_head home_node;
 	struct mpmu_sysfs *sysfs;
 	char *device_name;
-	char stem[MPMU_NAME_SIZE];	/* the name, but for its number */
+	struct mpmu_stem *stem;
 	char name[MPMU_NAME_SIZE + sizeof("_4294967295")];
-	unsigned int number;
+	int number;
 	phys_addr_t address;
 };
 
@@ -260,7 +260,8 @@ const struct mpmu_desc *mpmu_firmware_match(struct platform_device *pdev);
 int mpmu_firmware_read(struct mpmu_firmware *firmware, struct device *dev);
 int mpmu_read_property(struct device *dev, const char *name, u32 *value);
 int mpmu_map(struct mpmu *pmu, struct platform_device *pdev);
-int mpmu_name_take(struct mpmu *pmu, struct device *dev, struct list_head *pmus);
+int mpmu_name_take(struct mpmu *pmu, struct device *dev);
+void mpmu_name_drop(struct mpmu *pmu);
 
 /* irq.c and cpu.c, under mpmu_devices_lock and the CPU hotplug lock */
 void mpmu_irq_request(struct mpmu_home *home, int irq);

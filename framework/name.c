@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A PMU's name, from the template in its table. */
+#include <linux/hashtable.h>
+#include <linux/idr.h>
 #include <linux/kobject.h>
 #include <linux/property.h>
 #include <linux/topology.h>
@@ -8,6 +10,16 @@
 #include "internal.h"
 
 #define INDEX		"{index}"
+
+/* A template with all but {index} filled in, and the numbers that PMUs have with it */
+struct mpmu_stem {
+	struct hlist_node node;
+	struct ida numbers;
+	char text[MPMU_NAME_SIZE];
+};
+
+/* Under mpmu_devices_lock */
+static DEFINE_HASHTABLE(stems, 8);
 
 /* Package IDs can be large and sparse, so count the distinct ones below this CPU's. */
 static unsigned int package_number(int of_cpu)
@@ -63,11 +75,9 @@ static int expand_key(struct mpmu *pmu, struct device *dev, const char *key, cha
 	return scnprintf(to, room, "%llu", *argument ? number >> 4 * value & 0xf : number);
 }
 
-/* Make the stem: all of the template filled in, but for {index}. */
-static int expand(struct mpmu *pmu, struct device *dev)
+static int expand(struct mpmu *pmu, struct device *dev, char *to)
 {
-	char template[MPMU_NAME_SIZE], *rest = template;
-	char *to = pmu->stem, *end = to + sizeof(pmu->stem);
+	char template[MPMU_NAME_SIZE], *rest = template, *end = to + MPMU_NAME_SIZE;
 
 	strscpy(template, pmu->desc.name, sizeof(template));
 	while (rest) {
@@ -82,15 +92,32 @@ static int expand(struct mpmu *pmu, struct device *dev)
 	return 0;
 }
 
-static void number_name(struct mpmu *pmu)
+static struct mpmu_stem *get_stem(const char *text)
 {
-	const char *index = strstr(pmu->stem, INDEX);
+	u32 hash = full_name_hash(NULL, text, strlen(text));
+	struct mpmu_stem *stem;
+
+	hash_for_each_possible(stems, stem, node, hash)
+		if (!strcmp(stem->text, text))
+			return stem;
+	stem = kmalloc(sizeof(*stem), GFP_KERNEL);
+	if (stem) {
+		ida_init(&stem->numbers);
+		strscpy(stem->text, text, sizeof(stem->text));
+		hash_add(stems, &stem->node, hash);
+	}
+	return stem;
+}
+
+static void print_name(struct mpmu *pmu, const char *stem)
+{
+	const char *index = strstr(stem, INDEX);
 
 	if (index)
-		scnprintf(pmu->name, sizeof(pmu->name), "%.*s%u%s", (int)(index - pmu->stem),
-			  pmu->stem, pmu->number, index + strlen(INDEX));
+		scnprintf(pmu->name, sizeof(pmu->name), "%.*s%d%s", (int)(index - stem), stem,
+			  pmu->number, index + strlen(INDEX));
 	else
-		scnprintf(pmu->name, sizeof(pmu->name), pmu->number ? "%s_%u" : "%s", pmu->stem,
+		scnprintf(pmu->name, sizeof(pmu->name), pmu->number ? "%s_%d" : "%s", stem,
 			  pmu->number);
 }
 
@@ -105,25 +132,34 @@ static bool is_taken(struct device *any, const char *name)
 	return taken;
 }
 
-/* Name the PMU with the lowest free number, and add it to @pmus, which is sorted by that. */
-int mpmu_name_take(struct mpmu *pmu, struct device *dev, struct list_head *pmus)
+/* Name the PMU with the lowest free number. Even if this fails, call mpmu_name_drop(). */
+int mpmu_name_take(struct mpmu *pmu, struct device *dev)
 {
-	int ret = expand(pmu, dev);
-	struct mpmu *next;
+	char text[MPMU_NAME_SIZE];
+	int ret = expand(pmu, dev, text);
 
 	if (ret)
 		return ret;
-	for (;; pmu->number++) {
-		list_for_each_entry(next, pmus, node) {
-			if (next->number > pmu->number)
-				break;
-			if (next->number == pmu->number && !strcmp(next->stem, pmu->stem))
-				pmu->number++;
-		}
-		number_name(pmu);
+	pmu->stem = get_stem(text);
+	if (!pmu->stem)
+		return -ENOMEM;
+	for (int lowest = 0; ; lowest = pmu->number + 1) {
+		pmu->number = ida_alloc_min(&pmu->stem->numbers, lowest, GFP_KERNEL);
+		if (pmu->number < 0)
+			return pmu->number;
+		print_name(pmu, text);
 		if (!is_taken(dev, pmu->name))
-			break;
+			return 0;
+		ida_free(&pmu->stem->numbers, pmu->number);
 	}
-	list_add_tail(&pmu->node, &next->node);
-	return 0;
+}
+
+void mpmu_name_drop(struct mpmu *pmu)
+{
+	if (pmu->stem && pmu->number >= 0)
+		ida_free(&pmu->stem->numbers, pmu->number);
+	if (pmu->stem && ida_is_empty(&pmu->stem->numbers)) {
+		hash_del(&pmu->stem->node);
+		kfree(pmu->stem);
+	}
 }
