@@ -73,9 +73,8 @@ def files_lines(paths: Iterable[Path]) -> int:
     return code_lines("".join(path.read_text() for path in sorted(paths)))
 
 
-def framework_lines() -> int:
-    return files_lines(path for path in (TOP / "framework").rglob("*.[ch]")
-                       if path.parent.name != "arch")
+def framework_lines(pattern: str) -> int:
+    return files_lines((TOP / "framework").glob(pattern))
 
 
 def method() -> Iterator[Result]:
@@ -97,9 +96,9 @@ def limits() -> Iterator[Result]:
             yield Result(f"{family.title} has at most {family.limit} lines beside its events",
                          lines <= family.limit, f"it has {lines}")
             yield Result(f"{family.title} has no function", not FUNCTION.search(source))
-    lines = framework_lines()
-    yield Result(f"the framework has at most about {FRAMEWORK_LIMIT} lines",
-                 lines <= FRAMEWORK_LIMIT * (1 + TOLERANCE), f"it has {lines}")
+    lines = framework_lines("*.c")
+    yield Result(f"the framework's C files have at most {FRAMEWORK_LIMIT} lines",
+                 lines <= FRAMEWORK_LIMIT, f"they have {lines}")
 
 
 def is_near(shown: str, measured: int) -> bool:
@@ -118,9 +117,11 @@ def manual() -> Iterator[Result]:
         yield Result(f"the row of {family.title}", bool(row and is_near(row[1], linux)),
                      f"it should be: {ours.replace('+', '')} {linux}")
 
-    lines = framework_lines()
-    shown = re.search(r"about\s+([\d,]+)\s+lines", page)
-    yield Result("the framework's size", bool(shown and is_near(shown[1], lines)), f"it is {lines}")
+    for pattern, kind in (("*.c", "C files"), ("*.h", "headers")):
+        lines = framework_lines(pattern)
+        shown = re.search(rf"about\s+([\d,]+)\s+lines\s+in\s+{kind}", page)
+        yield Result(f"the size of the framework's {kind}",
+                     bool(shown and is_near(shown[1], lines)), f"it is {lines}")
 
     tables = {str(path.relative_to(VENDORS)) for path in VENDORS.rglob("*.c")
               if not path.stem.endswith("_terms")}
