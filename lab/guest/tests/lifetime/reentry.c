@@ -129,7 +129,6 @@ static void attach(int program, int trace_event)
 {
 	struct config id = { { trace_event } };
 	struct perf_event_attr attr = event_attr(PERF_TYPE_TRACEPOINT, id, 0);
-	/* The program runs on every CPU, whichever this names. */
 	int fd = event_try_open(&attr, -1, 0, NO_GROUP, 0);
 
 	REQUIRE_MSG(fd >= 0, "the kprobes' event: %s", strerror(-fd));
@@ -167,13 +166,14 @@ static void read_from_inside(void)
 	int events = create_map(BPF_MAP_TYPE_PERF_EVENT_ARRAY, sizeof(int));
 	int sightings = create_map(BPF_MAP_TYPE_ARRAY, sizeof(struct sightings));
 
+	/* The program then never races with itself, and no CPU spins while code is patched. */
+	for (int cpu = 1; cpus_online() != CPU_BIT(0); cpu++)
+		board_unplug(cpu);
 	attach(load_program(events, sightings), place_probes());
 	for (unsigned int i = 0; i < ARRAY_SIZE(roles); i++) {
 		struct meter *meter = meter_open(board_device(roles[i]));
 		struct sightings seen = { };
 
-		/* On the owner alone, so that the program never races with itself. */
-		cpu_run_on(pmu_owner(meter->dev->name));
 		access_map(BPF_MAP_UPDATE_ELEM, sightings, &seen);
 		access_map(BPF_MAP_UPDATE_ELEM, events, &meter->fd);
 		exercise(meter);

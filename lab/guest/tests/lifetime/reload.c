@@ -38,11 +38,14 @@ static void cycle_tad(void)
 	REQUIRE(!module_try_unload("mmio_pmu_tad") && !module_try_unload("mmio_pmu"));
 }
 
-static void reload(void (*cycle)(void), unsigned int times)
+static void reload(void (*cycle)(void), unsigned int times, bool alone)
 {
 	static char before[SNAPSHOT_SIZE], after[SNAPSHOT_SIZE];
 
 	drivers_unload();
+	/* Loading a module makes every CPU wait for the others, which a busy host makes dear. */
+	for (int cpu = 1; alone && cpus_online() != CPU_BIT(0); cpu++)
+		board_unplug(cpu);
 	list_resources(before);
 	CHECK(!strstr(before, "mmio_pmu"));
 	while (times-- && !ktap_failed())
@@ -53,17 +56,17 @@ static void reload(void (*cycle)(void), unsigned int times)
 
 static void all_once(void)
 {
-	reload(cycle_all, 1);
+	reload(cycle_all, 1, false);
 }
 
 static void all_often(void)
 {
-	reload(cycle_all, RELOADS);
+	reload(cycle_all, RELOADS, false);
 }
 
 static void tad_often(void)
 {
-	reload(cycle_tad, RELOADS);
+	reload(cycle_tad, RELOADS, true);
 }
 
 const struct ktap_case reload_cases[] = {
