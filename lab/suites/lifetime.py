@@ -21,6 +21,9 @@ _FABRIC_NODE = """/ {
 };"""
 # Hotplug and unloading otherwise spend most of their time waiting for grace periods.
 _QUICK_RCU = "rcupdate.rcu_expedited=1"
+# One host thread runs the CPUs in turn, by a clock that counts instructions and skips idle time.
+# CPUs that wait for each other, and the debug kernel's tick, then cost the same on any host.
+_IN_TURN = ("-icount", "shift=1,sleep=off")
 _PROVOKED = (r"failed with error -(12|16)", r"-ENOMEM", r"is in use", r"cannot be mapped",
              r"table wrong refused")
 _KEXEC = """cd / && find . -xdev ! -path './boot/*' | cpio -o -H newc > boot/initrd &&
@@ -59,7 +62,8 @@ def _kexec(guest: Guest) -> list[Result]:
 
 def jobs(tier: Tier) -> Iterator[Job]:
     for kernel, firmware in matrix(tier):
-        guest = Guest(kernel, firmware, "lifetime", append=_QUICK_RCU, timeout=2400)
+        guest = Guest(kernel, firmware, "lifetime", append=_QUICK_RCU, qemu_args=_IN_TURN,
+                      timeout=2400)
         yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest, tier))
         if tier == "full" or kernel == "6.12":
             yield Check(f"kexec-{kernel}-{firmware}", functools.partial(_kexec, guest))
