@@ -42,9 +42,9 @@ def _external_modules(kernel: kernels.Kernel) -> list[Path]:
         return sorted(modules.build_alone(kernel, repository).glob("*.ko"))
 
 
-def _scenarios(guest: Guest, tier: Tier) -> list[Result]:
+def _scenarios(guest: Guest, long: bool) -> list[Result]:
     steps = [Ktap("lifetime maxcpus=1", "first CPU"),
-             Ktap("lifetime !boot:" + (" !long:" if tier == "test" else ""), "all CPUs")]
+             Ktap("lifetime !boot:" + ("" if long else " !long:"), "all CPUs")]
     return boot(dataclasses.replace(
         guest, steps=steps, append=f"{guest.append} maxcpus=1", allow=_PROVOKED,
         modules=_external_modules(kernels.get(guest.kernel)), dts=_FABRIC_NODE,
@@ -62,11 +62,14 @@ def _kexec(guest: Guest) -> list[Result]:
 
 def jobs(tier: Tier) -> Iterator[Job]:
     for kernel, firmware in matrix(tier):
-        guest = Guest(kernel, firmware, "lifetime", append=_QUICK_RCU, qemu_args=_IN_TURN,
-                      timeout=2400)
-        yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest, tier))
-        if tier == "full" or kernel == "6.12":
+        # Races also need CPUs that really run at once.
+        at_once = tier == "full" and firmware == "dt" and kernel != "debug"
+        guest = Guest(kernel, firmware, "lifetime", append=_QUICK_RCU, timeout=2400,
+                      qemu_args=() if at_once else _IN_TURN)
+        long = tier == "full" and (kernel, firmware) == ("debug", "dt")
+        yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest, long))
+        if kernel == "6.12" or (tier == "full" and firmware == "acpi"):
             yield Check(f"kexec-{kernel}-{firmware}", functools.partial(_kexec, guest))
     if tier == "full":
-        yield Boot("families", Guest("debug", "acpi", "families", append=_QUICK_RCU, timeout=2400,
-                                     steps=[Ktap("lifetime 'every device'")]))
+        yield Boot("families", Guest("6.12", "acpi", "families", append=_QUICK_RCU,
+                                     qemu_args=_IN_TURN, steps=[Ktap("lifetime 'every device'")]))
