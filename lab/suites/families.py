@@ -15,14 +15,17 @@ LATE_POLL = "poll timer ran late"
 # The clock follows the instructions and skips idleness, so the host's load plays no part.
 OWN_CLOCK = ("-icount", "shift=0,sleep=off")
 SLOW = "'two days'"
+# Each is just like another PMU of the board, and the debug kernel is slow.
+TWINS = ("87e1c2000000/", "l3cache_1_11/", "10008c400/", "10008c800/", "c2c1_pmu_0/")
 
 
 def board(kernel: str, firmware: str) -> Guest:
     # The TAD is there for its ACPI ID, and the counting suite has its own.
-    return Guest(kernel, firmware, "families", allow=[LATE_POLL], timeout=1800,
-                 steps=[Ktap("counting '!tad/'", "counting"),
+    others = " ".join(f"'!{pmu}'" for pmu in ("tad/", *(TWINS if kernel == "debug" else ())))
+    return Guest(kernel, firmware, "families", allow=[LATE_POLL], timeout=2400,
+                 steps=[Ktap(f"counting {others}", "counting"),
                         Ktap(f"families '!'{SLOW}", "families"),
-                        Ktap("SEED=1 OPERATIONS=200 random '!tad/'", "random")])
+                        Ktap(f"SEED=1 OPERATIONS=200 random {others}", "random")])
 
 
 def dmc620_without_interrupt() -> Guest:
