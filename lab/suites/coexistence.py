@@ -48,7 +48,8 @@ def steps(firmware: str) -> list[Shell]:
         *stage("ours blacklisted", "unload-drivers.sh", blacklist(*OURS, THEIR_DDR),
                f"echo mmio_pmu_pem > {override}", "coldplug", AWAIT_AMPERE),
         *stage("theirs first", load(*OURS)),
-        Ktap("LAB_IN_TREE=1 probed counts", "theirs count"),
+        # The deferred probes number Linux's Ampere PMUs in no fixed order.
+        Ktap("LAB_IN_TREE=1 probed counts '!ampere'", "theirs count"),
         *stage("after theirs", "unload-drivers.sh", load(*OURS)),
     ]
 
