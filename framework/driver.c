@@ -141,11 +141,9 @@ static int rebind_device(struct device *dev, void *data)
 	outdated = dev->driver == &driver->platform.driver &&
 		   driver->is_outdated(((struct mpmu *)dev_get_drvdata(dev))->storage);
 	device_unlock(dev);
-	if (!outdated)
-		return 0;
 
-	device_release_driver(dev);
-	if (device_driver_attach(&driver->platform.driver, dev))
+	/* Not device_driver_attach(), which leaks the reason for a deferral. */
+	if (outdated && device_reprobe(dev))
 		dev_dbg(dev, "not bound again\n");
 	return 0;
 }
