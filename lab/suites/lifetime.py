@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from lab.host import cache, kernels, modules
+from lab.host import cache, debian, kernels, modules
 from lab.host.guest import Guest, Ktap, Shell, boot
 from lab.host.paths import LAB, TOP
 from lab.host.suite import Boot, Check, Job, Result, Tier, matrix
@@ -24,8 +24,8 @@ _QUICK_RCU = "rcupdate.rcu_expedited=1"
 # One host thread runs the CPUs in turn, by a clock that counts instructions and skips idle time.
 # CPUs that wait for each other, and the debug kernel's tick, then cost the same on any host.
 _IN_TURN = ("-icount", "shift=1,sleep=off")
-_PROVOKED = (r"failed with error -(12|16)", r"-ENOMEM", r"is in use", r"cannot be mapped",
-             r"table wrong refused")
+_PROVOKED = (r"failed with error -(12|16)", r"driver_sysfs_add failed", r"is in use",
+             r"cannot be mapped", r"table wrong refused")
 _KEXEC = """cd / && find . -xdev ! -path './boot/*' | cpio -o -H newc > boot/initrd &&
 kexec -a -i -l boot/Image --initrd=boot/initrd --reuse-cmdline --append='threadirqs lab.resume=1' &&
 lifetime 'K9 kexec while'"""
@@ -51,13 +51,21 @@ def _scenarios(guest: Guest, long: bool) -> list[Result]:
         devices=["lab-fujitsu,base=0x150000000000"], tables=[_EXTERNAL / "fabric.asl"])).results
 
 
+def _kexec_tools() -> dict[str, Path]:
+    """Debian's kernels have only the system call that needs these to lay out the next kernel."""
+    tree = debian.unpack("trixie", "arm64", ["kexec-tools"], depends=True)
+    libraries = [*tree.glob("usr/lib/*/libxen*.so.*"), *tree.glob("usr/lib/*/libz.so.1")]
+    return {"/usr/bin/kexec": tree / "usr/sbin/kexec",
+            **{str(path.relative_to(tree)): path for path in libraries}}
+
+
 def _kexec(guest: Guest) -> list[Result]:
     """The second kernel also threads its interrupts, which saves a boot."""
     steps = [Shell("kexec while counting", _KEXEC),
              Shell("interrupts are threaded", "grep ^irq/ /proc/*/comm"),
              Ktap("lifetime 'after kexec' 'hard interrupt' 'down to the last'", "threadirqs")]
-    return boot(dataclasses.replace(guest, steps=steps, packages=["kexec-tools", "zlib1g"],
-                                    files={"/boot/Image": kernels.get(guest.kernel).image})).results
+    files = {"/boot/Image": kernels.get(guest.kernel).image, **_kexec_tools()}
+    return boot(dataclasses.replace(guest, steps=steps, files=files)).results
 
 
 def jobs(tier: Tier) -> Iterator[Job]:

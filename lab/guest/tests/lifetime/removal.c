@@ -2,7 +2,6 @@
 /* K19: taking modules and devices away from open events. */
 #include <glob.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "lifetime.h"
 
@@ -33,25 +32,23 @@ static void no_unbind_file(void)
 	CHECK_EQ(count_files("/sys/bus/platform/drivers/mmio_pmu*/*bind"), 0);
 }
 
-/* The perf core of newer kernels revokes the event; before that it keeps its last count. */
+/* The event keeps its last count. The perf core of newer kernels also revokes it. */
 static void use_orphan(const struct meter *meter)
 {
-	struct reading reading;
-
+	meter_check(meter);
 	if (kernel_is_at_least(6, 16)) {
-		CHECK(read(meter->fd, &reading, sizeof(reading)) < 0 && errno == ENODEV);
 		CHECK(ioctl(meter->fd, PERF_EVENT_IOC_ENABLE, 0) < 0 && errno == ENODEV);
 		return;
 	}
-	meter_check(meter);
 	event_disable(meter->fd);
 	event_enable(meter->fd);
 	meter_check(meter);
 }
 
-static void check_opens_fail(const struct meter *meter)
+/* Unfiltered: a type that is gone is offered to the CPU's PMU, which objects to config1. */
+static void check_opens_fail(const struct device *dev)
 {
-	struct perf_event_attr attr = event_attr(meter->dev->type, meter->event.config, 0);
+	struct perf_event_attr attr = event_attr(dev->type, device_nth(dev, 0)->config, 0);
 
 	CHECK_EQ(event_try_open(&attr, -1, cpus_first(cpus_online()), NO_GROUP, 0),
 		 kernel_is_at_least(6, 16) ? -ENOENT : -ENODEV);
@@ -66,7 +63,7 @@ static struct meter *remove_while_counting(struct device *dev)
 	platform_remove(dev);
 	device_inject(dev, &meter->event, 50);
 	use_orphan(meter);
-	check_opens_fail(meter);
+	check_opens_fail(dev);
 	return meter;
 }
 
