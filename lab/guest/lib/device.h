@@ -66,6 +66,7 @@ struct device {
 	bool sticks;			/* programmed counters stop at their maximum */
 	bool takes_irq;			/* narrow counters use the interrupt, if there is one */
 	const char *shared_filters;	/* caps/shared_filters, if any */
+	bool members_inherit;		/* a group's members may take its leader's shared filter */
 	const char *identifier;
 	const struct filter *filters;	/* ends with an empty entry */
 	const char *const *invalid;	/* terms that must get EINVAL; ends with NULL */

@@ -203,6 +203,7 @@ static void describe_nvidia(struct device *dev)
 	dev->filters = product->filters;
 	if (product->names == t410_pcie_names) {
 		dev->shared_filters = "src_bdf src_bdf_en";
+		dev->members_inherit = true;
 		dev->invalid = t410_pcie_invalid;
 	}
 

@@ -44,7 +44,7 @@ void choices_init(struct choices *choices, const struct device *dev)
 	}
 }
 
-static const struct filter *shared_setting(const struct choice *choice)
+const struct filter *shared_setting(const struct choice *choice)
 {
 	return choice->filter && choice->filter->shared ? choice->filter : NULL;
 }

@@ -43,6 +43,8 @@ struct demand {
 };
 
 void choices_init(struct choices *choices, const struct device *dev);
+/* Its filter, if that is a shared one. */
+const struct filter *shared_setting(const struct choice *choice);
 bool demand_fits(const struct choices *choices, const struct demand *demand);
 
 /* attributes.c: open and close an event with arbitrary attributes. */

@@ -88,9 +88,23 @@ static void open_alone(struct sequence *seq)
 	reference_enabled(&seq->ref, !(flags & EVENT_DISABLED));
 }
 
+/* A member that inherited a filter would be none of the choices, so it states its own. */
+static int pick_member(const struct choices *choices, const struct slot *leader)
+{
+	bool would_inherit = choices->dev->members_inherit && leader->choice != SOFTWARE &&
+			     shared_setting(&choices->at[leader->choice]);
+	int choice;
+
+	do
+		choice = dice_below(choices->count);
+	while (would_inherit && !choices->at[choice].fixed &&
+	       !shared_setting(&choices->at[choice]));
+	return choice;
+}
+
 static void open_member(struct sequence *seq, struct slot *leader)
 {
-	int choice = dice_below(seq->ref.choices.count);
+	int choice = pick_member(&seq->ref.choices, leader);
 	unsigned int flags = dice_one_in(5) ? EVENT_DISABLED : 0;
 	bool fits = reference_group_fits(&seq->ref, leader, choice);
 	int fd = try_open(seq, choice, leader->fd, flags);
