@@ -2,7 +2,6 @@
 """The Marvell DDR, Fujitsu, Qualcomm, DMC-620 and NVIDIA PMUs under the project's drivers."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from lab.firmware import describe, inventory
 from lab.host.guest import Guest, Ktap, Run
@@ -37,8 +36,14 @@ def dmc620_without_interrupt() -> Guest:
 
 
 def ddr_for_days() -> Guest:
-    return replace(board("6.12", "dt"), qemu_args=OWN_CLOCK, allow=[],
-                   steps=[Ktap(f"families {SLOW}")])
+    base = 0x87e1_c000_0000
+    device = describe.Device("DDR0", "marvell,cn10k-ddr-pmu", "", [(base, 0x10000)])
+    return Guest(board=None, dts=device.dts(), cpus=1, nodes=1, qemu_args=OWN_CLOCK,
+                 devices=[f"lab-marvell-ddr,variant=cn10k,base={base:#x},"
+                          f"pmu=mrvl_ddr_pmu_{base:x}"],
+                 # Every periodic wake-up has to be emulated.
+                 append="nowatchdog sysctl.vm.compaction_proactiveness=0",
+                 steps=[Ktap(f"families {SLOW}")])
 
 
 def unsupported(firmware: str) -> Guest:
