@@ -47,7 +47,8 @@ def _measure(lines: Lines, boot: Callable[[Guest], Run], plain: Guest) -> Run:
     if plain.kernel != "debug" or not plain.drivers:
         return boot(plain)
     args = [*plain.make_args, "MPMU_GCOV=y"]
-    run = boot(dataclasses.replace(plain, make_args=args, steps=[*plain.steps, _SAVE]))
+    run = boot(dataclasses.replace(plain, make_args=args, steps=[*plain.steps, _SAVE],
+                                   leak_check=False))
     kernel = kernels.get(plain.kernel)
     built, tree = modules.build(kernel, args), modules.tree(kernel, args)
     for notes in built.rglob("*.gcno"):

@@ -88,10 +88,25 @@ static void unstable_at_stop(struct device *dev)
 	full_set_check(dev, fds);
 }
 
+/* Nor if that user cannot read its baseline either. */
+static void unstable_at_start(struct device *dev)
+{
+	int fds[MAX_EVENTS];
+
+	event_disable(start_then_destabilize(dev));
+	full_set_start(dev, fds);
+	model_set_quirks(dev->model, 0);
+
+	for (unsigned int i = 0; i < full_set_size(dev); i++)
+		CHECK_EQ(event_count(fds[i]), 0);
+	full_set_check(dev, fds);
+}
+
 const struct device_case split_read_cases[] = {
 	{ "split.no_64bit_access", no_64bit_access, lacks_64bit_access },
 	{ "split.carry_between_halves", carry_between_halves, is_split },
 	{ "split.never_stable", never_stable, is_split },
 	{ "split.unstable_at_stop", unstable_at_stop, is_split },
+	{ "split.unstable_at_start", unstable_at_start, is_split },
 	{ }
 };

@@ -46,6 +46,19 @@ static bool selects(const struct device *dev, const char *name, const struct ali
 	return !memcmp(&config, &alias->event.config, sizeof(config));
 }
 
+/* An event named for bytes is its twin that is named for 32-bit words, times four. */
+static void check_bytes(const struct device *dev, const char *name)
+{
+	const char *bytes = strstr(name, "_bytes_");
+
+	if (!bytes)
+		return;
+	CHECK_STR(pmu_file(dev->name, text("events/%s.scale", name)), "4");
+	CHECK_STR(pmu_file(dev->name, text("events/%s", name)),
+		  pmu_file(dev->name, text("events/%.*s_dwords_%s", (int)(bytes - name), name,
+					   bytes + strlen("_bytes_"))) ?: "no twin");
+}
+
 /* Beside the documented names there may be scaled ones, for the same events. */
 static void check_event_is_known(const struct device *dev, const char *name)
 {
@@ -57,6 +70,8 @@ static void check_event_is_known(const struct device *dev, const char *name)
 		return;
 	CHECK_MSG(!*rest, "events/%s is badly named", name);
 	CHECK_EQ(!!pmu_file(dev->name, text("events/%s.unit", name)), scaled);
+	if (scaled)
+		check_bytes(dev, name);
 
 	for (const struct alias *alias = dev->aliases; alias < dev->aliases + dev->alias_count;
 	     alias++) {
