@@ -65,7 +65,9 @@ def _kexec(guest: Guest) -> list[Result]:
              Shell("interrupts are threaded", "grep ^irq/ /proc/*/comm"),
              Ktap("lifetime 'after kexec' 'hard interrupt' 'down to the last'", "threadirqs")]
     files = {"/boot/Image": kernels.get(guest.kernel).image, **_kexec_tools()}
-    return boot(dataclasses.replace(guest, steps=steps, files=files)).results
+    # kexec refuses a tree whose seed the kernel, told nokaslr, has not used up.
+    return boot(dataclasses.replace(guest, steps=steps, files=files,
+                                    machine="dtb-randomness=off")).results
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
