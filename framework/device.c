@@ -114,6 +114,7 @@ static void take_down(struct mpmu *pmu)
 static void unregister_pmu(struct mpmu *pmu)
 {
 	struct module *owner = pmu->pmu.module;
+	int cpu;
 
 	/*
 	 * An older perf core uses the PMU for a moment after an event's
@@ -121,6 +122,9 @@ static void unregister_pmu(struct mpmu *pmu)
 	 */
 	if (!MPMU_PERF_DETACHES_EVENTS && pmu->was_opened && (!owner || module_is_live(owner)))
 		synchronize_rcu_tasks();
+	/* perf frees these timers without stopping them, and they outlast the last event. */
+	for_each_possible_cpu(cpu)
+		hrtimer_cancel(mpmu_rotation_timer(&pmu->pmu, cpu));
 	perf_pmu_unregister(&pmu->pmu);
 	free_pmu(pmu);
 }

@@ -5,6 +5,8 @@
 
 #include "lifetime.h"
 
+#define SLOW_ROTATION_MS 2000
+
 static void unloading_is_refused(void)
 {
 	meters_open_all();
@@ -125,6 +127,24 @@ static void removed_while_rotating(void)
 	sleep_ms(50);
 }
 
+/* perf's rotation timer stays armed after the events that needed it have gone. */
+static void removed_after_rotating(void)
+{
+	struct device *dev = board_device(LEVEL);
+
+	REQUIRE(!file_write(text(PMU_DIRECTORY "/%s/perf_event_mux_interval_ms", dev->name),
+			    text("%d", SLOW_ROTATION_MS)));
+	for (unsigned int i = 0; i <= dev->counters; i++)
+		device_open(dev, device_nth(dev, i), NO_GROUP, 0);
+	event_close_all();
+	platform_remove(dev);
+	CHECK_EQ(pmu_type(dev->name), -1);
+	platform_restore(dev);
+	await_pmu(dev);
+	sleep_ms(SLOW_ROTATION_MS);
+	check_all_count();
+}
+
 static void removed_without_power(void)
 {
 	struct device *dev = board_device(TIED_TO_CPU);
@@ -204,6 +224,7 @@ const struct ktap_case removal_cases[] = {
 	  orphan_outlives_timer_hotplug_and_suspend, NULL },
 	{ "K19 removal with an overflow pending", removed_with_overflow_pending, NULL },
 	{ "K19 removal while events take turns", removed_while_rotating, NULL },
+	{ "K19 removal just after events took turns", removed_after_rotating, NULL },
 	{ "K19 removal of a PMU without power", removed_without_power, NULL },
 	{ "K19 the device returns before the event is closed", returns_before_the_close, NULL },
 	{ "K19 the modules unload right after the close", unload_right_after_the_close, NULL },
