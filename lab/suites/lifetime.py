@@ -65,8 +65,8 @@ def _kexec(guest: Guest) -> list[Result]:
              Shell("interrupts are threaded", "grep ^irq/ /proc/*/comm"),
              Ktap("lifetime 'after kexec' 'hard interrupt' 'down to the last'", "threadirqs")]
     files = {"/boot/Image": kernels.get(guest.kernel).image, **_kexec_tools()}
-    # kexec refuses a tree whose seed the kernel, told nokaslr, has not used up.
-    return boot(dataclasses.replace(guest, steps=steps, files=files,
+    # Linux 6.12's kexec oopses with 52-bit addresses, and the tool refuses an unused KASLR seed.
+    return boot(dataclasses.replace(guest, steps=steps, files=files, cpu="neoverse-n1",
                                     machine="dtb-randomness=off")).results
 
 
