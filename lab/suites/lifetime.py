@@ -27,7 +27,8 @@ _IN_TURN = ("-icount", "shift=1,sleep=off")
 _PROVOKED = (r"failed with error -(12|16)", r"driver_sysfs_add failed", r"is in use",
              r"cannot be mapped", r"table wrong refused")
 _KEXEC = """cd / && find . -xdev ! -path './boot/*' | cpio -o -H newc > boot/initrd &&
-kexec -a -i -l boot/Image --initrd=boot/initrd --reuse-cmdline --append='threadirqs lab.resume=1' &&
+kexec -a -i -l boot/Image --initrd=boot/initrd \\
+    --command-line="$(cat /proc/cmdline) threadirqs lab.resume=1" &&
 lifetime 'K9 kexec while'"""
 
 
@@ -65,8 +66,10 @@ def _kexec(guest: Guest) -> list[Result]:
              Shell("interrupts are threaded", "grep ^irq/ /proc/*/comm"),
              Ktap("lifetime 'after kexec' 'hard interrupt' 'down to the last'", "threadirqs")]
     files = {"/boot/Image": kernels.get(guest.kernel).image, **_kexec_tools()}
-    # Linux 6.12's kexec oopses with 52-bit addresses, and the tool refuses an unused KASLR seed.
+    # Linux 6.12's kexec oopses with 52-bit addresses, the tool refuses an unused KASLR seed,
+    # and without UEFI nothing keeps the next kernel off the GIC's LPI tables.
     return boot(dataclasses.replace(guest, steps=steps, files=files, cpu="neoverse-n1",
+                                    append=f"{guest.append} irqchip.gicv3_nolpi=1",
                                     machine="dtb-randomness=off")).results
 
 
