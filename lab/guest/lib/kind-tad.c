@@ -64,7 +64,7 @@ static const struct event_name odyssey_names[] = {
 static const struct filter filters[] = {
 	{ "partid_en=1,partid=5", 0x1a - 1, { .partid = 5 }, { .partid = 4 }, false },
 	{ "partid_en=1,partid=0", 0x1c - 1, { .partid = 0 }, { .partid = 256 }, false },
-	{ "partid_en=1,partid=511", 0x20 - 1, { .partid = 511 }, { .partid = 255 }, false },
+	{ "partid_en=1,partid=511", 0x1f - 1, { .partid = 511 }, { .partid = 255 }, false },
 	{ }
 };
 
