@@ -64,3 +64,5 @@ endif
 	$(unless_checkout) rm -rf "$(source)"
 	rm -rf "$(share)/mmio-pmu" "$(helpers)"
 	rm -f "$(program)" "$(man_page)" "$(completion)" "$(modules_load)"
+	cd "$(DESTDIR)$(prefix)" && rmdir share/man/man1 share/bash-completion/completions \
+		share/bash-completion lib/modules-load.d libexec 2>/dev/null || true

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from lab.host import cache, debian, kconfig, kernels
 from lab.host.guest import boot
-from lab.host.paths import LAB
-from lab.host.process import CPUS, progress, run
+from lab.host.process import CPUS, Argv, progress, run
 from lab.host.spec import Guest, Shell
 from lab.host.suite import Check, Job, Result, Tier
 from lab.install import deb, manual, proof, tool
@@ -21,14 +20,10 @@ _PLACE = "drivers/perf/mmio_pmu"
 
 @contextmanager
 def _tree() -> Iterator[Path]:
-    """Give a kernel tree with the drivers added, at a fixed path for incremental builds."""
-    debian.install_cross_compiler()
-    debian.install("flex", "bison", "bc", "libssl-dev", "libelf-dev")
+    """Give a kernel tree with the drivers added, and the checkout that they came from beside it."""
     source = kernels.source("6.12")
-    with cache.workdir(f"kernel-tree-{source.name}") as top:
+    with cache.scratch() as top:
         tree = top / "linux"
-        for old in (tree, top / "checkout"):
-            shutil.rmtree(old, ignore_errors=True)
         # Links, but for what gets edited.
         run(["cp", "-al", source, tree])
         shutil.rmtree(tree / "drivers/perf")
@@ -38,19 +33,24 @@ def _tree() -> Iterator[Path]:
         yield tree
 
 
-def _make(tree: Path, setting: str, *targets: str) -> tuple[Path, str]:
-    """Build with every driver set to y or m. Return the build directory and any warnings."""
-    out = tree.with_name("build")
-    out.mkdir(exist_ok=True)
+def _make(tree: Path, setting: str, target: str) -> tuple[Path, str]:
+    """Build with every driver set to y or m. Return the build directory and any warnings.
+
+    It starts from a copy of the debug kernel's objects. With that copy and the tree in the places
+    of the originals, only what the drivers add is compiled.
+    """
+    debian.install("bubblewrap")
+    source, built, out = kernels.source("6.12"), kernels.get("debug").build, tree.with_name("build")
+    run(["cp", "-a", built, out])
     options = re.findall(r"^(?:menu)?config (\w+)", (tree / _PLACE / "Kconfig").read_text(), re.M)
-    (out / "wanted").write_text(
-        "".join((LAB / f"kernels/{name}.config").read_text() for name in ("base", "acpi"))
-        + "".join(f"CONFIG_{option}={setting}\n" for option in options))
-    make = ["make", "-s", f"-j{CPUS}", "-C", str(tree), f"O={out}", *kconfig.MAKE_ARM64]
-    run([*make, f"KCONFIG_ALLCONFIG={out}/wanted", "allnoconfig"])
-    shutil.rmtree(out / _PLACE, ignore_errors=True)
-    with progress(f"building {' '.join(targets)} with CONFIG_MMIO_PMU={setting}"):
-        return out, run([*make, *targets]).stdout
+    (out / ".config").write_text((built / ".config").read_text() + "".join(
+        f"CONFIG_{option}={setting}\n" for option in options if "KUNIT" not in option))
+    make: Argv = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", tree, source, "--bind", out, built,
+                  "--die-with-parent", "make", "-s", f"-j{CPUS}", "-C", source, f"O={built}",
+                  *kconfig.MAKE_ARM64, "KBUILD_BUILD_USER=lab", "KBUILD_BUILD_HOST=lab"]
+    run([*make, "olddefconfig"])
+    with progress(f"building {target} with CONFIG_MMIO_PMU={setting}"):
+        return out, run([*make, target]).stdout
 
 
 def _placing(tree: Path) -> Iterator[Result]:
@@ -69,35 +69,35 @@ def _placing(tree: Path) -> Iterator[Result]:
                  wrong.returncode != 0 and "not the top of a Linux" in wrong.stdout, wrong.stdout)
 
 
-def _compiles() -> Iterator[Result]:
+def _boot(setting: str, out: Path) -> list[Result]:
+    built = {f"/tmp/{path.name}": path for path in (out / _PLACE).glob("*.ko")}
+    load = Shell("they load", "insmod mmio_pmu.ko && for module in mmio_pmu_*.ko;"
+                 " do insmod $module || exit; done")
+    # QEMU takes the last kernel that it is given.
+    return boot(Guest(kernel="debug", qemu_args=["-kernel", str(out / "arch/arm64/boot/Image")],
+                      cpus=2, drivers=False, tests=False, autoload=False,
+                      files={**tool.guest_files(), **built},
+                      steps=[load, proof.COUNTS] if setting == "m" else [proof.COUNTS])).results
+
+
+def _modules(boots: bool) -> Iterator[Result]:
     with _tree() as tree:
         yield from _placing(tree)
-        out, warnings = _make(tree, "y", "drivers/perf/")
-        members = run(["ar", "t", out / "drivers/perf/built-in.a"]).stdout
-        yield Result("it compiles built in", "marvell/tad.o" in members and not warnings,
-                     warnings + members)
-        out, warnings = _make(tree, "m", "drivers/perf/")
-        order = (out / "drivers/perf/modules.order").read_text()
-        yield Result("it compiles as modules", "mmio_pmu_tad" in order and not warnings,
-                     warnings + order)
+        out, warnings = _make(tree, "m", "modules")
+        yield Result("it builds without a warning",
+                     (out / _PLACE / "mmio_pmu_tad.ko").exists() and not warnings, warnings)
+        yield from _boot("m", out) if boots else ()
 
 
-def _boots(setting: str) -> Iterator[Result]:
+def _built_in(boots: bool) -> Iterator[Result]:
     with _tree() as tree:
-        out, warnings = _make(tree, setting, "Image", "modules")
-        yield Result("it links without a warning", not warnings, warnings)
-        built = {f"/tmp/{path.name}": path for path in (out / _PLACE).glob("*.ko")}
-        load = [Shell("they load", "insmod mmio_pmu.ko && for module in mmio_pmu_*.ko;"
-                      " do insmod $module || exit; done")] if setting == "m" else []
-        # QEMU takes the last kernel that it is given.
-        yield from boot(Guest(qemu_args=["-kernel", str(out / "arch/arm64/boot/Image")], cpus=2,
-                              firmware="acpi", drivers=False, tests=False, autoload=False,
-                              files={**tool.guest_files(), **built},
-                              steps=[*load, proof.COUNTS])).results
+        out, warnings = _make(tree, "y", "Image" if boots else "drivers/perf/")
+        members = run(["ar", "t", out / "drivers/perf/built-in.a"]).stdout
+        yield Result("it builds without a warning", "marvell/tad.o" in members and not warnings,
+                     warnings + members)
+        yield from _boot("y", out) if boots else ()
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
-    yield Check("compiles", _compiles)
-    if tier == "full":
-        yield Check("built-in", functools.partial(_boots, "y"))
-        yield Check("modules", functools.partial(_boots, "m"))
+    yield Check("modules", functools.partial(_modules, tier == "full"))
+    yield Check("built-in", functools.partial(_built_in, tier == "full"))
