@@ -16,8 +16,6 @@ _BOARDS = {"families": "acpi", "coresight": "dt", "server": "dt"}
 # Percent of the operations. Many threads on more CPUs than the host has are slow.
 _CASES = {"sequence": 85, "threads": 15}
 _SECONDS_PER_OPERATION = 0.02  # far more than any host needs
-# Debian builds this driver in, and it would take the Qualcomm PMUs.
-_APPEND = "initcall_blacklist=register_qcom_l3_cache_pmu_driver"
 
 
 def _job(board: str, kernel: str, seed: int, operations: int) -> suite.Job:
@@ -28,7 +26,7 @@ def _job(board: str, kernel: str, seed: int, operations: int) -> suite.Job:
 
     steps = [Ktap(f"SEED={seed} OPERATIONS=$(({operations * percent} / 100 / $(model list | wc -l)"
                   f" + 1)) random /{case}", case) for case, percent in _CASES.items()]
-    guest = Guest(kernel, _BOARDS[board], board, steps, append=_APPEND,
+    guest = Guest(kernel, _BOARDS[board], board, steps,
                   timeout=Guest.timeout + operations * _SECONDS_PER_OPERATION)
     return suite.Boot(f"soak/{board}", guest, enough)
 
