@@ -24,15 +24,17 @@ static int map_irq(const struct mpmu_apmt_node *node)
 
 static struct platform_device *new_device(const struct mpmu_apmt_node *node, int id, void *raw)
 {
-	struct resource resources[ARRAY_SIZE(node->page) + 1];
-	unsigned int count = 0;
+	unsigned int count = node->nr_pages;
 	int irq = map_irq(node);
+	struct resource resources[] = {
+		DEFINE_RES_MEM(node->page[0], MPMU_APMT_PAGE_SIZE),
+		DEFINE_RES_MEM(node->page[1], MPMU_APMT_PAGE_SIZE),
+		DEFINE_RES_IRQ(irq),
+	};
 
-	for (; count < node->nr_pages; count++)
-		resources[count] = (struct resource)DEFINE_RES_MEM(node->page[count],
-								   MPMU_APMT_PAGE_SIZE);
+	/* With one page, the interrupt takes the second one's place. */
 	if (irq > 0)
-		resources[count++] = (struct resource)DEFINE_RES_IRQ(irq);
+		resources[count++] = resources[2];
 	return platform_device_register_resndata(NULL, MPMU_APMT_DEVICE, id, resources, count,
 						 &raw, sizeof(raw));
 }

@@ -9,7 +9,7 @@
 static DEFINE_MUTEX(mpmu_devices_lock);
 static LIST_HEAD(parked);
 
-/* Not devm: before Linux 6.16, open events outlive their device. */
+/* Not devm: on Linux 6.1 and 6.12, open events outlive their device. */
 static void free_pmu(struct mpmu *pmu)
 {
 	mpmu_name_drop(pmu);

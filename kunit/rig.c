@@ -5,8 +5,8 @@
 #define SLICE_SHIFT	28
 #define PMU_TYPE	77
 
-#define for_each_event(event)		for_each_member(event, NULL)
-#define for_each_member(event, leader) \
+#define for_each_event(event)		for_each_in_group(event, NULL)
+#define for_each_in_group(event, leader) \
 	for (struct perf_event *event, **at = rig->events; (event = next_event(&at, leader));)
 
 struct rig *rig;
@@ -195,7 +195,7 @@ bool rig_is_running(struct perf_event *event)
 
 static void group_out(struct perf_event *leader)
 {
-	for_each_member(event, leader) {
+	for_each_in_group(event, leader) {
 		if (!rig_is_running(event))
 			continue;
 		event->pmu->del(event, 0);
@@ -208,7 +208,7 @@ static bool group_in(struct perf_event *leader)
 	struct pmu *pmu = &rig->pmu.pmu;
 
 	pmu->start_txn(pmu, PERF_PMU_TXN_ADD);
-	for_each_member(event, leader) {
+	for_each_in_group(event, leader) {
 		if (pmu->add(event, PERF_EF_START)) {
 			group_out(leader);
 			pmu->cancel_txn(pmu);
@@ -284,7 +284,7 @@ void rig_read_group(struct perf_event *leader)
 
 	local_irq_save(flags);
 	pmu->start_txn(pmu, PERF_PMU_TXN_READ);
-	for_each_member(event, leader)
+	for_each_in_group(event, leader)
 		pmu->read(event);
 	pmu->commit_txn(pmu);
 	local_irq_restore(flags);

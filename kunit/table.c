@@ -5,12 +5,12 @@
 
 /* The file initialises one of these; the other stays empty. */
 static struct mpmu_driver mpmu_this_driver;
-static const struct mpmu_cspmu_variant these_variants[32];
+static const struct mpmu_cspmu_variant these_variants[TABLE_MOST_VARIANTS];
 
 #undef module_mpmu_driver
 #undef MPMU_CSPMU_VARIANTS
 #define module_mpmu_driver(...)		static struct mpmu_driver mpmu_this_driver = { __VA_ARGS__ }
-#define MPMU_CSPMU_VARIANTS(list)	MPMU_CSPMU_DECLARE(list) __alias(these_variants); \
+#define MPMU_CSPMU_VARIANTS(list)	TABLE_ALIAS(list, these_variants); \
 					static const struct mpmu_cspmu_variant these_variants[]
 
 #include TABLE_SOURCE

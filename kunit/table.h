@@ -4,6 +4,10 @@
 
 #include "rig.h"
 
+#define TABLE_MOST_VARIANTS	32
+#define TABLE_ALIAS(list, target) \
+	extern const struct mpmu_cspmu_variant list[TABLE_MOST_VARIANTS] __alias(target)
+
 /* What one file of vendors/ holds: a driver or CoreSight variants. The other is empty. */
 struct table_file {
 	const struct mpmu_driver *driver;

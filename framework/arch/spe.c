@@ -52,11 +52,13 @@ static u64 postpone_sample(struct perf_event *event, bool reload)
 {
 	u64 count;
 
-	if (reload)
-		return local64_xchg(&event->hw.period_left, LONGEST_INTERVAL);
-
-	count = read_sysreg_s(SYS_PMSICR_EL1);
-	write_sysreg_s(LONGEST_INTERVAL, SYS_PMSICR_EL1);
+	if (reload) {
+		count = local64_read(&event->hw.period_left);
+		local64_set(&event->hw.period_left, LONGEST_INTERVAL);
+	} else {
+		count = read_sysreg_s(SYS_PMSICR_EL1);
+		write_sysreg_s(LONGEST_INTERVAL, SYS_PMSICR_EL1);
+	}
 	return count;
 }
 
