@@ -44,6 +44,19 @@ static inline void mpmu_hrtimer_setup(struct hrtimer *timer,
 #endif
 }
 
+/*
+ * Migration makes a software leader forget that its group has hardware members.
+ * For the next one, Linux 6.1 would move the group to the context that it is in
+ * already, and deadlock on that context's mutex. The caller holds it.
+ */
+static inline void mpmu_mend_leader(struct perf_event *leader, struct pmu *pmu)
+{
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
+	if (leader->ctx->pmu == pmu)
+		leader->group_caps &= ~PERF_EV_CAP_SOFTWARE;
+#endif
+}
+
 /* All that follows Linux 6.1's perf_event_attr is config3, config4 and so on. */
 static inline bool mpmu_has_later_config(const struct perf_event_attr *attr)
 {

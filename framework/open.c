@@ -104,6 +104,7 @@ static const char *check_group(struct mpmu *pmu, struct perf_event *event)
 	/* A new leader has no context yet, so its siblings must not be walked. */
 	if (leader == event)
 		return NULL;
+	mpmu_mend_leader(leader, event->pmu);
 	why = try_member(&trial, leader);
 	for_each_sibling_event(sibling, leader)
 		why = why ?: try_member(&trial, sibling);

@@ -21,6 +21,19 @@ static void owner_goes_offline(void)
 	CHECK_EQ(event_count(meter->fd), 110);
 }
 
+/* Unaided, Linux 6.1 deadlocks in the last open. */
+static void moved_software_group_grows(void)
+{
+	const struct device *dev = board_device(SLICED);
+	int leader = event_open_software(pmu_owner(dev->name), 0), late;
+
+	device_open(dev, device_nth(dev, 0), leader, 0);
+	board_unplug(pmu_owner(dev->name));
+	late = device_open(dev, device_nth(dev, 1), leader, 0);
+	device_inject(dev, device_nth(dev, 1), 10);
+	CHECK_EQ(event_count(late), 10);
+}
+
 /* A PMU that was busy when its node came back is still away from it. */
 static void start_at_home(void)
 {
@@ -194,6 +207,7 @@ const struct ktap_case hotplug_cases[] = {
 	{ "K15 a tied PMU waits for its CPUs", tied_pmu_loses_power, NULL },
 	{ "K15 an event is closed while its PMU has no power", close_without_power, NULL },
 	{ "K15 groups move whole", groups_move_whole, NULL },
+	{ "K15 a software leader takes a member after a move", moved_software_group_grows, NULL },
 	{ "K15 events are opened while CPUs go up and down", open_during_hotplug, NULL },
 	{ }
 };
