@@ -54,7 +54,8 @@ class Kernel:
     def make(self, args: process.Argv, check: bool = True) -> subprocess.CompletedProcess[str]:
         """Run Kbuild. Type information for modules would need pahole and vmlinux."""
         argv: process.Argv = ["make", "-s", f"-j{process.CPUS}", "-C", self.build,
-                              *_arch(self.name), "CONFIG_DEBUG_INFO_BTF_MODULES=", *args]
+                              *_arch(self.name), "CONFIG_DEBUG_INFO_BTF_MODULES=",
+                              "CONFIG_PAHOLE_VERSION=$(PAHOLE_VERSION)", *args]
         if self.name == "newest":
             return trixie.run(argv, check=check, packages=_TRIXIE_COMPILER)
         debian.install_cross_compiler()
