@@ -261,7 +261,8 @@ static void overflow(struct sequence *seq)
 	uint64_t eighth = 1ULL << (seq->dev->width - 3);
 	uint64_t count = dice_bits() % ((device_interrupts(seq->dev) ? 8 : 4) * eighth);
 
-	if (!device_interrupts(seq->dev) && (seq->unread + count) / eighth >= 5) {
+	/* Not their sum, which can overflow for a 64-bit counter. */
+	if (!device_interrupts(seq->dev) && seq->unread >= 5 * eighth - count) {
 		reference_check_all(&seq->ref);
 		seq->unread = 0;
 	}
