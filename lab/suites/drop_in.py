@@ -24,7 +24,10 @@ CLEAN = Shell("reset the models that Linux does not clean",
               "model list | awk '/^(dmc620|nvidia|ampere|coresight)/ { print $4 }' |"
               " xargs -rn 1 model reset")
 # Linux's DDR driver would take the TAD too, which has the same ACPI ID.
-LOAD = Shell("load", "modprobe marvell_cn10k_tad_pmu && coldplug")
+# Its Ampere PMUs are numbered as they bind, so none may be probed before their module is there.
+LOAD = Shell("load", """
+    echo 0 > /sys/bus/platform/drivers_autoprobe && modprobe ampere_cspmu &&
+    echo 1 > /sys/bus/platform/drivers_autoprobe && modprobe marvell_cn10k_tad_pmu && coldplug""")
 
 
 @dataclass(frozen=True)
