@@ -62,7 +62,8 @@ _SCRIPTS = {
     "offline": "cd /sys/devices/system/cpu/cpu1 && echo 0 > online &&"
                f" {_STAT} mcu_clock -- true && echo 1 > online",
     "removed": f"modprobe lab_device && cd /sys/kernel/debug/lab_device && {_STAT} ib_tlp_pr --"
-               f" sh -c 'cat /sys/bus/event_source/devices/{_PEM}/platform_device > unbind'",
+               f" sh -c 'echo $(cat /sys/bus/event_source/devices/{_PEM}/platform_device)"
+               " > unbind'",
     "list": "modprobe -r mmio_pmu_pem && mmio-pmu list",
 }
 
