@@ -85,14 +85,18 @@ static bool find_name(struct device *dev)
 	return has_address(dev->name, dev);
 }
 
-static bool opens(struct device *dev)
+/*
+ * Being in sysfs proves nothing. A new PMU is there a moment before it takes
+ * events, and a removed one can leave between any two looks at it.
+ */
+bool takes_event(struct device *dev, const struct event *event)
 {
 	int fd;
 
-	if (!find_name(dev))
-		return false;
 	device_refresh(dev);
-	fd = device_try_open(dev, device_nth(dev, 0), NO_GROUP, EVENT_DISABLED);
+	if (dev->type < 0)
+		return false;
+	fd = device_try_open(dev, event, NO_GROUP, EVENT_DISABLED);
 	if (fd >= 0)
 		event_close(fd);
 	return fd >= 0;
@@ -100,7 +104,8 @@ static bool opens(struct device *dev)
 
 void await_pmu(struct device *dev)
 {
-	REQUIRE_MSG(EVENTUALLY(opens(dev)), "%s did not appear", dev->name);
+	REQUIRE_MSG(EVENTUALLY(find_name(dev) && takes_event(dev, device_nth(dev, 0))),
+		    "%s did not appear", dev->name);
 }
 
 void drivers_load(void)
@@ -138,11 +143,13 @@ static struct platform *platform_of(const struct device *dev)
 {
 	struct platform *platform = &platforms[dev->model->index];
 	const char *name = pmu_file(dev->name, "platform_device");
+	const char *path = pmu_file(dev->name, "firmware_path");
 
 	REQUIRE(dev->model->index < ARRAY_SIZE(platforms));
-	if (name && has_address(dev->name, dev) && !platform->unbound && !platform->removed) {
+	if (name && path && has_address(dev->name, dev) && !platform->unbound &&
+	    !platform->removed) {
 		snprintf(platform->name, sizeof(platform->name), "%s", name);
-		platform->from_apmt = !strncmp(pmu_file(dev->name, "firmware_path"), "APMT:", 5);
+		platform->from_apmt = !strncmp(path, "APMT:", 5);
 	}
 	return platform;
 }

@@ -10,25 +10,11 @@ static void unload(void *name)
 		CHECK_EQ(module_try_unload(name), 0);
 }
 
-/* perf lists a PMU in sysfs a moment before it takes events. */
-static bool takes_events(struct device *dev)
-{
-	int fd;
-
-	if (pmu_type(dev->name) < 0)
-		return false;
-	device_refresh(dev);
-	fd = device_try_open(dev, &(struct event){ }, NO_GROUP, EVENT_DISABLED);
-	if (fd >= 0)
-		event_close(fd);
-	return fd >= 0;
-}
-
 static struct device external_device(const char *name, const struct model *model)
 {
 	struct device dev = { .model = model, .name = name, .width = model->info.width };
 
-	REQUIRE_MSG(EVENTUALLY(takes_events(&dev)), "%s did not appear", name);
+	REQUIRE_MSG(EVENTUALLY(takes_event(&dev, &(struct event){ })), "%s did not appear", name);
 	device_add_format(&dev, "event", "config:0-7");
 	return dev;
 }

@@ -94,6 +94,7 @@ void platform_unbind(struct device *dev);
 void platform_bind(struct device *dev);
 void platform_remove(struct device *dev);
 void platform_restore(struct device *dev);
+bool takes_event(struct device *dev, const struct event *event);
 /* Wait for a PMU of the device's name that accepts events. */
 void await_pmu(struct device *dev);
 
