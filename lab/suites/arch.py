@@ -24,7 +24,9 @@ def _cpu(width: str, edge: str, spe: str) -> str:
 _CAPABLE = Guest(board=None, cpus=2, nodes=1, cpu=_cpu("12", "1", "3"),
                  stock_modules=["arm_spe_pmu"])
 # One instruction is one cycle, and time stands still while the host is busy, so counts are exact.
-_EXACT = dataclasses.replace(_CAPABLE, qemu_args=["-icount", "shift=0,sleep=off"])
+# perf would throttle the sampling cases where it finds the interrupt handler slow.
+_EXACT = dataclasses.replace(_CAPABLE, qemu_args=["-icount", "shift=0,sleep=off"],
+                             append="sysctl.kernel.perf_cpu_time_max_percent=0")
 
 _FILES = "(cd /sys/bus/event_source/devices && grep -r . arm*/format arm*/caps | sort)"
 _NOT_LOADED = Shell("nothing loads the module",
@@ -41,11 +43,6 @@ def _cases(*groups: str) -> list[Shell]:
     return [Ktap(f"arch-hooks {group}") for group in groups]
 
 
-def _scheduling(feature: str, kernel: str) -> str:
-    """The debug kernel drops a few samples more than the case allows, even with its own driver."""
-    return f"{feature}-scheduling{' !sampling' if kernel == 'debug' else ''}"
-
-
 def _job(name: str, machine: Guest, kernel: str, steps: Sequence[Shell], firmware: str = "dt",
          tool: bool | str = False, expect: Sequence[str] = ()) -> Boot:
     guest = dataclasses.replace(machine, kernel=kernel, firmware=firmware, steps=steps, perf=tool,
@@ -55,9 +52,9 @@ def _job(name: str, machine: Guest, kernel: str, steps: Sequence[Shell], firmwar
 
 def _features(kernel: str, firmware: str, tool: bool | str) -> Boot:
     """Everything that the three features promise. Without `tool`, perf is left out."""
-    mainline = [*_cases("threshold", _scheduling("threshold", kernel), "filter"),
+    mainline = [*_cases("threshold", "threshold-scheduling", "filter"),
                 *([*perf.THRESHOLD, perf.FILTER] if tool else [])]
-    edge = [*_cases("edge", _scheduling("edge", kernel)), *([perf.EDGE] if tool else [])]
+    edge = [*_cases("edge", "edge-scheduling"), *([perf.EDGE] if tool else [])]
     if kernel == "6.1":
         bare = [*_cases("bare"), *([perf.refused("threshold=2", "unknown term")] if tool else [])]
         steps = [*bare, _LOAD, *mainline, *_cases("spe-hook"), *edge]
@@ -116,8 +113,7 @@ def _mixed() -> Boot:
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
-    yield _job("edge", _EXACT, "debug",
-               [_LOAD, *_cases("edge", _scheduling("edge", "debug"), "unload")])
+    yield _job("edge", _EXACT, "debug", [_LOAD, *_cases("edge", "edge-scheduling", "unload")])
     yield from (_features(kernel, "dt", True) for kernel in ("6.1", "6.12", "newest"))
     yield _with_manual(_features("6.1", "acpi", False))
     yield _races("6.1")

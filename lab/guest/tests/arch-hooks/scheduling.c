@@ -120,21 +120,35 @@ static unsigned int count_samples(const struct perf_event_mmap_page *page)
 	return samples;
 }
 
+/* Under -icount, a CPU counts on during the other's turn, but takes no interrupt. */
+static void spin_alone(const struct counters *group, int cpu)
+{
+	cpu_run_on(cpu);
+	cpu_unplug(!cpu);
+	counters_run(group, spin);
+	cpu_set_online(!cpu, true);
+}
+
+/* User mode only: a debug kernel can keep interrupts off for several periods. */
 static void sampling(void)
 {
-	union request event = request(cpu_pmu(), mode->terms);
-	struct counters group = counters_open(THIS_TASK, ANY_CPU, false);
+	union request cycles = request(cpu_pmu(), CYCLES), event = request(cpu_pmu(), mode->terms);
+	struct counters group = { .pid = THIS_TASK, .cpu = ANY_CPU };
 	size_t size = 2 * getpagesize();
 	uint64_t periods;
 	void *ring;
 	int fd;
 
+	cycles.attr.exclude_kernel = 1;
+	group.cycles = request_open(&cycles, group.pid, group.cpu, NO_GROUP);
+	event.attr.exclude_kernel = 1;
 	event.attr.sample_period = OVERFLOW_PERIOD;
 	fd = counters_try_add(&group, &event);
 	ring = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	REQUIRE(ring != MAP_FAILED);
 
-	counters_run(&group, spin_everywhere);
+	for (int i = 0; i < 6; i++)
+		spin_alone(&group, i % 2);
 	check_rate(&group, fd, mode->per_period, MANY_INTERVALS);
 	periods = event_count(fd) / OVERFLOW_PERIOD;
 	CHECK(periods > 10);
