@@ -19,6 +19,15 @@ _FABRIC_NODE = """/ {
         reg = <0x1500 0x0 0x0 0x1000>;
     };
 };"""
+_SLICED_NODE = """/ {
+    pmu@160000000000 {
+        compatible = "example,sliced-pmu";
+        reg = <0x1600 0x0 0x0 0x40000>;
+        example,slices = <4>;
+        example,slice-pitch = <0x10000>;
+        example,slice-size = <0x1000>;
+    };
+};"""
 # Hotplug and unloading otherwise spend most of their time waiting for grace periods.
 _QUICK_RCU = "rcupdate.rcu_expedited=1"
 # One host thread runs the CPUs in turn, by a clock that counts instructions and skips idle time.
@@ -45,11 +54,18 @@ def _external_modules(kernel: kernels.Kernel) -> list[Path]:
 
 def _scenarios(guest: Guest, long: bool) -> list[Result]:
     steps = [Ktap("lifetime maxcpus=1", "first CPU"),
-             Ktap("lifetime !boot:" + ("" if long else " !long:"), "all CPUs")]
+             Ktap("lifetime !boot: !slices:" + ("" if long else " !long:"), "all CPUs")]
     return boot(dataclasses.replace(
         guest, steps=steps, append=f"{guest.append} maxcpus=1", allow=_PROVOKED,
         modules=_external_modules(kernels.get(guest.kernel)), dts=_FABRIC_NODE,
         devices=["lab-fujitsu,base=0x150000000000"], tables=[_EXTERNAL / "fabric.asl"])).results
+
+
+def _narrow_slices() -> list[Result]:
+    return boot(Guest("debug", "dt", None, [Ktap("lifetime slices:")], cpus=2, nodes=1,
+                      devices=["lab-tad,base=0x160000000000,slices=4,stride=0x10000,width=32"],
+                      dts=_SLICED_NODE, modules=_external_modules(kernels.get("debug")),
+                      qemu_args=_IN_TURN)).results
 
 
 def _kexec_tools() -> dict[str, Path]:
@@ -83,6 +99,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
         yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest, long))
         if kernel == "6.12" or (tier == "full" and firmware == "acpi"):
             yield Check(f"kexec-{kernel}-{firmware}", functools.partial(_kexec, guest))
+    yield Check("narrow-slices", _narrow_slices)
     if tier == "full":
         yield Boot("families", Guest("6.12", "acpi", "families", append=_QUICK_RCU,
                                      qemu_args=_IN_TURN, steps=[Ktap("lifetime 'every device'")]))

@@ -123,8 +123,11 @@ static void tad_setup(LabPmu *pmu, Error **errp)
         error_setg(errp, "slices= or stride= leaves no room for the registers");
         return;
     }
+    if (!pmu->width || pmu->width > 64) {
+        error_setg(errp, "width must be 1 to 64");
+        return;
+    }
     pmu->counters = COUNTERS;
-    pmu->width = 64;
     pmu->features = MODEL_HAS_ATOMIC64;
     tad->prf = g_malloc0_n(pmu->slices, sizeof(*tad->prf));
     lab_pmu_map(pmu, 0, pmu->slices * tad->stride);
@@ -133,6 +136,8 @@ static void tad_setup(LabPmu *pmu, Error **errp)
 static Property tad_properties[] = {
     DEFINE_PROP_UINT32("slices", LabTad, parent.slices, 48),
     DEFINE_PROP_UINT64("stride", LabTad, stride, 16 * MiB),
+    /* No real TAD is narrower; tests of the core need a sliced one that is. */
+    DEFINE_PROP_UINT32("width", LabTad, parent.width, 64),
     DEFINE_PROP_END_OF_LIST(),
 };
 

@@ -3,6 +3,8 @@
 #include "lifetime.h"
 
 #define FABRIC_BASE 0x150000000000
+#define SLICED_BASE 0x160000000000
+#define SLICED_MAX_RATE 1000000000
 
 static void unload(void *name)
 {
@@ -41,6 +43,45 @@ static void backend(void)
 	meters_close();
 	CHECK_EQ(module_try_unload("example_fabric"), 0);
 	CHECK_EQ(pmu_type(dev.name), -1);
+}
+
+/* Run @busy of the slices at their top rate, unread, until each has wrapped 3.5 times. */
+static void race_slices(const struct device *dev, unsigned int busy)
+{
+	uint64_t slice_wrap_ns = device_lap(dev) * NS_PER_SECOND / SLICED_MAX_RATE;
+	struct meter *meter = meter_open_event(dev, device_event(dev, 1, "event=1"));
+	struct model_traffic flow = {
+		.event = 1, .count = SLICED_MAX_RATE, .placement = MODEL_ONE_SLICE
+	};
+	int flows[MODEL_MAX_FLOWS];
+
+	watch_start(dev);
+	for (flow.slice = 0; flow.slice < busy; flow.slice++)
+		flows[flow.slice] = model_flow_start(dev->model, MODEL_PER_SECOND, &flow);
+	sleep_ms(slice_wrap_ns * 7 / 2 / NS_PER_MS);
+	for (unsigned int i = 0; i < busy; i++)
+		meter->expected += model_flow_stop(dev->model, flows[i]);
+
+	CHECK_RANGE(model_stats(dev->model).longest_gap_ns, 1,
+		    slice_wrap_ns / dev->model->info.slices / 2);
+	CHECK(meter->expected > 3 * busy * device_lap(dev));
+	meter_check(meter);
+	meter_close(meter);
+}
+
+static void narrow_slices(void)
+{
+	const struct model *model = model_by_base(SLICED_BASE);
+	struct device dev;
+
+	REQUIRE(model);
+	dev = external_device("example_sliced", model);
+	race_slices(&dev, 1);
+	race_slices(&dev, model->info.slices);
+
+	watch_start(&dev);
+	watch_outwait_polls();
+	CHECK_EQ(watch_accesses(&dev), 0);
 }
 
 static void count_on_variant(const struct model *model)
@@ -131,6 +172,7 @@ static void wrong_variants(void)
 
 const struct ktap_case external_cases[] = {
 	{ "external: a backend counts", backend, NULL },
+	{ "slices: K3 narrow slices wrap unread, one or all", narrow_slices, NULL },
 	{ "external: a CoreSight variant counts", variant, NULL },
 	{ "external: a variant arrives under an open event", variant_arrives_under_an_event, NULL },
 	{ "external: wrong tables are refused by name", wrong_tables, NULL },
