@@ -4,7 +4,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lab.host.spec import Guest, Ktap
+from lab.host.spec import Guest, Ktap, Shell
 from lab.host.suite import Boot, Job, Tier, matrix
 
 # Two CPUs are enough for the server board, and much cheaper to emulate than four.
@@ -13,12 +13,14 @@ _CORESIGHT = Guest(board="coresight", timeout=1800)
 # The server's later PEMs and memory controllers are like the first.
 _NO_TWINS = "!_8e1 !_8e2 !_8e3 !mcu_pmu_1 !mcu_pmu_2 !mcu_pmu_3"
 _RANDOM = "SEED=1 OPERATIONS=600 random"
+# K14: what the CPU's own events must do beside the drivers is what they do without them.
+_DRIVERLESS = [Shell("unload", "unload-drivers.sh"), Ktap("perf-tool others.", "no drivers")]
 # Each kernel meets the perf of its own time.
 _PERF: dict[str, bool | str] = {"6.1": "old", "newest": "new"}
 
 
 def _server(kernel: str, firmware: str) -> Job:
-    steps = [Ktap("counting"), Ktap("perf-tool"), Ktap(_RANDOM, "random")]
+    steps = [Ktap("counting"), Ktap("perf-tool"), Ktap(_RANDOM, "random"), *_DRIVERLESS]
     return Boot(f"server-{kernel}-{firmware}", replace(
         _SERVER, kernel=kernel, firmware=firmware, steps=steps, perf=_PERF.get(kernel, True)))
 
@@ -59,6 +61,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
         if (kernel, firmware) == ("6.12", "dt") or (tier, firmware) == ("full", "acpi"):
             yield _coresight(kernel, firmware)
     yield _cautious("server", _SERVER)
-    yield Boot("new-perf", replace(_SERVER, steps=[Ktap("perf-tool others. refused.")], perf="new"))
+    yield Boot("new-perf", replace(_SERVER, perf="new",
+                                   steps=[Ktap("perf-tool others. refused."), *_DRIVERLESS]))
     if tier == "full":
         yield _cautious("coresight", _CORESIGHT)
