@@ -98,6 +98,10 @@ def _figures(run: Run) -> Iterator[Result]:
                 [192_000_000, 64_000_000, 0, 0, 256_000_000])
     yield _same("PCIe bytes", _volumes(volume["pem_inbound_bandwidth"]),
                 [64_000_000, 0, 0, 0, 64_000_000])
+    *rows, total = (part["value"] for part in (*volume["mcu_read_bandwidth"]["pmus"],
+                                               volume["mcu_read_bandwidth"]["total"]))
+    yield Result("a total rate is the sum of its rows",
+                 math.isclose(total, sum(rows), rel_tol=1e-12), f"{rows} and {total}")
     yield _same("a total ratio is of the summed counts, and 0/0 is missing",
                 _values(volume["mcu_row_hit_ratio"]), [90, 10, None, None, 70])
     yield _same("all metrics fit at once",

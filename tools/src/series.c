@@ -54,21 +54,45 @@ static double lookup(const struct expr *leaf, const void *context)
 	return sum;
 }
 
-static struct result evaluate(const struct metric *metric, struct vec rows)
+static double row_seconds(const struct row *row)
 {
-	struct result result = { .share = 1 };
-	struct scope scope = { .rows = rows };
+	const struct counter *counter;
+	double sum = 0;
+
+	vec_for_each(counter, &row->counters)
+		sum += counter->seconds;
+	return sum / row->counters.len;
+}
+
+/*
+ * The rows are read one after another, so their times differ. Divided by this
+ * mean, which is weighted by their values, summed counts give the sum of their rates.
+ */
+static double total_seconds(const struct vec *rows)
+{
+	double plain = 0, weighted = 0, weights = 0;
+	const struct row *row;
+
+	vec_for_each(row, rows) {
+		double weight = isnan(row->result.value) ? 0 : fabs(row->result.value);
+
+		plain += row->result.seconds;
+		weighted += weight * row->result.seconds;
+		weights += weight;
+	}
+	return weights && isfinite(weighted) ? weighted / weights : plain / rows->len;
+}
+
+static struct result evaluate(const struct metric *metric, struct vec rows, double seconds)
+{
+	struct result result = { .seconds = seconds, .share = 1 };
+	struct scope scope = { .rows = rows, .seconds = seconds };
 	const struct counter *counter;
 	const struct row *row;
 
-	vec_for_each(row, &rows) {
-		vec_for_each(counter, &row->counters) {
-			scope.seconds += counter->seconds / row->counters.len / rows.len;
-			if (counter->share < result.share)
-				result.share = counter->share;
-		}
-	}
-	result.seconds = scope.seconds;
+	vec_for_each(row, &rows)
+		vec_for_each(counter, &row->counters)
+			result.share = fmin(result.share, counter->share);
 	result.value = expr_eval(metric->expr, lookup, &scope) * metric->scale;
 	if (!isfinite(result.value))
 		result.value = NAN;
@@ -83,7 +107,7 @@ void series_update(struct series *series)
 		void *alone[] = { row, NULL };
 
 		counters_read(row);
-		row->result = evaluate(series->metric, (struct vec){ alone, 1 });
+		row->result = evaluate(series->metric, (struct vec){ alone, 1 }, row_seconds(row));
 	}
-	series->total = evaluate(series->metric, series->rows);
+	series->total = evaluate(series->metric, series->rows, total_seconds(&series->rows));
 }
