@@ -61,6 +61,10 @@ _SCRIPTS = {
     "too few files": "ulimit -n 20; ! mmio-pmu stat -n 1 pcie",
     "offline": "cd /sys/devices/system/cpu/cpu1 && echo 0 > online &&"
                f" {_STAT} mcu_clock -- true && echo 1 > online",
+    "back": f"cd /sys/devices/system/cpu/cpu1 && {_STAT} -I 20 act_sent -- sh -c '"
+            "await() { n=$(($(wc -l < /out/back) + $1));"
+            " until [ $(wc -l < /out/back) -ge $n ]; do sleep .02; done; };"
+            " await 1; echo 0 > online; await 8; echo 1 > online; await 2'",
     "removed": f"modprobe lab_device && cd /sys/kernel/debug/lab_device && {_STAT} ib_tlp_pr --"
                f" sh -c 'echo $(cat /sys/bus/event_source/devices/{_PEM}/platform_device)"
                " > unbind'",
@@ -140,6 +144,12 @@ def _scheduling(run: Run) -> Iterator[Result]:
                 _values(_metrics(run, "never")["rd_sent/rank=2"]), [None, 0, 0, 0, None])
     yield _same("a PMU whose CPUs are offline is missing",
                 _values(_metrics(run, "offline")["mcu_clock"]), [0, 0, None, None, None])
+    reports = [json.loads(line)["metrics"][0]["pmus"] for line in run.files["back"].splitlines()]
+    back = 1 + max(number for number, pmus in enumerate(reports) if pmus[2]["value"] is None)
+    yield Result("the report after an outage does not cover the outage",
+                 reports[back][2]["seconds"] < sum(pmus[0]["seconds"]
+                                                   for pmus in reports[back - 3:back + 1]),
+                 str(reports[back - 3:back + 1]))
     yield _same("a removed PMU is missing",
                 _values(_metrics(run, "removed")["ib_tlp_pr"]), [None, 0, 0, 0, None])
 

@@ -198,20 +198,24 @@ void counters_read(struct row *row)
 	size_t members = row->grouped ? row->counters.len : 1;
 	ssize_t size = sizeof(struct group_reading) + members * sizeof(uint64_t);
 	struct group_reading *group = zalloc(size);
-	bool valid = false;
+	bool valid = false, owned = false;
 
 	for (size_t i = 0; i < row->counters.len; i++) {
 		struct counter *counter = row->counters.at[i];
 		struct reading now = counter->last;
 
-		/* Without an owner the events stand still, which would look like no traffic. */
-		if (i % members == 0)
-			valid = read(counter->fd, group, size) == size && pmu_owner(row->pmu) >= 0;
+		if (i % members == 0) {
+			valid = read(counter->fd, group, size) == size;
+			owned = pmu_owner(row->pmu) >= 0;
+		}
 		if (valid) {
 			now.count = group->counts[i % members];
 			now.enabled = group->enabled;
 			now.running = group->running;
 		}
+		/* Without an owner the events stand still, which would look like no traffic. */
+		if (!owned)
+			counter->last = now;
 		advance(counter, now);
 	}
 	free(group);
