@@ -102,7 +102,25 @@ def _folders() -> Iterator[Result]:
                         name="Compat must match the whole identifier")
 
 
+def _overrides() -> Iterator[Result]:
+    """A total has one formula and one assumption, so a PMU that differs in either stays out."""
+    with desk.with_pmus() as at:
+        at.write("all/inner.json", _file())
+        at.write("all/outer.json", _file(MetricName="outer", MetricExpr="2 * mine"))
+        for name, changes, assumption in (
+                ("formula", {"MetricExpr": "4 * hits / reads"}, None),
+                ("assumption", {"BriefDescription": "Assumes much."}, "Assumes much.")):
+            at.write("one.json", _file(Unit="toy_pmu_2", **changes))
+            report = at.run("mmio-pmu stat --json -n 1 -I 10 --metrics all --metrics one.json"
+                            " outer 2> /dev/null").stdout
+            got = [([pmu["name"] for pmu in metric["pmus"]], metric["assumption"])
+                   for metric in json.loads(report)["metrics"]]
+            yield Result(f"an inner metric has another {name} on one PMU", got == [
+                (["toy_pmu_1", "toy_pmu_10"], None), (["toy_pmu_2"], assumption)], str(got))
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("malformed", _malformed)
     yield Check("spellings", _spellings)
     yield Check("folders", _folders)
+    yield Check("overrides", _overrides)

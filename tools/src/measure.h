@@ -51,6 +51,7 @@ struct series {
 	const char *filter;
 	const char *label;	/* name/filter/ */
 	const char *assumption;
+	const char *inner_formulas;
 	struct vec rows;
 	struct result total;
 };

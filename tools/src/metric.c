@@ -162,6 +162,7 @@ static char *collect(const struct expr *expr, const struct pmu *pmu, struct need
 	if (nesting == MAX_NESTING)
 		return format("%s refers to itself, or is nested too deeply", inner->name);
 	add_once(&needs->assumptions, inner->assumption);
+	vec_add(&needs->formulas, inner->formula);
 	return collect(inner->expr, pmu, needs, nesting + 1);
 }
 

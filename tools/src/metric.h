@@ -28,6 +28,7 @@ struct needs {
 	struct vec events;	/* terms, such as "act_sent,rank=1" */
 	struct vec caps;
 	struct vec assumptions;
+	struct vec formulas;	/* of the metrics that it names */
 };
 
 struct vec metric_read_file(const char *path);

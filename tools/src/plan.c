@@ -22,14 +22,19 @@ static const struct metric *event_as_metric(const struct pmu *pmu, const char *t
 	return metric;
 }
 
+/* PMUs share a series, and so a total, only if the metric means the same on each. */
 static struct series *find_series(struct vec *plan, const struct metric *metric,
 				  const char *filter, const struct needs *needs)
 {
+	const char *inner_formulas = vec_join(&needs->formulas, ";");
+	const char *assumption = vec_join(&needs->assumptions, " ");
 	struct series *series;
 
 	vec_for_each(series, plan)
 		if (streq(series->metric->name, metric->name) && streq(series->filter, filter) &&
 		    streq(series->metric->formula, metric->formula) &&
+		    streq(series->inner_formulas, inner_formulas) &&
+		    streq(series->assumption, assumption) &&
 		    streq(series->metric->unit, metric->unit) &&
 		    series->metric->scale == metric->scale)
 			return series;
@@ -38,7 +43,8 @@ static struct series *find_series(struct vec *plan, const struct metric *metric,
 	series->metric = metric;
 	series->filter = filter;
 	series->label = *filter ? format("%s/%s/", metric->name, filter) : metric->name;
-	series->assumption = vec_join(&needs->assumptions, " ");
+	series->assumption = assumption;
+	series->inner_formulas = inner_formulas;
 	vec_add(plan, series);
 	return series;
 }
