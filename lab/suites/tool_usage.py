@@ -89,6 +89,16 @@ def _list() -> Iterator[Result]:
                          names == [f"toy_pmu_{number}" for number in numbers], str(names))
 
 
+def _terminal() -> Iterator[Result]:
+    """The desk's PMUs have no device, so their values are missing, but the reports are made."""
+    with desk.with_pmus() as at:
+        for arguments, in_place in (("-n 3", True), ("-- sleep .5", False)):
+            shown = at.run(f"TERM=vt100 script -qec 'mmio-pmu stat reads -I 10 {arguments}'"
+                           " /dev/null < /dev/null").stdout
+            yield Result(f"stat {arguments} {'erases' if in_place else 'keeps'} what is on screen",
+                         "s elapsed" in shown and ("\033[J" in shown) == in_place, shown[-2000:])
+
+
 def _unbound() -> Iterator[Result]:
     with desk.empty() as at:
         at.add_device("serial", "acpi:ARMH0011:")
@@ -155,6 +165,7 @@ def _help() -> Iterator[Result]:
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("errors", _errors)
     yield Check("list", _list)
+    yield Check("terminal", _terminal)
     yield Check("unbound", _unbound)
     yield Check("device-ids", _device_ids)
     yield Check("help", _help)

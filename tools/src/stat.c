@@ -126,6 +126,13 @@ static void update(const struct run *run)
 		series_update(series);
 }
 
+/* A command shares the terminal, and redrawing would erase what it prints. */
+static bool redraws(const struct run *run)
+{
+	return !run->options->command && run->options->count != 1 && isatty(fileno(run->out)) &&
+	       !streq(getenv("TERM") ?: "", "dumb");
+}
+
 static void report(const struct run *run)
 {
 	const struct options *options = run->options;
@@ -141,8 +148,7 @@ static void report(const struct run *run)
 		report_csv(run->out, &run->plan, time);
 	else if (options->prometheus && !options->output)
 		return;
-	else if (options->interval_ms && options->count != 1 && isatty(fileno(run->out)) &&
-		 !streq(getenv("TERM") ?: "", "dumb"))
+	else if (redraws(run))
 		report_table_in_place(run->out, &run->plan, time);
 	else
 		report_table(run->out, &run->plan, time);
