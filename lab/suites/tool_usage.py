@@ -38,6 +38,7 @@ _WRONG_REQUESTS = {
     "list toy_pnu_2": "the nearest name is 'toy_pmu_2'",
     "stat toy_hit_ration": "the nearest name is 'toy_hit_ratio'",
     "stat cahce": "the nearest name is 'cache'",
+    "stat bandwidth": "no PMU here has a metric in the group 'bandwidth'",
     "stat toy_pmu/raeds/": "the nearest name is 'reads'",
     "stat reads/rnak=1/": "no filter 'rnak'; the nearest name is 'rank'",
     "stat reads/rank=16/": "rank=16 is too large: toy_pmu_1 takes at most 15",

@@ -24,6 +24,16 @@ const char *metric_file_of(const char *name)
 	return NULL;
 }
 
+bool metric_group_exists(const char *name)
+{
+	const struct metric *metric;
+
+	vec_for_each(metric, &all_metrics)
+		if (vec_has_string(&metric->groups, name))
+			return true;
+	return false;
+}
+
 const struct metric *pmu_metric(const struct pmu *pmu, const char *name)
 {
 	const struct metric *metric;

@@ -36,6 +36,7 @@ struct vec metric_read_file(const char *path);
 void metrics_attach(const struct vec *pmus, const struct vec *extra_paths);
 const struct metric *pmu_metric(const struct pmu *pmu, const char *name);
 const char *metric_file_of(const char *name);
+bool metric_group_exists(const char *name);
 char *metric_needs(const struct metric *metric, const struct pmu *pmu, struct needs *needs);
 
 #endif

@@ -186,6 +186,9 @@ static void exit_unknown_name(const struct vec *pmus, const char *name)
 	if (file)
 		errx(EXIT_FAILURE, "%s: metric '%s' is for no PMU here; see its Unit and Compat",
 		     file, name);
+	if (metric_group_exists(name))
+		errx(EXIT_FAILURE,
+		     "no PMU here has a metric in the group '%s'; see 'mmio-pmu list'", name);
 	vec_for_each(pmu, pmus) {
 		pmu_add_names(pmu, &known);
 		plan_add_names(pmu, &known);
