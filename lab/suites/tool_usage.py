@@ -24,6 +24,7 @@ _WRONG_OPTIONS = {
     "stta": "the nearest name is 'stat'",
     "stat --jsno": "the nearest name is '--json'",
     "stat -x": "unknown option '-x'",
+    "stat --json -ae": "unknown option '-a'",
     "stat -I": "-I needs a value",
     "stat -I 0": "from 10 to",
     "stat -I 1s": "not '1s'",

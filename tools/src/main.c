@@ -88,7 +88,7 @@ static void exit_unknown_option(const char *word)
 static const char *parse_options(int argc, char **argv, struct options *options)
 {
 	const char *subcommand = NULL;
-	int option;
+	int option, word = optind;
 
 	/* The leading "-" keeps the words in order, so that only "--" starts the command. */
 	while ((option = getopt_long(argc, argv, "-:I:n:o:hV", long_options, NULL)) != -1) {
@@ -132,8 +132,9 @@ static const char *parse_options(int argc, char **argv, struct options *options)
 		case ':':
 			errx(EXIT_USAGE, "%s needs a value", argv[optind - 1]);
 		default:
-			exit_unknown_option(argv[optind - 1]);
+			exit_unknown_option(argv[word]);
 		}
+		word = optind;
 	}
 	if (optind < argc)
 		options->command = argv + optind;
