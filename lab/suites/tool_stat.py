@@ -29,6 +29,8 @@ _OWN_METRICS = [
      "Unit": "tad"},
     {"MetricName": "twin", "MetricExpr": "tad_tag_rd", "MetricGroup": "own", "Unit": "tad"},
     {"MetricName": "twin", "MetricExpr": "act_sent", "MetricGroup": "own", "Unit": _MCU},
+    {"MetricName": "net_rate", "MetricGroup": "own", "Unit": _MCU,
+     "MetricExpr": "(rd_rda_sent - 2 * act_sent) / duration_time"},
     {"MetricName": "two_ranks", "Unit": _MCU,
      "MetricExpr": rf"{_MCU}@act_sent\,rank\=1@ / {_MCU}@act_sent\,rank\=2@"},
     {"MetricName": "five", "Unit": _MCU,
@@ -96,16 +98,20 @@ def _volumes(metric: Any) -> list[int]:
     return [round(part["value"] * part["seconds"]) for part in (*metric["pmus"], metric["total"])]
 
 
+def _adds_up(metric: Any) -> Result:
+    return Result(f"the total of {metric['name']} is the sum of its rows",
+                  math.isclose(metric["total"]["value"],
+                               sum(pmu["value"] for pmu in metric["pmus"]), rel_tol=1e-12),
+                  str(metric))
+
+
 def _figures(run: Run) -> Iterator[Result]:
     volume = _metrics(run, "volume")
     yield _same("bytes read, by controller and in all", _volumes(volume["mcu_read_bandwidth"]),
                 [192_000_000, 64_000_000, 0, 0, 256_000_000])
     yield _same("PCIe bytes", _volumes(volume["pem_inbound_bandwidth"]),
                 [64_000_000, 0, 0, 0, 64_000_000])
-    *rows, total = (part["value"] for part in (*volume["mcu_read_bandwidth"]["pmus"],
-                                               volume["mcu_read_bandwidth"]["total"]))
-    yield Result("a total rate is the sum of its rows",
-                 math.isclose(total, sum(rows), rel_tol=1e-12), f"{rows} and {total}")
+    yield _adds_up(volume["mcu_read_bandwidth"])
     yield _same("a total ratio is of the summed counts, and 0/0 is missing",
                 _values(volume["mcu_row_hit_ratio"]), [90, 10, None, None, 70])
     yield _same("all metrics fit at once",
@@ -123,6 +129,7 @@ def _figures(run: Run) -> Iterator[Result]:
 
     own = _metrics(run, "formats")
     yield _same("arithmetic", own["arithmetic"]["total"]["value"], -1000 + 7500 - 1 + 24)
+    yield _adds_up(own["net_rate"])
     yield _same("a metric of a metric", own["nested"]["total"]["value"], 1.5)
     yield _same("it inherits the assumption", own["nested"]["assumption"],
                 volume["tad_hit_ratio"]["assumption"])

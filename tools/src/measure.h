@@ -52,6 +52,7 @@ struct series {
 	const char *label;	/* name/filter/ */
 	const char *assumption;
 	const char *inner_formulas;
+	bool timed;		/* the formula has duration_time */
 	struct vec rows;
 	struct result total;
 };

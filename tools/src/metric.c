@@ -157,6 +157,8 @@ static char *collect(const struct expr *expr, const struct pmu *pmu, struct need
 
 	if (!expr)
 		return NULL;
+	if (expr->kind == EXPR_DURATION)
+		needs->duration = true;
 	if (expr->kind == EXPR_CAP) {
 		add_once(&needs->caps, expr->name);
 		if (strtod(pmu_cap(pmu, expr->name), NULL) <= 0)

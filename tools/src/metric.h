@@ -29,6 +29,7 @@ struct needs {
 	struct vec caps;
 	struct vec assumptions;
 	struct vec formulas;	/* of the metrics that it names */
+	bool duration;
 };
 
 struct vec metric_read_file(const char *path);

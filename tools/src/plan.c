@@ -45,6 +45,7 @@ static struct series *find_series(struct vec *plan, const struct metric *metric,
 	series->label = *filter ? format("%s/%s/", metric->name, filter) : metric->name;
 	series->assumption = assumption;
 	series->inner_formulas = inner_formulas;
+	series->timed = needs->duration;
 	vec_add(plan, series);
 	return series;
 }

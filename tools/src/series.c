@@ -4,10 +4,15 @@
 
 #include "measure.h"
 
-/* The rows that a formula is evaluated over. As in perf, their counts are summed first. */
+/*
+ * The rows that a formula is evaluated over. As in perf, their counts are summed first.
+ * Rows are read one after another, so their times differ: for a formula with a time
+ * in it, each count is brought to the scope's.
+ */
 struct scope {
 	struct vec rows;
 	double seconds;
+	bool timed;
 };
 
 static const struct counter *row_counter(const struct row *row, const char *terms)
@@ -48,8 +53,12 @@ static double lookup(const struct expr *leaf, const void *context)
 
 		if (leaf->kind == EXPR_CAP)
 			sum += row_cap(row, leaf->name);
+		else if (!counter)
+			return NAN;
+		else if (scope->timed)
+			sum += counter->count * (scope->seconds / counter->seconds);
 		else
-			sum += counter ? counter->count : NAN;
+			sum += counter->count;
 	}
 	return sum;
 }
@@ -64,10 +73,7 @@ static double row_seconds(const struct row *row)
 	return sum / row->counters.len;
 }
 
-/*
- * The rows are read one after another, so their times differ. Divided by this
- * mean, which is weighted by their values, summed counts give the sum of their rates.
- */
+/* Weighted by the rows' values, so that a total rate times its time is the total volume. */
 static double total_seconds(const struct vec *rows)
 {
 	double plain = 0, weighted = 0, weights = 0;
@@ -83,17 +89,17 @@ static double total_seconds(const struct vec *rows)
 	return weights && isfinite(weighted) ? weighted / weights : plain / rows->len;
 }
 
-static struct result evaluate(const struct metric *metric, struct vec rows, double seconds)
+static struct result evaluate(const struct series *series, struct vec rows, double seconds)
 {
 	struct result result = { .seconds = seconds, .share = 1 };
-	struct scope scope = { .rows = rows, .seconds = seconds };
+	struct scope scope = { .rows = rows, .seconds = seconds, .timed = series->timed };
 	const struct counter *counter;
 	const struct row *row;
 
 	vec_for_each(row, &rows)
 		vec_for_each(counter, &row->counters)
 			result.share = fmin(result.share, counter->share);
-	result.value = expr_eval(metric->expr, lookup, &scope) * metric->scale;
+	result.value = expr_eval(series->metric->expr, lookup, &scope) * series->metric->scale;
 	if (!isfinite(result.value))
 		result.value = NAN;
 	return result;
@@ -107,7 +113,7 @@ void series_update(struct series *series)
 		void *alone[] = { row, NULL };
 
 		counters_read(row);
-		row->result = evaluate(series->metric, (struct vec){ alone, 1 }, row_seconds(row));
+		row->result = evaluate(series, (struct vec){ alone, 1 }, row_seconds(row));
 	}
-	series->total = evaluate(series->metric, series->rows, total_seconds(&series->rows));
+	series->total = evaluate(series, series->rows, total_seconds(&series->rows));
 }
