@@ -85,8 +85,11 @@ static int bring_up(struct mpmu *pmu, struct platform_device *pdev)
 	irq = wants_irq(pmu) ? platform_get_irq_optional(pdev, 0) : 0;
 	if (irq == -EPROBE_DEFER)
 		return irq;
-	if (irq > 0)
+	if (irq > 0) {
 		mpmu_hw_silence(pmu);
+		if (mpmu_hw_flags_stick(pmu))
+			return mpmu_refuse(dev, "overflow flags do not clear; see zero_clears");
+	}
 	ret = mpmu_home_join(pmu, max(irq, 0));
 	if (ret)
 		return ret;

@@ -174,6 +174,19 @@ void mpmu_hw_silence(struct mpmu *pmu)
 	mb();
 }
 
+/* True if a silenced device still flags a wrap, for which it would interrupt without end. */
+bool mpmu_hw_flags_stick(struct mpmu *pmu)
+{
+	const struct mpmu_reg *status = &pmu->desc.overflow.status;
+	struct mpmu_bits ours;
+
+	mark_flags(pmu, &ours, true);
+	for (unsigned int i = 0; i < mpmu_bitmap_regs(&pmu->layout, status); i++)
+		if (mpmu_read(pmu, status, i) & ours.reg[i])
+			return true;
+	return false;
+}
+
 /* From any state to an idle device whose shadows and baselines are right. */
 void mpmu_hw_reset(struct mpmu *pmu)
 {

@@ -214,6 +214,7 @@ static inline void mpmu_unplan_unwanted(struct mpmu *pmu, struct mpmu_request *r
 /* hw.c; like count.c, under mpmu.lock but for the init function */
 int mpmu_hw_init(struct mpmu *pmu);
 void mpmu_hw_silence(struct mpmu *pmu);
+bool mpmu_hw_flags_stick(struct mpmu *pmu);
 void mpmu_hw_reset(struct mpmu *pmu);
 void mpmu_hw_global(struct mpmu *pmu, bool on);
 void mpmu_hw_program(struct mpmu *pmu, struct mpmu_slot *slot);

@@ -19,13 +19,18 @@ _FABRIC_NODE = """/ {
         reg = <0x1500 0x0 0x0 0x1000>;
     };
 };"""
-_SLICED_NODE = """/ {
+_ODD_NODES = """/ {
     pmu@160000000000 {
         compatible = "example,sliced-pmu";
         reg = <0x1600 0x0 0x0 0x40000>;
         example,slices = <4>;
         example,slice-pitch = <0x10000>;
         example,slice-size = <0x1000>;
+    };
+    pmu@170000000000 {
+        compatible = "example,wrong-clear";
+        reg = <0x1700 0x0 0x0 0x200>;
+        interrupts = <0 204 4>;
     };
 };"""
 # Hotplug and unloading otherwise spend most of their time waiting for grace periods.
@@ -61,11 +66,15 @@ def _scenarios(guest: Guest, long: bool) -> list[Result]:
         devices=["lab-fujitsu,base=0x150000000000"], tables=[_EXTERNAL / "fabric.asl"])).results
 
 
-def _narrow_slices() -> list[Result]:
-    return boot(Guest("debug", "dt", None, [Ktap("lifetime slices:")], cpus=2, nodes=1,
-                      devices=["lab-tad,base=0x160000000000,slices=4,stride=0x10000,width=32"],
-                      dts=_SLICED_NODE, modules=_external_modules(kernels.get("debug")),
-                      qemu_args=_IN_TURN)).results
+def _odd_tables() -> list[Result]:
+    steps = [Ktap("lifetime slices:"),
+             Shell("flags that do not clear make no PMU",
+                   "[ ! -e /sys/bus/event_source/devices/wrong_clear ]")]
+    devices = ["lab-tad,base=0x160000000000,slices=4,stride=0x10000,width=32",
+               "lab-dmc620,base=0x170000000000,irq=204"]
+    return boot(Guest("debug", "dt", None, steps, cpus=2, nodes=1, devices=devices, dts=_ODD_NODES,
+                      modules=_external_modules(kernels.get("debug")), qemu_args=_IN_TURN,
+                      expect=["wrong_clear .* overflow flags do not clear"])).results
 
 
 def _kexec_tools() -> dict[str, Path]:
@@ -99,7 +108,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
         yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest, long))
         if kernel == "6.12" or (tier == "full" and firmware == "acpi"):
             yield Check(f"kexec-{kernel}-{firmware}", functools.partial(_kexec, guest))
-    yield Check("narrow-slices", _narrow_slices)
+    yield Check("odd-tables", _odd_tables)
     if tier == "full":
         yield Boot("families", Guest("6.12", "acpi", "families", append=_QUICK_RCU,
                                      qemu_args=_IN_TURN, steps=[Ktap("lifetime 'every device'")]))
