@@ -17,20 +17,18 @@ static inline void mpmu_set_parent(struct pmu *pmu, struct device *parent)
 #endif
 }
 
-/* The timer with which perf rotates the events of @pmu on @cpu */
-static inline struct hrtimer *mpmu_rotation_timer(struct pmu *pmu, int cpu)
-{
+/* The context that holds the timer with which perf rotates the events of @pmu on @cpu */
 #if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 2, 0)
+static inline struct perf_cpu_pmu_context *mpmu_cpu_context(struct pmu *pmu, int cpu)
+{
 	void *context = per_cpu_ptr((__force char __percpu *)pmu->cpu_pmu_context, cpu);
 
 	/* The context became a pointer to one in the middle of stable series. */
-	if (sizeof(*pmu->cpu_pmu_context) == sizeof(void *))
-		context = *(void **)context;
-	return &((struct perf_cpu_pmu_context *)context)->hrtimer;
-#else
-	return &per_cpu_ptr(pmu->pmu_cpu_context, cpu)->hrtimer;
-#endif
+	return sizeof(*pmu->cpu_pmu_context) == sizeof(void *) ? *(void **)context : context;
 }
+#else
+#define mpmu_cpu_context(pmu, cpu)	per_cpu_ptr((pmu)->pmu_cpu_context, cpu)
+#endif
 
 static inline void mpmu_hrtimer_setup(struct hrtimer *timer,
 				      enum hrtimer_restart (*function)(struct hrtimer *),

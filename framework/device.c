@@ -114,6 +114,25 @@ static void take_down(struct mpmu *pmu)
 	hrtimer_cancel(&pmu->timer);
 }
 
+/*
+ * perf frees its rotation timer without stopping it. The timer outlasts the last
+ * event, and one that is enabled during the removal would start it again; but
+ * perf leaves alone a timer that it believes to be active.
+ */
+static void end_rotation(struct pmu *pmu, int cpu)
+{
+	typeof(mpmu_cpu_context(pmu, cpu)) context = mpmu_cpu_context(pmu, cpu);
+	bool ended;
+
+	do {
+		hrtimer_cancel(&context->hrtimer);
+		raw_spin_lock_irq(&context->hrtimer_lock);
+		context->hrtimer_active = 1;
+		ended = !hrtimer_active(&context->hrtimer);
+		raw_spin_unlock_irq(&context->hrtimer_lock);
+	} while (!ended);
+}
+
 static void unregister_pmu(struct mpmu *pmu)
 {
 	struct module *owner = pmu->pmu.module;
@@ -125,9 +144,8 @@ static void unregister_pmu(struct mpmu *pmu)
 	 */
 	if (!MPMU_PERF_DETACHES_EVENTS && pmu->was_opened && (!owner || module_is_live(owner)))
 		synchronize_rcu_tasks();
-	/* perf frees these timers without stopping them, and they outlast the last event. */
 	for_each_possible_cpu(cpu)
-		hrtimer_cancel(mpmu_rotation_timer(&pmu->pmu, cpu));
+		end_rotation(&pmu->pmu, cpu);
 	perf_pmu_unregister(&pmu->pmu);
 	free_pmu(pmu);
 }

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* K19: taking modules and devices away from open events. */
 #include <glob.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "lifetime.h"
 
@@ -127,13 +131,25 @@ static void removed_while_rotating(void)
 	sleep_ms(50);
 }
 
+static void slow_rotation(const struct device *dev)
+{
+	REQUIRE(!file_write(text(PMU_DIRECTORY "/%s/perf_event_mux_interval_ms", dev->name),
+			    text("%d", SLOW_ROTATION_MS)));
+}
+
+static bool rotation_is_armed(void)
+{
+	char lines[1024];
+
+	return !shell("grep perf_mux_hrtimer /proc/timer_list", lines, sizeof(lines));
+}
+
 /* perf's rotation timer stays armed after the events that needed it have gone. */
 static void removed_after_rotating(void)
 {
 	struct device *dev = board_device(LEVEL);
 
-	REQUIRE(!file_write(text(PMU_DIRECTORY "/%s/perf_event_mux_interval_ms", dev->name),
-			    text("%d", SLOW_ROTATION_MS)));
+	slow_rotation(dev);
 	for (unsigned int i = 0; i <= dev->counters; i++)
 		device_open(dev, device_nth(dev, i), NO_GROUP, 0);
 	event_close_all();
@@ -141,6 +157,59 @@ static void removed_after_rotating(void)
 	CHECK_EQ(pmu_type(dev->name), -1);
 	platform_restore(dev);
 	await_pmu(dev);
+	sleep_ms(SLOW_ROTATION_MS);
+	check_all_count();
+}
+
+static struct {
+	struct perf_event_attr attr;
+	int owner, fd;
+	atomic_bool removed;
+} late;
+
+/* perf forgets a PMU's type a grace period before it takes the events away. */
+static void *enable_late(void *unused)
+{
+	while (!late.removed) {
+		int fd = syscall(SYS_perf_event_open, &late.attr, -1, late.owner, NO_GROUP, 0);
+
+		if (fd >= 0)
+			close(fd);
+		else if (errno == ENOENT)
+			break;
+		sleep_ms(1);
+	}
+	ioctl(late.fd, PERF_EVENT_IOC_ENABLE, 0);
+	return unused;
+}
+
+/* The event cannot be scheduled any more, for which perf would start its rotation timer. */
+static void enabled_during_removal(void)
+{
+	struct device *dev = board_device(LEVEL);
+	pthread_t enabler;
+
+	file_override("/sys/kernel/rcu_expedited", "0");
+	slow_rotation(dev);
+	/* That arms it once. */
+	sleep_ms(SLOW_ROTATION_MS);
+	REQUIRE(EVENTUALLY(!rotation_is_armed()));
+	late.attr = event_attr(dev->type, device_nth(dev, 0)->config, EVENT_DISABLED);
+	late.owner = pmu_owner(dev->name);
+	late.fd = device_open(dev, device_nth(dev, 0), NO_GROUP, EVENT_DISABLED);
+	late.removed = false;
+	REQUIRE(!pthread_create(&enabler, NULL, enable_late, NULL));
+	platform_remove(dev);
+	late.removed = true;
+	pthread_join(enabler, NULL);
+	/* An older kernel keeps the PMU, and so its timer, until the event is closed. */
+	if (kernel_is_at_least(6, 16))
+		CHECK(!rotation_is_armed());
+
+	event_close_all();
+	platform_restore(dev);
+	await_pmu(dev);
+	CHECK(!rotation_is_armed());
 	sleep_ms(SLOW_ROTATION_MS);
 	check_all_count();
 }
@@ -225,6 +294,7 @@ const struct ktap_case removal_cases[] = {
 	{ "K19 removal with an overflow pending", removed_with_overflow_pending, NULL },
 	{ "K19 removal while events take turns", removed_while_rotating, NULL },
 	{ "K19 removal just after events took turns", removed_after_rotating, NULL },
+	{ "K19 an event is enabled during the removal", enabled_during_removal, NULL },
 	{ "K19 removal of a PMU without power", removed_without_power, NULL },
 	{ "K19 the device returns before the event is closed", returns_before_the_close, NULL },
 	{ "K19 the modules unload right after the close", unload_right_after_the_close, NULL },
