@@ -16,28 +16,30 @@ bool mpmu_cautious;
 module_param_named(cautious, mpmu_cautious, bool, 0444);
 MODULE_PARM_DESC(cautious, "Trust no saved register value, and reprogram under the global gate");
 
-/* The driver core retries a deferred probe only when some other device binds. */
+/*
+ * The driver core retries a deferred probe only when some other device binds.
+ * These are mere addresses of devices, which are never followed.
+ */
 static DEFINE_XARRAY(waiting);
 
 /* Defer a probe until a CPU comes online or a parked PMU goes. */
 int mpmu_retry_later(struct device *dev, const char *why)
 {
-	if (xa_insert(&waiting, (unsigned long)dev, get_device(dev), GFP_KERNEL))
-		put_device(dev);
-	return dev_err_probe(dev, -EPROBE_DEFER, "%s\n", why);
+	return xa_err(xa_store(&waiting, (unsigned long)dev, xa_mk_value(1), GFP_KERNEL)) ?:
+	       dev_err_probe(dev, -EPROBE_DEFER, "%s\n", why);
 }
 
+static int retry_device(struct device *dev, void *unused)
+{
+	if (xa_erase(&waiting, (unsigned long)dev) && device_attach(dev) < 0)
+		dev_dbg(dev, "still unbound\n");
+	return xa_empty(&waiting);
+}
+
+/* In the bus's order, so that PMUs get the numbers that they would have had at once. */
 static void retry(struct work_struct *work)
 {
-	unsigned long index;
-	struct device *dev;
-
-	xa_for_each(&waiting, index, dev) {
-		xa_erase(&waiting, index);
-		if (device_attach(dev) < 0)
-			dev_dbg(dev, "still unbound\n");
-		put_device(dev);
-	}
+	bus_for_each_dev(&platform_bus_type, NULL, NULL, retry_device);
 }
 
 static DECLARE_WORK(retry_work, retry);
@@ -170,8 +172,7 @@ static void __exit mpmu_module_exit(void)
 {
 	cpuhp_remove_state_nocalls(hotplug_state);
 	cancel_work_sync(&retry_work);
-	/* No driver of ours is left, so this just lets go of the devices. */
-	retry(NULL);
+	xa_destroy(&waiting);
 }
 module_exit(mpmu_module_exit);
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lab.firmware import scenario
-from lab.firmware.describe import (SOCKET_0, SOCKET_1, Device, Entry, Node, coresight, pem, tad,
-                                   tad_model)
+from lab.firmware.describe import (SOCKET_0, SOCKET_1, Device, Entry, Node, coresight, dts, pem,
+                                   tad, tad_model)
 from lab.firmware.scenario import Case
-from lab.host.guest import Guest, Shell
-from lab.host.suite import Check, Job, Tier
+from lab.host.guest import Guest, Ktap, Shell, boot
+from lab.host.suite import Check, Job, Result, Tier
 
 CPUS = ("0-1", "2-3")
 # Debian builds Linux's Qualcomm driver in. This is how the manual keeps it away.
@@ -67,7 +67,24 @@ def cases(sockets: tuple[int, int], numa: bool) -> Iterator[Case]:
         yield from socket_nodes(socket, order)
 
 
+def late_cpu() -> list[Result]:
+    """PMUs that had to wait for their CPU are numbered as if they had not."""
+    bases = [0x3000_0000_0000 + (number << 24) for number in range(8)]
+    nodes = [replace(coresight(f"CS{number}", base), more_dts="cpus = <&cpu1>;")
+             for number, base in enumerate(bases)]
+    models = [f"lab-coresight,atomic64=off,base={base:#x},pmu=arm_cspmu_{number}"
+              for number, base in enumerate(bases)]
+    listed = "ls /sys/bus/event_source/devices/arm_cspmu_"
+    steps = [Shell("they wait", f"! {listed}*"),
+             Shell("their CPU comes", "echo 1 > /sys/devices/system/cpu/cpu1/online &&"
+                   f" timeout 60 sh -c 'until {listed}7/address; do sleep 0.1; done'"),
+             Ktap("probed describes")]
+    return boot(Guest(board=None, cpus=2, nodes=1, append="maxcpus=1", steps=steps,
+                      dts=dts(nodes), devices=models)).results
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
+    yield Check("late-cpu", late_cpu)
     plain = list(cases((0, 1), numa=True))
     # The other socket first, a memory channel missing, and no NUMA
     upset = [case for case in cases((1, 0), numa=False) if case.what != "DDA1"]
