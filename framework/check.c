@@ -123,6 +123,7 @@ static void check_gate(struct check *check, const struct mpmu_gate *gate, bool p
 	else if (gate->kind == MPMU_SET_CLEAR)
 		sound = bitmaps->kind == MPMU_SET_CLEAR && is_bitmap(&bitmaps->on) &&
 			is_bitmap(&bitmaps->off) && bitmaps->on.size == bitmaps->off.size;
+	require(check, gate->kind != MPMU_BIT || !reg->size || reg->mask, "%s has no mask", member);
 	require(check, sound, "%s does not have the registers that its kind needs", member);
 }
 
@@ -254,8 +255,10 @@ static const char *unencodable(const struct mpmu_layout *layout, const struct mp
 	config[layout->event->word] |= event->code << __ffs64(layout->event->bits);
 	if (bank)
 		config[bank->word] |= (u64)event->bank << __ffs64(bank->bits);
+	else if (event->bank)
+		return "it has a bank, but no field has picks_bank";
 	if (mpmu_field_get(layout->event, config) != event->code ||
-	    (bank ? mpmu_field_get(bank, config) : 0) != event->bank)
+	    (bank && mpmu_field_get(bank, config) != event->bank))
 		return "its code or bank is wider than the field";
 	return mpmu_setting_init(&setting, layout, config, NULL);
 }

@@ -67,7 +67,7 @@ struct mpmu_write {
  * @MPMU_UNGATED: it always runs
  * @MPMU_ZERO_SELECT: it stops when the register that receives the ``event``
  *	field is zero
- * @MPMU_BIT: it runs while the bits of &mpmu_gate.on are set
+ * @MPMU_BIT: it runs while the bits of &mpmu_gate.on, which needs a mask, are set
  * @MPMU_SET_CLEAR: counter n is bit n of two write-one bitmaps, which go on
  *	into the following registers if they need to
  */

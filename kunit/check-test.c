@@ -127,7 +127,7 @@ static void wrong_counters(struct kunit *test)
 static void wrong_controls(struct kunit *test)
 {
 	EXPECT(desc->gate.off.size = 0, "gate does not have the registers");
-	EXPECT(desc->gate.kind = MPMU_BIT, "gate does not have the registers");
+	EXPECT(desc->gate.kind = MPMU_BIT, "gate has no mask");
 	EXPECT((desc->gate = (struct mpmu_gate){ MPMU_BIT, table.fields[1].to }), "gate does not");
 	EXPECT(table.fixed[0].gate.kind = MPMU_ZERO_SELECT, "fixed.gate does not");
 	EXPECT(desc->global.mask = 0, "global is not a bit of its own");
@@ -146,7 +146,7 @@ static void wrong_events(struct kunit *test)
 	EXPECT(writes->name = "Writes", "events 'Writes' is not a lower-case name");
 	EXPECT(writes->code = 1, "events 'writes' repeats the code of 'reads'");
 	EXPECT(writes->code = 0x100, "events 'writes' cannot be encoded");
-	EXPECT(writes->bank = 1, "events 'writes' cannot be encoded");
+	EXPECT(writes->bank = 1, "events 'writes' cannot be encoded: it has a bank, but no");
 	EXPECT(table.fields[0].to.mask = 1, "events 'writes' cannot be encoded: a value is");
 }
 
