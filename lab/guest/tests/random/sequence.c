@@ -207,12 +207,24 @@ static void read_one(struct sequence *seq)
 	reference_check(&seq->ref, slot);
 }
 
+static bool time_has_moved(int fd, const struct reading *before)
+{
+	struct reading now;
+
+	return !event_try_read(fd, &now) || now.enabled != before->enabled;
+}
+
+/* In the midst of a rotation, perf answers another CPU from memory, without asking the driver. */
 static void read_from_afar(struct sequence *seq)
 {
-	uint64_t cpus = cpus_online();
+	struct slot *slot = random_slot(seq);
+	struct reading first;
 
-	REQUIRE(cpu_try_move_to(dice_cpu(cpus)));
-	read_one(seq);
+	journal("read %lu from afar", slot->fd, 0, 0);
+	REQUIRE(cpu_try_move_to(dice_cpu(cpus_online())));
+	if (slot->enabled && slot->leader->enabled && event_try_read(slot->fd, &first))
+		REQUIRE(EVENTUALLY(time_has_moved(slot->fd, &first)));
+	reference_check(&seq->ref, slot);
 	REQUIRE(cpu_try_move_to(seq->owner));
 }
 
