@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "ktap.h"
@@ -87,8 +88,14 @@ static int exit_status(void)
 	return WEXITSTATUS(status);
 }
 
+/* With no echo, which could land anywhere in the tool's answer. */
 static void press(const char *key)
 {
+	struct termios modes;
+
+	REQUIRE(!tcgetattr(tool.terminal, &modes));
+	modes.c_lflag &= ~ECHO;
+	REQUIRE(!tcsetattr(tool.terminal, TCSANOW, &modes));
 	REQUIRE(write(tool.terminal, key, 1) == 1);
 }
 

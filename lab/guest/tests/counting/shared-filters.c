@@ -72,14 +72,14 @@ static void take_turns(struct device *dev)
 		fds[i] = start(dev, &hits[i]);
 	}
 	do {
-		REQUIRE_MSG(now_ns() < deadline, "one of the two never counts");
+		REQUIRE_MSG(now_ns() < deadline, "one of the two counts never, or always");
 		sleep_ms(1);
 		rounds++;
 		for (int i = 0; i < 2; i++) {
 			device_inject(dev, &hits[i], 1);
 			counts[i] = event_count(fds[i]);
 		}
-	} while (counts[0] < 10 || counts[1] < 10);
+	} while (counts[0] < 10 || counts[1] < 10 || counts[0] == rounds || counts[1] == rounds);
 
 	for (int i = 0; i < 2; i++) {
 		struct reading reading = event_read(fds[i]);

@@ -130,7 +130,7 @@ static void requesters_take_turns(struct device *dev)
 
 		fds[i] = device_open(dev, &event, NO_GROUP, 0);
 	}
-	for (int round = 0; round < 50 || !counts[0] || !counts[1] || !counts[2]; round++) {
+	for (int round = 0; round < 50 || !counts[0] || !counts[1] || counts[2] < third; round++) {
 		REQUIRE_MSG(now_ns() < deadline || round < 50, "an event never had its turn");
 		model_inject_traffic(dev->model,
 				     MODEL_TRAFFIC(.event = 1, .count = first, .bdf = 0x2709));

@@ -155,13 +155,18 @@ static void weak_group(void)
 static void filters_take_turns(void)
 {
 	struct tally busy, quiet;
+	int attempts = 0;
 
 	ktap_defer(stop_flows, NULL);
 	model_flow_start(model_by_pmu(MCU(0)), MODEL_PER_SECOND,
 			 MODEL_TRAFFIC(.event = 3, .count = 1000000, .rank = 0));
-	CHECK(!perf_stat("-e " MCU(0) "/rd_sent,rank=1/," MCU(0) "/rd_sent,rank=2/", "sleep 0.5"));
-	busy = perf_tally("rank=1");
-	quiet = perf_tally("rank=2");
+	/* A busy host can hold up the owner, and so the rotation, for a whole attempt. */
+	do {
+		CHECK(!perf_stat("-e " MCU(0) "/rd_sent,rank=1/," MCU(0) "/rd_sent,rank=2/",
+				 "sleep 0.5"));
+		busy = perf_tally("rank=1");
+		quiet = perf_tally("rank=2");
+	} while (!quiet.counted && ++attempts < ATTEMPTS);
 	CHECK(busy.sum > 0 && busy.least_percent < 100);
 	CHECK(quiet.counted && quiet.sum == 0 && quiet.least_percent < 100);
 }
