@@ -2,12 +2,13 @@
 """Follow "Adding a SoC": its listings, built by its commands, give a PMU that counts."""
 
 import re
+import shutil
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
 from lab.firmware import describe
-from lab.host import cache, debian, kernels, manual, modules, process
+from lab.host import cache, checkout, debian, kernels, manual, modules, process
 from lab.host.guest import Guest, Ktap, Shell, boot
 from lab.host.paths import TOP
 from lab.host.suite import Check, Job, Result, Tier
@@ -58,7 +59,7 @@ def build(commands: list[str]) -> Path:
 
 
 def walk() -> Iterator[Result]:
-    commands = manual.commands("guide")
+    commands = [command for command in manual.commands("guide") if not command.startswith("lab/")]
     loading = [command for command in commands if command.startswith("insmod")]
     built = build([command for command in commands if command not in loading])
     device = describe.Device("ACME", "", OWN_ID, [(BASE, 0x1000)], uid=2, parent_uid=0)
@@ -70,6 +71,32 @@ def walk() -> Iterator[Result]:
                Ktap("counting /sysfs. /count. /names. /group.full")])).results
 
 
+def in_the_lab() -> Iterator[Result]:
+    page = PAGE.read_text()
+
+    def shown(start: str) -> str:
+        return textwrap.dedent(re.findall(rf"^( +{start}.*\n(?: +.*\n)*)", page, re.M)[0])
+
+    driver = re.compile(r"^module_mpmu_driver.*\n", re.M)
+    with_of_ids = shown("static const struct of_device_id") + shown("module_mpmu_driver")
+    source = driver.sub(with_of_ids, table(page)).replace("{parent_uid}_{uid}", "{index}")
+    files = {"vendors/acme/acme_l3.c": source,
+             "Kbuild": (TOP / "Kbuild").read_text() + shown(r"obj-m \+= vendors"),
+             "lab/boards/acme/devices": shown("lab-qcom-l3,"),
+             "lab/boards/acme/board.dts": shown("/ {")}
+    with cache.workdir("guide") as work:
+        copy = work / "checkout"
+        shutil.rmtree(copy, ignore_errors=True)
+        checkout.copy(copy)
+        for name, text in files.items():
+            cache.update(copy / name, text.encode())
+        done = process.run(["bash", "-ec", manual.commands("guide")[-1]], copy, check=False)
+    counted = re.search(r"^ *1,?000 +l3cache_0/read-hit/", done.stdout, re.M)
+    yield Result("perf reports what was injected", bool(counted) and not done.returncode,
+                 done.stdout)
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     if tier == "full":
         yield Check("adding-a-soc", walk)
+        yield Check("in-the-lab", in_the_lab)
