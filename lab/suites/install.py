@@ -115,7 +115,10 @@ def _clone(names: Sequence[str], at_boot: bool) -> Iterator[Result]:
         _build(server, manual.shown().install)
         for name in names:
             yield from _in_guest(server, name, server.root / "usr/local", at_boot)
-        yield _removed(server, manual.shown().uninstall, before)
+        # A kernel's headers may have gone by then.
+        headers = f"/lib/modules/{kernels.get(names[0]).release}/build"
+        yield _removed(server, f"mv {headers} /srv\n{manual.shown().uninstall}\n"
+                       f"mv /srv/build {headers}", before)
         status = server.run("git status --short").stdout
         yield Result("the clone stays clean", not status, status)
 
