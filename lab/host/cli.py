@@ -24,7 +24,7 @@ def _boot(args: argparse.Namespace) -> int:
                   board=None if args.board == "none" else args.board, cpu=args.cpu,
                   nodes=args.nodes or 2 - args.cpus % 2, devices=args.device, append=args.append,
                   perf=args.perf, autoload=args.autoload, drivers=args.drivers,
-                  stock_modules=args.stock_module, leak_check=args.leak_check,
+                  stock_modules=args.stock_module, leak_check=args.leak_check, timeout=args.timeout,
                   files={**(tool.guest_files() if args.tool else {}), **files},
                   steps=[Shell("command", command)] if command else [])
     if not command:
@@ -47,7 +47,8 @@ def _test(args: argparse.Namespace) -> int:
     tier: suite.Tier = "full" if args.full else "test"
     jobs = suite.discover(tier, args.pattern)
     if not jobs:
-        raise LabError(f"no job matches {' or '.join(args.pattern)}; --list names them")
+        raise LabError(f"no job matches {' or '.join(args.pattern)}; --list names them, and "
+                       "--full adds more")
     if args.list:
         print("\n".join(job.name for job in jobs))
         return 0
@@ -155,6 +156,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--cpu", default=Guest.cpu, help="QEMU's CPU model")
     add("--device", action="append", default=[], help="one more QEMU device")
     add("--append", default="", help="more kernel command line")
+    add("--timeout", type=float, default=Guest.timeout, metavar="SECONDS")
     add("--stock-module", action="append", default=[], help="include a module of the kernel's")
     add("--file", action="append", default=[], metavar="HOST:GUEST", help="include a file")
     add("command", nargs="*")
