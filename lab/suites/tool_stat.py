@@ -206,7 +206,9 @@ def _boot(kernel: str) -> Iterator[Result]:
     steps = [Ktap("tool-process"),
              *(Shell(name, f"NAME='{name}'; {script}") for name, script in _SCRIPTS.items())]
     tied = "".join(f"&{{/pmu@1000000{number}0000}} {{ cpus = <&cpu1>; }};" for number in (2, 3))
-    guest = Guest(kernel=kernel, cpus=2, dts=tied, perf=True, files=files, steps=steps)
+    # By the host's clock, a stall within a rotation would skew the scaled rates.
+    guest = Guest(kernel=kernel, cpus=2, dts=tied, perf=True, files=files, steps=steps,
+                  qemu_args=["-icount", "shift=1,sleep=off"])
     yield from Boot(kernel, guest, _judge).results()
 
 
