@@ -72,6 +72,17 @@ def sources(suite: str, kind: str = "deb") -> list[str]:
     return [f"{kind} [signed-by={KEYRING}] {uri} {name} main" for uri, name in archives]
 
 
+def bootstrap(suite: str, out: Path, options: Sequence[str]) -> None:
+    """Make a root file system in `out`. Without root, that takes uidmap's subordinate IDs."""
+    install("mmdebstrap", "uidmap")
+    with cache.scratch() as scratch:
+        # By way of a tar file, so that the files belong to the user.
+        run(["mmdebstrap", *options, "--dpkgopt=force-unsafe-io",
+             '--aptopt=Acquire::Check-Valid-Until "false"', suite.removesuffix("-backports"),
+             scratch / "root.tar", *sources(suite)])
+        run(["tar", "-xf", scratch / "root.tar", "-C", out, "--exclude=./dev/*"])
+
+
 class _Apt:
     """An apt that has its own lists and believes that nothing is installed."""
 

@@ -15,14 +15,10 @@ def root(packages: Sequence[str] = ()) -> Path:
     wanted = ",".join([*_FIRMWARE_TOOLS, *packages])
 
     def build(out: Path) -> None:
-        debian.install("mmdebstrap")
-        with process.progress(f"making a trixie root with {wanted}"), cache.scratch() as scratch:
-            # By way of a tar file, so that the files belong to the user even without root.
-            process.run(["mmdebstrap", "--variant=essential", f"--include={wanted}",
-                         "--dpkgopt=force-unsafe-io", '--aptopt=Acquire::Check-Valid-Until "false"',
-                         "--dpkgopt=path-exclude=/usr/share/doc/*", "trixie", scratch / "root.tar",
-                         *debian.sources("trixie-backports")])
-            process.run(["tar", "-xf", scratch / "root.tar", "-C", out, "--exclude=./dev/*"])
+        with process.progress(f"making a trixie root with {wanted}"):
+            debian.bootstrap("trixie-backports", out, [
+                "--variant=essential", f"--include={wanted}",
+                "--dpkgopt=path-exclude=/usr/share/doc/*"])
 
     return cache.step("trixie", [wanted], build)
 

@@ -30,15 +30,11 @@ DPkg::Use-Pty "false";
 
 def _pristine() -> Path:
     def build(out: Path) -> None:
-        debian.install("mmdebstrap")
         architectures = ",".join(dict.fromkeys([debian.HOST, "arm64"]))
-        with process.progress("making a Debian 12 root with dkms and debhelper"), \
-                cache.scratch() as scratch:
-            process.run(["mmdebstrap", "--variant=apt", f"--architectures={architectures}",
-                         "--skip=check/qemu", f"--include={','.join(_PACKAGES)}",
-                         "--dpkgopt=force-unsafe-io", '--aptopt=Acquire::Check-Valid-Until "false"',
-                         "bookworm", scratch / "root.tar", *debian.sources("bookworm")])
-            process.run(["tar", "-xf", scratch / "root.tar", "-C", out, "--exclude=./dev/*"])
+        with process.progress("making a Debian 12 root with dkms and debhelper"):
+            debian.bootstrap("bookworm", out, [
+                "--variant=apt", f"--architectures={architectures}", "--skip=check/qemu",
+                f"--include={','.join(_PACKAGES)}"])
 
     return cache.step("machine", _PACKAGES, build)
 
