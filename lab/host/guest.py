@@ -54,6 +54,8 @@ def _command(guest: Guest, scratch: Path, append: str) -> list[str]:
     kernel = kernels.get(guest.kernel)
     machine = boards.arguments(guest)
     append = f"{append} {boards.parameters(guest)}"
+    if guest.kernel == "debug-6.1":  # kmemleak takes its stack for EFI calls for a leak
+        append += " efi=noruntime"
     initramfs.build(guest, kernel, scratch / "initramfs")
     return [str(qemu.binary()), *machine, "-no-reboot", "-kernel", str(kernel.image),
             "-initrd", str(scratch / "initramfs"),
@@ -61,7 +63,7 @@ def _command(guest: Guest, scratch: Path, append: str) -> list[str]:
 
 
 def _boot(guest: Guest) -> Run:
-    if guest.kernel == "debug" and guest.leak_check:
+    if guest.kernel in kernels.DEBUG and guest.leak_check:
         guest = dataclasses.replace(guest, steps=[*guest.steps, _LEAK_CHECK])
     for name, count in Counter(step.name for step in guest.steps).items():
         if count > 1:
@@ -75,7 +77,8 @@ def _boot(guest: Guest) -> Run:
         start = serial.tell()
         try:
             # With too little of a host CPU, the debug kernel does nothing but its timer ticks.
-            with cache.one_of("debug-guest", CPUS) if guest.kernel == "debug" else nullcontext():
+            is_debug = guest.kernel in kernels.DEBUG
+            with cache.one_of("debug-guest", CPUS) if is_debug else nullcontext():
                 status = subprocess.run(argv, stdin=subprocess.DEVNULL, stdout=serial,
                                         stderr=errors, timeout=guest.timeout).returncode
             trouble = f"QEMU ended with status {status}" if status else ""

@@ -10,7 +10,8 @@ from lab.host.paths import LAB
 from lab.host.process import CPUS, LabError, progress, run
 
 # Where Debian keeps each source, and the package or metapackage that has it.
-_SOURCES = {"6.12": ("bookworm", "linux-source-6.12"),
+_SOURCES = {"6.1": ("bookworm", "linux-source-6.1"),
+            "6.12": ("bookworm", "linux-source-6.12"),
             "newest": ("trixie-backports", "linux-source")}
 MAKE_ARM64 = ("ARCH=arm64", f"CROSS_COMPILE={debian.CROSS_COMPILE}")
 
@@ -44,8 +45,8 @@ def make_x86() -> tuple[str, ...]:
 
 
 def configured(fragments: Sequence[str], targets: Sequence[str], activity: str,
-               arch: Sequence[str] = MAKE_ARM64) -> Path:
-    """Return a build directory of Linux 6.12 in which the make targets have been built."""
+               arch: Sequence[str] = MAKE_ARM64, series: str = "6.12") -> Path:
+    """Return a build directory in which the make targets have been built."""
     wanted: dict[str, str] = {}
     for fragment in fragments:
         wanted |= parse((LAB / "kernels" / f"{fragment}.config").read_text())
@@ -54,7 +55,7 @@ def configured(fragments: Sequence[str], targets: Sequence[str], activity: str,
     def build(out: Path) -> None:
         debian.install_cross_compiler()
         debian.install("flex", "bison", "bc", "libssl-dev", "libelf-dev", "kmod")
-        make = ["make", "-s", "-C", str(source("6.12")), f"O={out}", *arch,
+        make = ["make", "-s", "-C", str(source(series)), f"O={out}", *arch,
                 "KBUILD_BUILD_USER=lab", "KBUILD_BUILD_HOST=lab"]
         (out / "wanted.config").write_text(text)
         run([*make, f"KCONFIG_ALLCONFIG={out}/wanted.config", "allnoconfig"])

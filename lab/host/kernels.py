@@ -14,7 +14,7 @@ from lab.host.kconfig import source
 from lab.host.paths import CACHE
 from lab.host.process import LabError
 
-__all__ = ["BUILD_ONLY", "NAMES", "STOCK", "Kernel", "get", "source"]
+__all__ = ["BUILD_ONLY", "DEBUG", "NAMES", "STOCK", "Kernel", "get", "is_6_1", "source"]
 
 # Debian's unmodified kernels, by suite and headers metapackage: revisions come and go.
 STOCK = {
@@ -24,7 +24,9 @@ STOCK = {
     "6.12-16k": ("bookworm", "linux-headers-6.12-arm64-16k"),
     "newest": ("trixie-backports", "linux-headers-arm64"),
 }
-NAMES = (*STOCK, "debug")
+# Built here with the checkers on, by series. Some of the project's code runs only on 6.1.
+DEBUG = {"debug": "6.12", "debug-6.1": "6.1"}
+NAMES = (*STOCK, *DEBUG)
 # Configurations that are prepared for module builds but not booted, by their fragments.
 BUILD_ONLY = {"no-acpi": ("base",), "no-of": ("no-of",), "64k": ("base", "acpi", "64k")}
 _TRIXIE_COMPILER = ("gcc-aarch64-linux-gnu" if debian.HOST != "arm64" else "gcc", "libelf1t64",
@@ -129,21 +131,27 @@ def _own(name: str, build: Path, root: Path) -> Kernel:
     return Kernel(name, release, build / "arch/arm64/boot/Image", build, root)
 
 
-def _debug() -> Kernel:
-    build = kconfig.configured(["base", "acpi", "debug"], ["Image", "modules"],
-                               "building the debug kernel (about 15 minutes, once)")
+def _debug(name: str) -> Kernel:
+    build = kconfig.configured(["base", "acpi", "debug", name], ["Image", "modules"],
+                               f"building the {name} kernel (about 15 minutes, once)",
+                               series=DEBUG[name])
     root = cache.step("linux-modules", [str(build)], lambda out: process.run(
         ["make", "-s", "-C", build, *kconfig.MAKE_ARM64, f"INSTALL_MOD_PATH={out}",
          "modules_install"]))
-    return _own("debug", build, root)
+    return _own(name, build, root)
+
+
+def is_6_1(name: str) -> bool:
+    """Known without fetching or building the kernel."""
+    return DEBUG.get(name, name) == "6.1"
 
 
 @functools.cache
 def get(name: str) -> Kernel:
     if name in STOCK:
         return _stock(name)
-    if name == "debug":
-        return _debug()
+    if name in DEBUG:
+        return _debug(name)
     if name in BUILD_ONLY:
         build = kconfig.configured(BUILD_ONLY[name], ["modules_prepare"],
                                    f"preparing the {name} configuration", _arch(name))

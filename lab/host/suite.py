@@ -5,6 +5,7 @@ import dataclasses
 import fnmatch
 import functools
 import importlib
+import itertools
 import re
 import textwrap
 import time
@@ -59,7 +60,9 @@ def matrix(tier: Tier) -> list[tuple[str, str]]:
     """Return the pairs of kernel and firmware that a tier covers."""
     if tier == "test":
         return [("debug", "dt"), ("6.1", "acpi"), ("6.12", "dt")]
-    return [(kernel, firmware) for kernel in kernels.NAMES for firmware in ("dt", "acpi")]
+    # By device tree, 6.1 runs nothing that it does not by ACPI, and debug kernels are slow.
+    return [pair for pair in itertools.product(kernels.NAMES, ("dt", "acpi"))
+            if pair != ("debug-6.1", "dt")]
 
 
 def _failure(name: str, error: Exception) -> list[Result]:

@@ -9,7 +9,7 @@ import dataclasses
 import functools
 from collections.abc import Iterator, Sequence
 
-from lab.host import manual
+from lab.host import kernels, manual
 from lab.host.spec import Guest, Ktap, Result, Run, Shell
 from lab.host.suite import Boot, Job, Tier
 from lab.suites import _arch_perf as perf
@@ -55,7 +55,7 @@ def _features(kernel: str, firmware: str, tool: bool | str) -> Boot:
     mainline = [*_cases("threshold", "threshold-scheduling", "filter"),
                 *([*perf.THRESHOLD, perf.FILTER] if tool else [])]
     edge = [*_cases("edge", "edge-scheduling"), *([perf.EDGE] if tool else [])]
-    if kernel == "6.1":
+    if kernels.is_6_1(kernel):
         bare = [*_cases("bare"), *([perf.refused("threshold=2", "unknown term")] if tool else [])]
         steps = [*bare, _LOAD, *mainline, *_cases("spe-hook"), *edge]
         messages = ["added threshold$", "added inv_event_filter"]
@@ -89,7 +89,8 @@ def _with_manual(job: Boot) -> Boot:
 
 def _races(kernel: str) -> Boot:
     """Under -icount the CPUs take turns; here they really run at once."""
-    machine = dataclasses.replace(_CAPABLE, append="slub_debug=FZP" if kernel != "debug" else "")
+    machine = dataclasses.replace(_CAPABLE,
+                                  append="" if kernel in kernels.DEBUG else "slub_debug=FZP")
     return _job("races", machine, kernel,
                 [_NOT_LOADED, _INDEPENDENT, _LOAD, *_cases("unload", "filter"), _UNLOAD])
 
@@ -125,7 +126,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
         yield from (_features(kernel, "acpi", False) for kernel in ("6.12", "6.12-rt", "6.12-16k"))
         yield _features("6.1", "acpi", "old")
         yield _features("newest", "acpi", "new")
-        yield _features("debug", "dt", False)
-        yield from map(_races, ("6.12-rt", "newest", "debug"))
+        yield from (_features(kernel, "dt", False) for kernel in kernels.DEBUG)
+        yield from map(_races, ("6.12-rt", "newest", *kernels.DEBUG))
         yield from map(_narrow, ("6.12", "newest"))
         yield _absent("no-threshold", "6.12", Guest.cpu)

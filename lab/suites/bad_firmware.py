@@ -10,6 +10,7 @@ from lab.firmware import scenario
 from lab.firmware.describe import (Device, Entry, Flags, Node, NodeType, coresight, pem, tad,
                                    tad_model)
 from lab.firmware.scenario import Case
+from lab.host import kernels
 from lab.host.guest import Guest
 from lab.host.suite import Check, Job, Tier
 
@@ -146,7 +147,7 @@ def apmt_nodes(at: Addresses, kernel: str) -> Iterator[Case]:
     yield sound("a node of a later revision", replace(node(28), length=64), "arm_cspmu_mc_28")
     yield sound("a node after a long one", node(29), "arm_cspmu_mc_29")
     # From 7.3 the kernel itself warns of a repeated identifier, and reads no further.
-    if kernel == "6.1":
+    if kernels.is_6_1(kernel):
         yield Case("node with a taken identifier", node(29), refusal="29 is used twice")
     elif kernel != "newest":
         yield sound("node with a taken identifier", node(29), "arm_cspmu_mc_29_1")
@@ -156,7 +157,8 @@ def apmt_nodes(at: Addresses, kernel: str) -> Iterator[Case]:
 def jobs(tier: Tier) -> Iterator[Job]:
     machines = [("debug", "acpi"), ("6.1", "acpi"), ("6.12", "dt")]
     if tier == "full":
-        machines += [("debug", "dt"), ("6.1", "dt"), ("newest", "acpi"), ("6.12-16k", "acpi")]
+        machines += [("debug", "dt"), ("6.1", "dt"), ("newest", "acpi"), ("6.12-16k", "acpi"),
+                     ("debug-6.1", "acpi")]
     for kernel, firmware in machines:
         at = count(0x2000_0000_0000, 0x10_0000_0000)
         cases = [*tads(at), *shared_id(at), *pems(at), *id_registers(at), *coresight_nodes(at),

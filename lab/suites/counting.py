@@ -16,7 +16,7 @@ _RANDOM = "SEED=1 OPERATIONS=600 random"
 # K14: what the CPU's own events must do beside the drivers is what they do without them.
 _DRIVERLESS = [Shell("unload", "unload-drivers.sh"), Ktap("perf-tool others.", "no drivers")]
 # Each kernel meets the perf of its own time.
-_PERF: dict[str, bool | str] = {"6.1": "old", "newest": "new"}
+_PERF: dict[str, bool | str] = {"6.1": "old", "debug-6.1": "old", "newest": "new"}
 
 
 def _server(kernel: str, firmware: str) -> Job:
