@@ -39,7 +39,7 @@ FAULTS = (
     Fault("CoreSight does not poll a narrow counter that has no interrupt", [POLLED],
           ["wrap.seen_by_a_poll"]),
     Fault("CoreSight takes a counter whose halves never agree for zero", [SPLIT],
-          ["split.never_stable", "split.unstable_at_stop"]),
+          ["split.never_stable", "split.unstable_at_*"]),
     Fault("Ampere compares filters with an unfiltered leader's, or with unrelated events'",
           [AMPERE],
           ["filter.under_a_software_leader", "shared_filter.conflict_in_a_group",

@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from lab.bench import measure
 from lab.bench.board import PLAIN
 from lab.bench.floor import FLOOR
+from lab.host import cache, process
 from lab.host.guest import boot
+from lab.host.paths import TOP
 from lab.host.suite import Check, Job, Result, Tier
 
 
@@ -26,6 +28,14 @@ def _at_floor(kernel: str) -> Iterator[Result]:
                          f"reads and writes are {got}, not {floor}")
 
 
+def _bench() -> Iterator[Result]:
+    with cache.scratch() as scratch:
+        done = process.run(["make", "bench", f"BENCH_JSON={scratch}/bench.json"], TOP, check=False)
+    yield Result("make bench succeeds", not done.returncode, done.stdout)
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     for kernel in ("6.12",) if tier == "test" else ("6.1", "6.12", "newest"):
         yield Check(f"floor-{kernel}", functools.partial(_at_floor, kernel))
+    if tier == "full":
+        yield Check("bench", _bench)
