@@ -134,3 +134,16 @@ int shell(const char *command, char *output, size_t size)
 	status = pclose(pipe);
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
+
+bool timer_list_has(const char *needle)
+{
+	FILE *timers = fopen("/proc/timer_list", "r");
+	bool found = false;
+	char line[256];
+
+	REQUIRE(timers);
+	while (!found && fgets(line, sizeof(line), timers))
+		found = strstr(line, needle);
+	fclose(timers);
+	return found;
+}

@@ -47,4 +47,7 @@ void file_override(const char *path, const char *value);
 /* Run a shell command; both its outputs go to @output. Returns the exit status. */
 int shell(const char *command, char *output, size_t size);
 
+/* Whether the function or module of a queued kernel timer has @needle in its name. */
+bool timer_list_has(const char *needle);
+
 #endif

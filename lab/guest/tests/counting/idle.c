@@ -1,21 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Nothing runs while no event does. */
-#include <stdio.h>
-#include <string.h>
-
 #include "counting.h"
 
 static bool timer_is_armed(void)
 {
-	FILE *timers = fopen("/proc/timer_list", "r");
-	bool found = false;
-	char line[256];
-
-	REQUIRE(timers);
-	while (!found && fgets(line, sizeof(line), timers))
-		found = strstr(line, "[mmio_pmu]");
-	fclose(timers);
-	return found;
+	return timer_list_has("[mmio_pmu]");
 }
 
 static void counters_stop(struct device *dev)

@@ -4,8 +4,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "lifetime.h"
 
@@ -139,9 +137,7 @@ static void slow_rotation(const struct device *dev)
 
 static bool rotation_is_armed(void)
 {
-	char lines[1024];
-
-	return !shell("grep perf_mux_hrtimer /proc/timer_list", lines, sizeof(lines));
+	return timer_list_has("perf_mux_hrtimer");
 }
 
 /* perf's rotation timer stays armed after the events that needed it have gone. */
@@ -171,11 +167,11 @@ static struct {
 static void *enable_late(void *unused)
 {
 	while (!late.removed) {
-		int fd = syscall(SYS_perf_event_open, &late.attr, -1, late.owner, NO_GROUP, 0);
+		int fd = event_try_open(&late.attr, -1, late.owner, NO_GROUP, 0);
 
 		if (fd >= 0)
-			close(fd);
-		else if (errno == ENOENT)
+			event_close(fd);
+		else if (fd == -ENOENT)
 			break;
 		sleep_ms(1);
 	}
