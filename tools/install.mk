@@ -11,7 +11,7 @@ install uninstall:
 
 # Any other machine borrows the lab's cross-building root.
 deb:
-	$(if $(filter aarch64,$(shell uname -m)),tools/build-deb,python3 -m lab.install.deb) dist
+	$(if $(filter aarch64,$(shell uname -m)),tools/build-deb,python3 -m lab.harness.install.deb) dist
 	@ls dist/*.deb
 
 # The shell leaves the tilde of KERNEL_TREE=~/linux alone in quotes.

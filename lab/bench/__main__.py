@@ -10,11 +10,11 @@ from itertools import groupby
 from pathlib import Path
 
 from lab.bench import board, correctness, measure, report, table
-from lab.host import cache, kernels
-from lab.host.guest import boot, log_file
-from lab.host.in_tree import KERNEL
-from lab.host.process import CPUS, LabError, progress, say
-from lab.host.spec import Guest, Run
+from lab.harness import cache, kernels
+from lab.harness.guest import boot, log_file
+from lab.harness.in_tree import KERNEL
+from lab.harness.process import CPUS, LabError, progress, say
+from lab.harness.spec import Guest, Run
 
 _SIZES = {"usual": board.USUAL, "large": board.LARGE}
 _DRIVERS = {"in-tree": False, "ours": True}

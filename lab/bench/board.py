@@ -4,7 +4,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lab.host.spec import Guest
+from lab.harness.spec import Guest
 
 TAD, PEM, CORESIGHT, AMPERE = DEVICES = ("TAD", "PEM", "CoreSight", "Ampere")
 NARROW, POLLED = "CoreSight, 32 bits", "CoreSight, 32 bits, no IRQ"
@@ -21,7 +21,7 @@ ICOUNT = ("-icount", "shift=0,sleep=off")
 @dataclass(frozen=True)
 class Size:
     slices: int
-    pmus: int  # in the crowd
+    pmus: int  # in the many_pmus scenario
     counters: int
 
 
@@ -58,7 +58,7 @@ def _coresight(pmu: str, page: int, model: str, spi: int | None = None) -> Devic
                   properties)
 
 
-def crowd(size: Size) -> list[Device]:
+def many_pmus(size: Size) -> list[Device]:
     """Return the PMUs that are there only for their number. They are probed first."""
     return [_coresight(f"arm_cspmu_{n}", n, "lab-coresight") for n in range(size.pmus)]
 

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 
 from lab.bench import board, measure
 from lab.bench.faults import FAULTS
-from lab.host import programs
-from lab.host.spec import Guest, Ktap, Run
+from lab.harness import programs
+from lab.harness.spec import Guest, Ktap, Run
 
 # The program leaves these out for the in-tree drivers, but they need nothing that those lack.
 _DEMANDING = "bystander sharing.twenty_users overflow. split. wrap.between_reads wrap.seen_by"

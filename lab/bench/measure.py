@@ -8,9 +8,9 @@ from pathlib import Path
 
 from lab.bench import board, memory
 from lab.bench.board import AMPERE, CORESIGHT, NARROW, PEM, POLLED, TAD, Size
-from lab.host import in_tree, programs
-from lab.host.process import LabError
-from lab.host.spec import Guest, Run, Shell
+from lab.harness import in_tree, programs
+from lab.harness.process import LabError
+from lab.harness.spec import Guest, Run, Shell
 
 # By device, operation and the figure's name.
 Figures = dict[tuple[str, str, str], int]
@@ -65,7 +65,7 @@ def _binding(size: Size, ours: bool) -> dict[str, str]:
 def _guest(size: Size, ours: bool, steps: Sequence[Shell]) -> Guest:
     devices = board.measured(size)
     guest = dataclasses.replace(
-        board.guest([*board.crowd(size), *devices.values()]), kernel=in_tree.KERNEL,
+        board.guest([*board.many_pmus(size), *devices.values()]), kernel=in_tree.KERNEL,
         steps=[Shell("load", _load(ours, devices[PEM])), *steps],
         files={"/usr/bin/bench": programs.build("bench", sorted(_SOURCES.glob("*.c")))})
     return guest if ours else in_tree.instead(guest)
@@ -73,7 +73,7 @@ def _guest(size: Size, ours: bool, steps: Sequence[Shell]) -> Guest:
 
 def running(size: Size, ours: bool, steps: Sequence[Shell]) -> Guest:
     """Return a guest that binds all its devices and then runs the steps."""
-    bind = " && ".join([*map(_probe, board.crowd(size)), *_binding(size, ours).values()])
+    bind = " && ".join([*map(_probe, board.many_pmus(size)), *_binding(size, ours).values()])
     return _guest(size, ours, [Shell("bind", bind), *steps])
 
 
@@ -93,12 +93,12 @@ def profiled(size: Size) -> Guest:
 
 def everything(size: Size, ours: bool) -> Guest:
     devices = board.measured(size)
-    crowd = " ".join(device.platform_name for device in board.crowd(size))
+    many_pmus = " ".join(device.platform_name for device in board.many_pmus(size))
     guest = _guest(size, ours, [
-        Shell("crowd", f"bench crowd {crowd}"),
+        Shell("many_pmus", f"bench many_pmus {many_pmus}"),
         *(Shell(f"bind {name}", memory.traced(command, devices[name].pmu))
           for name, command in _binding(size, ours).items()),
-        Shell("states", "echo figure crowd hotplug states "
+        Shell("states", "echo figure many_pmus hotplug states "
               f"$(({_HOTPLUG_STATES} - $(cat /tmp/states)))"),
         *steps(size, SCENARIOS[size])])
     return dataclasses.replace(guest, perf=any("perf-stat" in names

@@ -3,7 +3,7 @@
 
 import re
 
-from lab.host.process import LabError
+from lab.harness.process import LabError
 
 _TRACING = "/sys/kernel/tracing"
 _EVENTS = "kmem:kmalloc kmem:kfree percpu:percpu_alloc_percpu percpu:percpu_free_percpu"

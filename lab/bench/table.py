@@ -126,8 +126,8 @@ def _growth(usual: Measured, large: Measured) -> Section:
     return Section("growth", "Growth of the driver's instructions; target: at most the size's", {
         "10x slices: 8 on and off": {TAD: factor(TAD, "run", slices)},
         "10x slices: rotate": {TAD: factor(TAD, "rotation", slices)},
-        "10x PMUs: probe all": {CORESIGHT: factor("crowd", "probe", pmus)},
-        "10x PMUs: CPU hotplug": {CORESIGHT: factor("crowd", "hotplug", pmus)},
+        "10x PMUs: probe all": {CORESIGHT: factor("many_pmus", "probe", pmus)},
+        "10x PMUs: CPU hotplug": {CORESIGHT: factor("many_pmus", "hotplug", pmus)},
         "10x events: one off and on": {
             device: factor(device, "toggle-20", 10, usual, "toggle-200") for device in DEVICES},
         "16x counters: one off, on": {CORESIGHT: factor(CORESIGHT, "toggle", counters)},
@@ -140,7 +140,7 @@ def sections(measured: Mapping[Size, Measured]) -> list[Section]:
     usual, large = measured[USUAL], measured[LARGE]
     footprint = Section("footprint", "Footprint; targets: under 8 KiB, and one state", {
         "bytes a PMU, sysfs aside": usual.row("probe", ["bytes"], lambda _: [_MOST_BYTES]),
-        "hotplug states, in all": {TAD: large.cell("crowd", "hotplug", ["states"], [1])},
+        "hotplug states, in all": {TAD: large.cell("many_pmus", "hotplug", ["states"], [1])},
     })
     return [*_accesses(usual), *_disturbance(usual, large), *_instructions(usual),
             _growth(usual, large), footprint]

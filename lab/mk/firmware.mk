@@ -6,4 +6,4 @@ dt_binding_check:
 
 # make exports DTB from its command line, so any file name survives the shell.
 dtbs_check:
-	@python3 -m lab.firmware.dtbs_check "$$DTB"
+	@python3 -m lab.harness.firmware.dtbs_check "$$DTB"

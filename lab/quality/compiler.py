@@ -3,8 +3,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from lab.host import debian, kernels, modules
-from lab.host.spec import Result
+from lab.harness import debian, kernels, modules
+from lab.harness.spec import Result
 
 WARNINGS = ("W=1",)
 SPARSE = (*WARNINGS, "C=1")

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from lab.host import cache, debian, guest, kernels, modules, process, suite
-from lab.host.process import LabError
-from lab.host.spec import Guest, Run, Shell
+from lab.harness import cache, debian, guest, kernels, modules, process, suite
+from lab.harness.process import LabError
+from lab.harness.spec import Guest, Run, Shell
 
 _MEASURED = "framework/"
 # The files report a size of 0, so cp and tar would find them empty.

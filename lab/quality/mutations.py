@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 
-from lab.host import cache, guest, kernels, modules, suite
-from lab.host.paths import LAB, TOP
-from lab.host.process import LabError
-from lab.host.spec import Guest, Ktap, Run
+from lab.harness import cache, guest, kernels, modules, suite
+from lab.harness.paths import LAB, TOP
+from lab.harness.process import LabError
+from lab.harness.spec import Guest, Ktap, Run
 
 _LIST = LAB / "quality/mutations.toml"
 # Where a fault that gets past its own cases is tried next, cheapest first.

@@ -7,9 +7,9 @@ import secrets
 import sys
 from collections.abc import Iterator
 
-from lab.host import kernels, suite
-from lab.host.process import say
-from lab.host.spec import Guest, Ktap, Result, Run
+from lab.harness import kernels, suite
+from lab.harness.process import say
+from lab.harness.spec import Guest, Ktap, Result, Run
 
 # Some devices of the first board have no device tree binding.
 _BOARDS = {"families": "acpi", "coresight": "dt", "server": "dt"}

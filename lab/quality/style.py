@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from lab.host import cache, debian, kernels, qemu
-from lab.host.paths import LAB, TOP
-from lab.host.process import Argv, run
-from lab.host.spec import Result
+from lab.harness import cache, debian, kernels, qemu
+from lab.harness.paths import LAB, TOP
+from lab.harness.process import Argv, run
+from lab.harness.spec import Result
 
 _SETTINGS = LAB / "setup.cfg"
-_USER_SPACE = ("lab/guest", "lab/bench", "lab/firmware", "tools")
+_USER_SPACE = ("lab/guest", "lab/bench", "lab/tests/apmt-fuzz", "tools")
 # Advice to use what only the kernel has.
 _KERNEL_ONLY = ("BIT_MACRO", "CAMELCASE", "PREFER_KERNEL_TYPES", "PREFER_DEFINED_ATTRIBUTE_MACRO",
                 "PREFER_FALLTHROUGH", "SSCANF_TO_KSTRTO", "STRCPY", "STRNCPY", "VOLATILE")

@@ -52,7 +52,7 @@ void bench_overflow_loss(const struct device *dev);
 void bench_remote_read(const struct device *dev);
 void bench_idle(const struct device *dev);
 
-/* crowd.c */
-void bench_crowd(char **platform_devices);
+/* many_pmus.c */
+void bench_many_pmus(char **platform_devices);
 
 #endif

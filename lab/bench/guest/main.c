@@ -41,9 +41,9 @@ int main(int argc, char **argv)
 	const struct device *dev;
 
 	if (argc < 3)
-		errx(2, "usage: bench PMU SCENARIO... | bench crowd PLATFORM_DEVICE...");
-	if (!strcmp(argv[1], "crowd")) {
-		bench_crowd(argv + 2);
+		errx(2, "usage: bench PMU SCENARIO... | bench many_pmus PLATFORM_DEVICE...");
+	if (!strcmp(argv[1], "many_pmus")) {
+		bench_many_pmus(argv + 2);
 		return 0;
 	}
 

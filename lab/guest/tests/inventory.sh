@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# Print what is bound to what, as PATH:VALUE lines for lab/firmware/inventory.py.
+# Print what is bound to what, as PATH:VALUE lines for lab/harness/firmware/inventory.py.
 # Few processes are started, as each is dear on the debug kernel.
 
 cd /sys/bus || exit

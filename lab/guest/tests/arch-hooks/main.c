@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* arch-hooks GROUP [CASE]...: lab/suites/arch.py knows which machine each group needs. */
+/* arch-hooks GROUP [CASE]...: lab/tests/arch.py knows which machine each group needs. */
 #include <err.h>
 #include <string.h>
 

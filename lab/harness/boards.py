@@ -1,0 +1,121 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The emulated machine and its firmware.
+
+A board is a directory with any of these files:
+
+devices    A -device value a line, or raw QEMU arguments if it starts with "-". "include FILE"
+           reads another such file. {A|B} stands for A by device tree and for B by ACPI.
+board.dts  Source that goes through cpp and is added to QEMU's own tree. It may use the labels
+           gic and cpu0 to cpuN.
+tables     An ASL file a line, relative to the top of the checkout.
+cmdline    Kernel parameters that the project's drivers need on this board.
+"""
+
+import re
+import shlex
+from pathlib import Path
+
+from lab.harness import cache, debian, qemu, trixie
+from lab.harness.paths import LAB, TOP
+from lab.harness.process import LabError, run
+from lab.harness.spec import Guest
+
+BOARDS = LAB / "boards"
+
+
+def _file(guest: Guest, name: str) -> Path | None:
+    if guest.board is None:
+        return None
+    directory = BOARDS / guest.board
+    if not directory.is_dir():
+        known = ", ".join(sorted(path.name for path in BOARDS.glob("*/")))
+        raise LabError(f"no board '{guest.board}': choose from {known}")
+    return directory / name if (directory / name).exists() else None
+
+
+def _lines(path: Path | None) -> list[str]:
+    lines: list[str] = []
+    for line in path.read_text().splitlines() if path else ():
+        line = line.partition("#")[0].strip()
+        if path and line.startswith("include "):
+            lines += _lines(path.parent / line.split()[1])
+        elif line:
+            lines.append(line)
+    return lines
+
+
+def _machine(guest: Guest) -> list[str]:
+    """Return the arguments for the machine without the board's devices."""
+    if guest.nodes < 1 or guest.cpus < 1 or guest.cpus % guest.nodes:
+        raise LabError(f"{guest.cpus} CPUs do not divide into {guest.nodes} nodes")
+    cores = guest.cpus // guest.nodes
+    share = guest.memory // guest.nodes
+    args = ["-nodefaults", "-display", "none", "-cpu", guest.cpu, "-m", str(share * guest.nodes),
+            "-M", ",".join(filter(None, ["virt,gic-version=3", guest.machine])),
+            "-smp", f"{guest.cpus},sockets={guest.nodes},cores={cores}"]
+    for node in range(guest.nodes if guest.nodes > 1 else 0):
+        args += ["-object", f"memory-backend-ram,id=ram{node},size={share}M", "-numa",
+                 f"node,memdev=ram{node},cpus={node * cores}-{(node + 1) * cores - 1}"]
+    return args
+
+
+def _devices(guest: Guest) -> list[str]:
+    args: list[str] = []
+    for line in (*_lines(_file(guest, "devices")), *guest.devices):
+        line = re.sub(r"\{([^|{}]*)\|([^|{}]*)\}", r"\1" if guest.firmware == "dt" else r"\2", line)
+        args += shlex.split(line) if line.startswith("-") else ["-device", line]
+    return args
+
+
+def dtb(guest: Guest) -> Path:
+    """Return QEMU's device tree with the board's nodes added."""
+    debian.install("device-tree-compiler", "cpp")
+    board = _file(guest, "board.dts")
+    ours = run(["cpp", "-P", "-w", "-nostdinc", "-undef", "-x", "assembler-with-cpp", "-"],
+               input=(f'#include "{board}"\n' if board else "") + guest.dts + "\n").stdout
+    machine = [str(qemu.binary()), *_machine(guest)]
+
+    def build(out: Path) -> None:
+        run([*machine, "-M", "dumpdtb=qemu.dtb"], out)
+        base = run(["dtc", "-q", "-O", "dts", "qemu.dtb"], out).stdout
+        (out / "qemu.dtb").unlink()
+        base = re.sub(r"\bintc@\w+ \{", r"gic: \g<0>", base)
+        base = re.sub(r"\bcpu@(\d+) \{", r"cpu\1: \g<0>", base)
+        (out / "board.dts").write_text(base + ours)
+        run(["dtc", "-q", "-o", "board.dtb", "board.dts"], out)
+
+    return cache.step("dtb", [*machine, ours], build) / "board.dtb"
+
+
+def aml(asl: Path) -> Path:
+    """Return the table that iasl makes of a source. A warning is an error."""
+    def build(out: Path) -> None:
+        trixie.run(["iasl", "-we", "-p", out / "table", asl.resolve()],
+                   visible=[asl.resolve().parent])
+
+    included = re.findall(r'^\s*(?:#include\s*|Include\s*\(\s*)"(.+?)"', asl.read_text(), re.M)
+    return cache.step("aml", [asl, *(asl.parent / name for name in included)], build) / "table.aml"
+
+
+def _table(table: Path | bytes) -> Path:
+    if isinstance(table, Path):
+        return aml(table) if table.suffix in (".asl", ".dsl") else table
+    content = table
+    return cache.step("aml", ["raw", content],
+                      lambda out: (out / "table.aml").write_bytes(content)) / "table.aml"
+
+
+def parameters(guest: Guest) -> str:
+    return " ".join(_lines(_file(guest, "cmdline"))) if guest.drivers else ""
+
+
+def arguments(guest: Guest) -> list[str]:
+    """Return QEMU's arguments for the machine, its devices and its firmware."""
+    args = [*_machine(guest), *_devices(guest)]
+    if guest.firmware == "dt":
+        return [*args, "-dtb", str(dtb(guest))]
+    if guest.firmware != "acpi":
+        raise LabError(f"no firmware '{guest.firmware}': choose dt or acpi")
+    for table in (*(TOP / line for line in _lines(_file(guest, "tables"))), *guest.tables):
+        args += ["-device", f"lab-acpi-table,file={_table(table)}"]
+    return [*args, "-bios", str(qemu.uefi())]

@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The project's own files, without what builds have left among them."""
+
+import shutil
+from pathlib import Path
+
+from lab.harness import cache, debian
+from lab.harness.paths import TOP
+from lab.harness.process import run
+
+
+def files() -> list[Path]:
+    """Return all that .gitignore lets through. An unpacked archive has no repository to ask."""
+    debian.install("git")
+    with cache.scratch() as empty:
+        run(["git", "init", "--quiet", "--bare", empty])
+        names = run(["git", f"--git-dir={empty}", f"--work-tree={TOP}", "ls-files", "-z",
+                     "--others", "--exclude-standard"], TOP).stdout
+    return [TOP / name for name in names.split("\0") if (TOP / name).is_file()]
+
+
+def copy(to: Path) -> None:
+    for path in files():
+        target = to / path.relative_to(TOP)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, target)

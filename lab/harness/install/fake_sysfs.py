@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The mmio-pmu command on the host, with a made-up sysfs and home."""
+
+import re
+import subprocess
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from lab.harness import cache, process
+from lab.harness.install import tool
+from lab.harness.spec import Result
+
+# No PMU has this type, so nothing can be opened by mistake.
+_PMU = {
+    "type": "999999", "cpumask": "0", "associated_cpus": "0-3", "identifier": "toy_v1",
+    "numa_node": "1", "platform_device": "toy.0", "firmware_path": "/soc/pmu",
+    "caps/counters": "4", "caps/fixed_counters": "1", "caps/width": "48", "caps/slices": "2",
+    "caps/groups": "atomic", "caps/overflow": "poll", "caps/shared_filters": "rank",
+    "format/event": "config:0-7", "format/rank": "config1:0-3", "format/port": "config2:0-1,8",
+    "events/reads": "event=0x01", "events/hits": "event=0x02", "events/read_bytes": "event=0x01",
+    "events/read_bytes.scale": "32", "events/read_bytes.unit": "Bytes",
+}
+
+
+@dataclass(frozen=True)
+class FakeSysfs:
+    top: Path
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {"SYSFS_PATH": f"{self.top}/sys", "HOME": str(self.top), "XDG_CONFIG_HOME": "",
+                "PATH": f"{tool.for_host()}/usr/bin:/usr/bin:/bin",
+                # What is planned at start is kept until exit.
+                "ASAN_OPTIONS": "detect_leaks=0:exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
+
+    def write(self, name: str, content: str | bytes) -> None:
+        cache.update(self.top / name, content.encode() if isinstance(content, str) else content)
+
+    def add_pmu(self, name: str, changes: Mapping[str, str]) -> None:
+        for attribute, value in {**_PMU, **changes}.items():
+            self.write(f"sys/bus/event_source/devices/{name}/{attribute}", f"{value}\n")
+
+    def add_device(self, name: str, modalias: str, driver: str = "") -> None:
+        self.write(f"sys/bus/platform/devices/{name}/modalias", f"{modalias}\n")
+        if driver:
+            link = self.top / f"sys/bus/platform/devices/{name}/driver"
+            link.symlink_to(f"../../drivers/{driver}")
+
+    def run(self, command: str) -> subprocess.CompletedProcess[str]:
+        return process.run(["bash", "-c", command], self.top, self.environment, check=False)
+
+    def expect(self, command: str, status: int, *texts: str, name: str = "") -> Result:
+        """Check the status, and that the output has the texts in order, however it is wrapped."""
+        done = self.run(command)
+        pattern = ".*".join(re.escape(" ".join(text.split())) for text in texts)
+        found = re.search(pattern, " ".join(done.stdout.split()))
+        return Result(name or command, done.returncode == status and bool(found),
+                      f"wanted status {status} and {texts}, got {done.returncode}:\n{done.stdout}")
+
+
+@contextmanager
+def empty() -> Iterator[FakeSysfs]:
+    with cache.scratch() as top:
+        yield FakeSysfs(top)
+
+
+@contextmanager
+def with_pmus() -> Iterator[FakeSysfs]:
+    """Give a fake sysfs with toy_pmu_1, toy_pmu_2 and toy_pmu_10."""
+    with empty() as sysfs:
+        for number in (1, 2, 10):
+            sysfs.add_pmu(f"toy_pmu_{number}", {"address": f"{number << 16:#x}"})
+        yield sysfs

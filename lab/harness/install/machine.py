@@ -1,0 +1,91 @@
+# SPDX-License-Identifier: GPL-2.0
+"""A throw-away Debian 12 that passes for an arm64 server, so that no test installs on the host."""
+
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from lab.harness import cache, debian, process
+from lab.harness.kernels import Kernel
+
+_PACKAGES = ("build-essential", "debhelper", "dh-dkms", "dkms", "git", "openssl", "pahole",
+             "libjansson-dev:arm64", "libc6-dev:arm64",
+             *(["gcc-aarch64-linux-gnu"] if debian.HOST != "arm64" else []))
+# dkms asks uname for the architecture, and it and Linux 6.1 expect native tools.
+_DISGUISE = {
+    "uname": 'if [ "$*" = -m ]; then echo "$MACHINE"; else exec /bin/uname "$@"; fi',
+    "cc": f'exec {debian.CROSS_COMPILE}gcc "$@"',
+    **{name: f'exec {debian.CROSS_COMPILE}{name} "$@"'
+       for name in ("gcc-12", "ld", "objcopy", "objdump", "strip")},
+}
+_PATH = "/opt/disguise:/usr/local/bin:/usr/sbin:/usr/bin"
+_APT = f"""APT::Get::Assume-Yes "true";
+APT::Sandbox::User "root";
+DPkg::Path "{_PATH}";
+DPkg::Use-Pty "false";
+"""
+
+
+def _pristine() -> Path:
+    def build(out: Path) -> None:
+        architectures = ",".join(dict.fromkeys([debian.HOST, "arm64"]))
+        with process.progress("making a Debian 12 root with dkms and debhelper"):
+            debian.bootstrap("bookworm", out, [
+                "--variant=apt", f"--architectures={architectures}", "--skip=check/qemu",
+                f"--include={','.join(_PACKAGES)}"])
+
+    return cache.step("machine", _PACKAGES, build)
+
+
+@dataclass(frozen=True)
+class Machine:
+    root: Path
+    architecture: str  # as uname gives it
+
+    @property
+    def checkout(self) -> Path:
+        """Where commands start."""
+        return self.root / "root/mmio-pmu"
+
+    def run(self, script: str, check: bool = True) -> subprocess.CompletedProcess[str]:
+        """Run bash as root there, with no network and no power over the host's kernel."""
+        environment = {"PATH": _PATH, "HOME": "/root", "LC_ALL": "C.UTF-8",
+                       "DEBIAN_FRONTEND": "noninteractive", "MACHINE": self.architecture}
+        return process.run(
+            ["bwrap", "--unshare-all", "--unshare-user", "--uid", "0", "--gid", "0", "--clearenv",
+             *(word for pair in environment.items() for word in ("--setenv", *pair)),
+             "--bind", self.root, "/", "--dev", "/dev", "--proc", "/proc", "--die-with-parent",
+             "--chdir", f"/{self.checkout.relative_to(self.root)}", "bash", "-ec", script],
+            check=check)
+
+    def add_headers(self, kernel: Kernel) -> None:
+        """Unpack them: dpkg would want the arm64 compiler that they depend on."""
+        for deb in kernel.debs:
+            if deb.name.startswith(("linux-headers-", "linux-kbuild-")):
+                process.run(["sh", "-c", 'dpkg-deb --fsys-tarfile "$0" | '
+                             'tar -x --keep-directory-symlink -C "$1"', deb, self.root])
+
+    def files(self) -> set[str]:
+        """Return every path of the system proper."""
+        return set(self.run("find /boot /etc /usr /var/lib/dkms").stdout.splitlines())
+
+
+@contextmanager
+def fresh(architecture: str = "aarch64") -> Iterator[Machine]:
+    debian.install("bubblewrap")
+    pristine = _pristine()
+    with cache.scratch() as root:
+        # Files under /usr are only ever replaced, so links can stand in for copies.
+        process.run(["cp", "-al", pristine / "usr", root])
+        process.run(["cp", "-a", "--no-preserve=ownership",
+                     *set(pristine.iterdir()) - {pristine / "usr"}, root])
+        (root / "opt/disguise").mkdir()
+        for name, line in _DISGUISE.items():
+            (root / "opt/disguise" / name).write_text(f"#!/bin/sh\n{line}\n")
+            (root / "opt/disguise" / name).chmod(0o755)
+        (root / "etc/apt/apt.conf.d/unattended").write_text(_APT)
+        machine = Machine(root, architecture)
+        machine.checkout.mkdir()
+        yield machine

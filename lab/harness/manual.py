@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The manual and the README: building them, and the commands they show.
+
+Documentation/testing.rst describes how a block of commands says where it runs.
+"""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from lab.harness import cache, debian, kernels
+from lab.harness.paths import TOP
+from lab.harness.process import LabError, run
+
+SOURCE = TOP / "Documentation"
+_SHELLS = "console|shell-session|shell|bash|sh"
+_RST_BLOCK = re.compile(rf"^( *)\.\. code(?:-block)?:: (?:{_SHELLS})\n"
+                        r"(?:\1 +:class: (?P<words>.*)\n)?(?P<body>(?:\1 +.*\n|\n)*)", re.M)
+_MARKDOWN_BLOCK = re.compile(rf"^```(?:{_SHELLS})\b(?P<words>.*)\n(?P<body>(?:.*\n)*?)```", re.M)
+_COMMAND = re.compile(r"^[$#] ((?:.*\\\n)*.*)\n?", re.M)
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    output: str  # as shown
+
+
+@dataclass(frozen=True)
+class Block:
+    place: str  # file:line
+    words: tuple[str, ...]
+    commands: tuple[Command, ...]
+
+
+def pages() -> list[Path]:
+    return [*TOP.glob("README.md"), *sorted(SOURCE.rglob("*.rst"))]
+
+
+def block_pattern(page: Path) -> re.Pattern[str]:
+    return _MARKDOWN_BLOCK if page.suffix == ".md" else _RST_BLOCK
+
+
+def blocks() -> Iterator[Block]:
+    for page in pages():
+        text = page.read_text()
+        for match in block_pattern(page).finditer(text):
+            _, *parts = _COMMAND.split(textwrap.dedent(match["body"]))
+            line = text.count("\n", 0, match.start()) + 1
+            yield Block(f"{page.relative_to(TOP)}:{line}", tuple((match["words"] or "").split()),
+                        tuple(map(Command, parts[::2], parts[1::2])))
+
+
+def commands(suite: str) -> list[str]:
+    """Return the commands that are left to a suite, in the order shown."""
+    return [command.text for block in blocks() if f"suite-{suite}" in block.words
+            for command in block.commands]
+
+
+def resembles(output: str, shown: str) -> bool:
+    """Do the lines shown appear in order? Numbers and spacing are free, and ... is anything."""
+    def shape(text: str) -> str:
+        return re.sub(r"\b(0x[0-9a-f]+|\d+([.,]\d+)*)\b", "0", re.sub(r"\s+", " ", text)).strip()
+
+    rest = shape(output)
+    for piece in filter(None, map(shape, re.split(r"\n|\.\.\.", shown))):
+        _, found, rest = rest.partition(piece)
+        if not found:
+            return False
+    return True
+
+
+def html() -> Path:
+    """Build the manual. A warning is an error."""
+    debian.install("python3-sphinx", "graphviz", "perl")
+    with cache.workdir("manual") as out:
+        done = run(["/usr/bin/python3", "-B", "-m", "sphinx", "-q", "-E", "-W", "--keep-going",
+                    SOURCE, out], env={"KERNEL_SOURCE": str(kernels.source("6.12"))}, check=False)
+    # kernel-doc's own warnings do not pass through Sphinx.
+    if done.returncode or done.stdout:
+        raise LabError(f"the manual does not build cleanly:\n{done.stdout}")
+    return out / "index.html"

@@ -1,0 +1,103 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The drivers placed in a kernel tree, and built there as modules and built in."""
+
+import functools
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lab.harness import cache, debian, kconfig, kernels
+from lab.harness.guest import boot
+from lab.harness.install import deb, manual, smoke, tool
+from lab.harness.process import CPUS, Argv, progress, run
+from lab.harness.spec import Guest, Shell
+from lab.harness.suite import Check, Job, Result, Tier
+
+_PLACE = "drivers/perf/mmio_pmu"
+
+
+@contextmanager
+def _tree() -> Iterator[Path]:
+    """Give a kernel tree with the drivers added, and the checkout that they came from beside it."""
+    source = kernels.source("6.12")
+    with cache.scratch() as top:
+        tree = top / "linux"
+        # Links, but for what gets edited.
+        run(["cp", "-al", source, tree])
+        shutil.rmtree(tree / "drivers/perf")
+        shutil.copytree(source / "drivers/perf", tree / "drivers/perf")
+        deb.copy_checkout(top / "checkout")
+        run(["sh", "-c", manual.shown().add_to_kernel], top / "checkout")
+        yield tree
+
+
+def _make(tree: Path, setting: str, target: str) -> tuple[Path, str]:
+    """Build with every driver set to y or m. Return the build directory and any warnings.
+
+    It starts from a copy of the debug kernel's objects. With that copy and the tree in the places
+    of the originals, only what the drivers add is compiled.
+    """
+    debian.install("bubblewrap")
+    source, built, out = kernels.source("6.12"), kernels.get("debug").build, tree.with_name("build")
+    run(["cp", "-a", built, out])
+    options = re.findall(r"^(?:menu)?config (\w+)", (tree / _PLACE / "Kconfig").read_text(), re.M)
+    (out / ".config").write_text((built / ".config").read_text() + "".join(
+        f"CONFIG_{option}={setting}\n" for option in options if "KUNIT" not in option))
+    make: Argv = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", tree, source, "--bind", out, built,
+                  "--die-with-parent", "make", "-s", f"-j{CPUS}", "-C", source, f"O={built}",
+                  *kconfig.MAKE_ARM64, "KBUILD_BUILD_USER=lab", "KBUILD_BUILD_HOST=lab"]
+    run([*make, "olddefconfig"])
+    with progress(f"building {target} with CONFIG_MMIO_PMU={setting}"):
+        return out, run([*make, target]).stdout
+
+
+def _placing(tree: Path) -> Iterator[Result]:
+    checkout = tree.with_name("checkout")
+    hooks = [*(tree / _PLACE).rglob("*_terms.c"), *(tree / _PLACE).rglob("arch")]
+    yield Result("the core-arch hooks stay behind", not hooks, str(hooks))
+
+    before = cache.digest([tree / "drivers/perf"])
+    run(["sh", "-c", manual.shown().add_to_kernel], checkout)
+    yield Result("a second run changes nothing", cache.digest([tree / "drivers/perf"]) == before)
+    (tree / _PLACE / "Kbuild").write_text("edited")
+    run(["sh", "-c", manual.shown().add_to_kernel], checkout)
+    yield Result("an edited file is kept", (tree / _PLACE / "Kbuild~").read_text() == "edited")
+    wrong = run(["make", "kernel-tree", "KERNEL_TREE=."], checkout, check=False)
+    yield Result("another directory is refused",
+                 wrong.returncode != 0 and "not the top of a Linux" in wrong.stdout, wrong.stdout)
+
+
+def _boot(setting: str, out: Path) -> list[Result]:
+    built = {f"/tmp/{path.name}": path for path in (out / _PLACE).glob("*.ko")}
+    load = Shell("they load", "insmod mmio_pmu.ko && for module in mmio_pmu_*.ko;"
+                 " do insmod $module || exit; done")
+    # QEMU takes the last kernel that it is given.
+    return boot(Guest(kernel="debug", qemu_args=["-kernel", str(out / "arch/arm64/boot/Image")],
+                      cpus=2, drivers=False, tests=False, autoload=False,
+                      files={**tool.guest_files(), **built},
+                      steps=[load, smoke.COUNTS] if setting == "m" else [smoke.COUNTS])).results
+
+
+def _modules(boots: bool) -> Iterator[Result]:
+    with _tree() as tree:
+        yield from _placing(tree)
+        out, warnings = _make(tree, "m", "modules")
+        yield Result("it builds without a warning",
+                     (out / _PLACE / "mmio_pmu_tad.ko").exists() and not warnings, warnings)
+        yield from _boot("m", out) if boots else ()
+
+
+def _built_in(boots: bool) -> Iterator[Result]:
+    with _tree() as tree:
+        out, warnings = _make(tree, "y", "Image" if boots else "drivers/perf/")
+        members = run(["ar", "t", out / "drivers/perf/built-in.a"]).stdout
+        yield Result("it builds without a warning", "marvell/tad.o" in members and not warnings,
+                     warnings + members)
+        yield from _boot("y", out) if boots else ()
+
+
+def jobs(tier: Tier) -> Iterator[Job]:
+    yield Check("modules", functools.partial(_modules, tier == "full"))
+    yield Check("built-in", functools.partial(_built_in, tier == "full"))

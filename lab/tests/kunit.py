@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The KUnit suites of kunit/, in the one kernel that has KUnit."""
+
+import re
+from collections.abc import Iterator
+
+from lab.harness.paths import TOP
+from lab.harness.spec import Guest, Ktap, Result, Run
+from lab.harness.suite import Boot, Job, Tier
+
+STEP = Ktap("modprobe mmio_pmu_kunit && cat /sys/kernel/debug/kunit/mmio_pmu_*/results", "kunit")
+
+
+def every_table_ran(run: Run) -> Iterator[Result]:
+    ran = set(re.findall(r"^ok \d+ mmio_pmu_table_(\w+)", run.output.get(STEP.name, ""), re.M))
+    for path in sorted((TOP / "vendors").glob("*/*.c")):
+        if not path.stem.endswith("_terms"):
+            name = f"{path.parent.name}__{path.stem}".replace("-", "_")
+            yield Result(f"{path.relative_to(TOP)} has passed its suite", name in ran)
+
+
+def jobs(_: Tier) -> Iterator[Job]:
+    guest = Guest(kernel="debug", board=None, cpus=1, nodes=1, autoload=False, tests=False,
+                  steps=[STEP])
+    yield Boot("debug", guest, every_table_ran)

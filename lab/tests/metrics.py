@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Every shipped metric: against its table's events, against injected traffic, and in perf."""
+
+import dataclasses
+import functools
+import json
+import math
+import re
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+
+from lab.harness import cache, kernels
+from lab.harness.install import tool
+from lab.harness.paths import TOP
+from lab.harness.process import run
+from lab.harness.spec import Guest, Run, Shell
+from lab.harness.suite import Boot, Check, Job, Result, Tier
+from lab.tests import _formulas as formulas
+from lab.tests._formulas import Formula
+
+Board = Mapping[str, Sequence[Formula]]
+
+# So few that their events fit in the counters, and no count is an estimate.
+_METRICS_A_RUN = 3
+_MODEL_CYCLES = "0x100000000"
+
+
+def _counts(formula: Formula) -> dict[str, int]:
+    """Return a different count for each event, so that a wrong one cannot pass for it."""
+    events = set(re.findall(r"\b[a-z]\w+", formula.expression))
+    return {event: 100_000 + zlib.crc32(event.encode()) % 900_000 for event in events}
+
+
+def _step(pmu: str, batch: Sequence[Formula]) -> Shell:
+    counts = {event: count for formula in batch for event, count in _counts(formula).items()}
+    codes = {event: f"$(code {event})" for event in counts} | {"cycles": _MODEL_CYCLES}
+    traffic = " ".join(f"{pmu} {codes[event]} {count}" for event, count in counts.items())
+    names = ",".join(formula.metric for formula in batch)
+    return Shell(f"{pmu}/{names}/", f"""
+        code() {{ IFS==, read -r _ code _ < /sys/bus/event_source/devices/{pmu}/events/$1
+                  echo "$code"; }}
+        mmio-pmu stat --json -o /out/{pmu}.{batch[0].metric} {pmu}/{names}/ -- \\
+            model inject {traffic}""")
+
+
+def _judge(board: Board, run: Run) -> Iterator[Result]:
+    listed = {pmu["name"]: pmu["metrics"] for pmu in json.loads(run.files["list"])["pmus"]}
+    errors = [metric["error"] for metrics in listed.values() for metric in metrics
+              if metric["error"]]
+    yield Result("each formula names only events of its table", not errors, "\n".join(errors))
+
+    for pmu, expected in board.items():
+        names = sorted(metric["name"] for metric in listed.get(pmu, ()))
+        yield Result(f"{pmu} has its metrics and no others",
+                     names == sorted(formula.metric for formula in expected), f"it has {names}")
+        measured = {metric["name"]: metric for name, text in run.files.items()
+                    if name.startswith(f"{pmu}.") for metric in json.loads(text)["metrics"]}
+        for formula in expected:
+            got = measured.get(formula.metric)
+            if not got or got["total"]["value"] is None:
+                yield Result(f"{formula.metric} on {pmu}", False, f"not measured: {got}")
+                continue
+            want = eval(formula.expression, {"t": got["total"]["seconds"], **_counts(formula)})
+            yield Result(f"{formula.metric} on {pmu}",
+                         math.isclose(got["total"]["value"], want) and got["unit"] == formula.unit
+                         and bool(got["assumption"]) == formula.assumed,
+                         f"expected {want} for {formula}, got {got}")
+
+
+def _boot(name: str, board: Board, machine: Guest) -> Check:
+    def results() -> Iterator[Result]:
+        steps = [Shell("list", "mmio-pmu list --json > /out/list"),
+                 *(_step(pmu, expected[first:first + _METRICS_A_RUN])
+                   for pmu, expected in board.items()
+                   for first in range(0, len(expected), _METRICS_A_RUN))]
+        guest = dataclasses.replace(machine, steps=steps, files=tool.guest_files(), tests=False)
+        yield from Boot(name, guest, functools.partial(_judge, board)).results()
+
+    return Check(name, results)
+
+
+def _files() -> Iterator[Result]:
+    shipped = {metric["MetricName"] for path in tool.METRIC_FILES
+               for metric in json.loads(path.read_text())}
+    tested = {formula.metric for board in (formulas.SERVER, formulas.ODYSSEY, formulas.FAMILIES)
+              for expected in board.values() for formula in expected}
+    yield Result("every shipped metric is measured in a guest", shipped == tested,
+                 " ".join(sorted(shipped ^ tested)))
+
+    generator = kernels.source("6.12") / "tools/perf/pmu-events"
+    with cache.scratch() as events:
+        (events / "arm64").mkdir()
+        shutil.copy(generator / "arch/arm64/common-and-microarch.json", events / "arm64")
+        (events / "arm64/mapfile.csv").write_text("# No CPUs: only system PMUs.\n")
+        shutil.copytree(generator / "arch/test", events / "test")
+        for path in tool.METRIC_FILES:
+            directory = events / "arm64" / path.parent.name / path.stem / "sys"
+            directory.mkdir(parents=True)
+            shutil.copy(path, directory)
+        run([sys.executable, "-B", generator / "jevents.py", "arm64", "all", events,
+             events / "out.c"])
+        compiled = set(re.findall(r'"(\w+)\\000', (events / "out.c").read_text()))
+    yield Result("perf's jevents.py takes every metric", shipped <= compiled,
+                 " ".join(sorted(shipped - compiled)))
+
+
+def jobs(tier: Tier) -> Iterator[Job]:
+    yield Check("files", _files)
+    yield _boot("server", formulas.SERVER, Guest(cpus=2))
+    yield _boot("families", formulas.FAMILIES, Guest(board="families", firmware="acpi"))
+    yield _boot("odyssey", formulas.ODYSSEY, Guest(
+        board=None, firmware="acpi", cpus=1, nodes=1, tables=[TOP / "acpi/tad-odyssey.asl"],
+        devices=["lab-tad,variant=odyssey,base=0x87e22b030000,stride=0x1000000,"
+                 f"slices={formulas.ODYSSEY_SLICES},pmu=tad"]))
