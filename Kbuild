@@ -33,17 +33,17 @@ obj-$(CONFIG_MMIO_PMU_DDR) += mmio_pmu_ddr.o
 mmio_pmu_ddr-y := vendors/marvell/ddr.o
 
 obj-$(CONFIG_MMIO_PMU_CSPMU) += mmio_pmu_cspmu.o
-mmio_pmu_cspmu-y := $(addprefix vendors/,arm/coresight.o ampere/mcu.o nvidia/grace.o \
-	nvidia/tegra410.o)
+mmio_pmu_cspmu-y := $(addprefix vendors/,arm/cspmu.o ampere/cspmu-mcu.o nvidia/cspmu-grace.o \
+	nvidia/cspmu-tegra410.o)
 
 obj-$(CONFIG_MMIO_PMU_DMC620) += mmio_pmu_dmc620.o
 mmio_pmu_dmc620-y := vendors/arm/dmc620.o
 
 obj-$(CONFIG_MMIO_PMU_FUJITSU) += mmio_pmu_fujitsu.o
-mmio_pmu_fujitsu-y := vendors/fujitsu/uncore.o
+mmio_pmu_fujitsu-y := vendors/fujitsu/fujitsu.o
 
 obj-$(CONFIG_MMIO_PMU_QCOM_L3) += mmio_pmu_qcom_l3.o
-mmio_pmu_qcom_l3-y := vendors/qualcomm/l3.o
+mmio_pmu_qcom_l3-y := vendors/qualcomm/qcom_l3.o
 
 # Packages and kernel trees leave these out.
 -include $(mpmu_src)/framework/arch/Kbuild $(mpmu_src)/kunit/Kbuild

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* CPU features, as the tables in vendors/arm/ describe them. */
+/* CPU features, as the tables in *_terms.c describe them. */
 #ifndef MPMU_ARCH_TERMS_H
 #define MPMU_ARCH_TERMS_H
 

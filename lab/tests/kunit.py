@@ -14,9 +14,8 @@ STEP = Ktap("modprobe mmio_pmu_kunit && cat /sys/kernel/debug/kunit/mmio_pmu_*/r
 def every_table_ran(run: Run) -> Iterator[Result]:
     ran = set(re.findall(r"^ok \d+ mmio_pmu_table_(\w+)", run.output.get(STEP.name, ""), re.M))
     for path in sorted((TOP / "vendors").glob("*/*.c")):
-        if not path.stem.endswith("_terms"):
-            name = f"{path.parent.name}__{path.stem}".replace("-", "_")
-            yield Result(f"{path.relative_to(TOP)} has passed its suite", name in ran)
+        name = f"{path.parent.name}__{path.stem}".replace("-", "_")
+        yield Result(f"{path.relative_to(TOP)} has passed its suite", name in ran)
 
 
 def jobs(_: Tier) -> Iterator[Job]:

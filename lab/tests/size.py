@@ -42,16 +42,17 @@ FAMILIES = (
     Family("Marvell LLC-TAD", ("marvell/tad.c",), "marvell_cn10k_tad_pmu.c", 49),
     Family("Marvell PEM", ("marvell/pem.c",), "marvell_pem_pmu.c", 49),
     Family("Marvell DDR", ("marvell/ddr.c",), "marvell_cn10k_ddr_pmu.c", hooks=("encode",)),
-    Family("Arm CoreSight", ("arm/coresight.c",), "arm_cspmu/arm_cspmu.c", hooks=("probe",)),
-    Family("AmpereOne MCU", ("ampere/mcu.c",), "arm_cspmu/ampere_cspmu.c", 49),
-    Family("NVIDIA", ("nvidia/grace.c", "nvidia/tegra410.c"), "arm_cspmu/nvidia_cspmu.c",
+    Family("Arm CoreSight", ("arm/cspmu.c",), "arm_cspmu/arm_cspmu.c", hooks=("probe",)),
+    Family("AmpereOne MCU", ("ampere/cspmu-mcu.c",), "arm_cspmu/ampere_cspmu.c", 49),
+    Family("NVIDIA", ("nvidia/cspmu-grace.c", "nvidia/cspmu-tegra410.c"),
+           "arm_cspmu/nvidia_cspmu.c",
            hooks=("encode",)),
     Family("Arm DMC-620", ("arm/dmc620.c",), "arm_dmc620_pmu.c", 80),
-    Family("Fujitsu", ("fujitsu/uncore.c",), "fujitsu_uncore_pmu.c", 80),
-    Family("Qualcomm L3", ("qualcomm/l3.c",), "qcom_l3_pmu.c", 80),
+    Family("Fujitsu", ("fujitsu/fujitsu.c",), "fujitsu_uncore_pmu.c", 80),
+    Family("Qualcomm L3", ("qualcomm/qcom_l3.c",), "qcom_l3_pmu.c", 80),
 )
 # The half of its family that needs no hook
-GRACE = Family("NVIDIA Grace", ("nvidia/grace.c",), "", 80)
+GRACE = Family("NVIDIA Grace", ("nvidia/cspmu-grace.c",), "", 80)
 
 
 def code_lines(source: str) -> int:
