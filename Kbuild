@@ -15,8 +15,9 @@ GCOV_PROFILE := $(MPMU_GCOV)
 
 # The core comes first: built in, it must start before the tables.
 obj-$(CONFIG_MMIO_PMU) += mmio_pmu.o
-mmio_pmu-y := $(addprefix framework/,field.o layout.o check.o setting.o plan.o hw.o count.o \
-	poll.o commit.o event.o open.o sysfs.o firmware.o window.o name.o irq.o cpu.o device.o \
+mmio_pmu-y := $(addprefix framework/table/,field.o layout.o check.o encode.o plan.o)
+mmio_pmu-y += $(addprefix framework/perf/,registers.o counters.o poll.o commit.o schedule.o open.o)
+mmio_pmu-y += $(addprefix framework/device/,sysfs.o firmware.o map.o name.o irq.o cpu.o probe.o \
 	driver.o)
 mmio_pmu-$(CONFIG_ACPI) += acpi/apmt_decode.o acpi/describe.o
 

@@ -5,7 +5,7 @@
 
 #include "apmt.h"
 #include "describe.h"
-#include "internal.h"
+#include "device/device.h"
 
 /* Linux's own parser checks no length, so the node may not even be inside the table. */
 static int decode(struct device *dev, struct mpmu_apmt_node *node)

@@ -3,17 +3,17 @@
 #include "fake.h"
 
 #include "../acpi/apmt_decode.c"
-#include "../framework/check.c"
-#include "../framework/commit.c"
-#include "../framework/count.c"
-#include "../framework/event.c"
-#include "../framework/field.c"
-#include "../framework/hw.c"
-#include "../framework/layout.c"
-#include "../framework/open.c"
-#include "../framework/plan.c"
-#include "../framework/poll.c"
-#include "../framework/setting.c"
+#include "../framework/table/check.c"
+#include "../framework/perf/commit.c"
+#include "../framework/perf/counters.c"
+#include "../framework/perf/schedule.c"
+#include "../framework/table/field.c"
+#include "../framework/perf/registers.c"
+#include "../framework/table/layout.c"
+#include "../framework/perf/open.c"
+#include "../framework/table/plan.c"
+#include "../framework/perf/poll.c"
+#include "../framework/table/encode.c"
 
 bool mpmu_strict_groups;
 

@@ -5,7 +5,7 @@
 
 #include <kunit/test.h>
 
-#include "internal.h"
+#include "perf/perf.h"
 
 #define RIG_SLICES	3
 #define RIG_EVENTS	128

@@ -8,7 +8,7 @@
 
 #include <asm/sysreg.h>
 
-#include "compat.h"
+#include "compat/compat.h"
 #include "hook.h"
 
 #define PMCR_E			BIT(0)

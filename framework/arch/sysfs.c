@@ -5,7 +5,7 @@
 #include <linux/slab.h>
 #include <linux/sysfs.h>
 
-#include "field.h"
+#include "table/field.h"
 #include "hook.h"
 
 /* The file for @term, or without one for the limit of feature @id. */

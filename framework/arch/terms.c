@@ -5,7 +5,7 @@
 
 #include <linux/perf_event.h>
 
-#include "field.h"
+#include "table/field.h"
 #include "terms.h"
 
 const struct mpmu_feature *const mpmu_features[MPMU_NUM_FEATURES] = {

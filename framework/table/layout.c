@@ -2,7 +2,7 @@
 /* Deriving a table's control words and counter pools. */
 #include <linux/minmax.h>
 
-#include "layout.h"
+#include "table.h"
 
 /* Return the word that holds @reg, or -1. */
 int mpmu_layout_word(const struct mpmu_layout *layout, const struct mpmu_reg *reg)

@@ -6,8 +6,8 @@
 #include <linux/property.h>
 #include <linux/topology.h>
 
-#include "../acpi/describe.h"
-#include "internal.h"
+#include "../../acpi/describe.h"
+#include "device.h"
 
 #define INDEX		"{index}"
 

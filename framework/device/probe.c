@@ -4,7 +4,7 @@
 #include <linux/rcupdate.h>
 #include <linux/workqueue.h>
 
-#include "internal.h"
+#include "device.h"
 
 static DEFINE_MUTEX(mpmu_devices_lock);
 static LIST_HEAD(parked);

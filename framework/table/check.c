@@ -4,7 +4,7 @@
 #include <linux/printk.h>
 #include <linux/string.h>
 
-#include "layout.h"
+#include "table.h"
 
 struct check {
 	const struct mpmu_desc *desc;

@@ -4,7 +4,7 @@
 #include <linux/sched/isolation.h>
 #include <linux/topology.h>
 
-#include "internal.h"
+#include "device.h"
 
 /* Changed under mpmu_devices_lock and cpus_read_lock(); hotplug excludes both. */
 static LIST_HEAD(homes);

@@ -3,8 +3,8 @@
 #include <linux/property.h>
 #include <linux/topology.h>
 
-#include "../acpi/describe.h"
-#include "internal.h"
+#include "../../acpi/describe.h"
+#include "device.h"
 
 /* The spelling of @name that the device has: with its vendor prefix, or without. */
 static const char *spelling(struct device *dev, const char *name)

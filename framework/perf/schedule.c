@@ -3,7 +3,7 @@
  * perf's scheduling callbacks. add() and del() edit the plan and touch no
  * register; pmu_enable() commits the difference.
  */
-#include "internal.h"
+#include "perf.h"
 
 DEFINE_PER_CPU(bool, mpmu_inside);
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From an event's config words to register values. */
-#include "layout.h"
+#include "table.h"
 
 static const char *apply_fields(struct mpmu_setting *setting, const struct mpmu_layout *layout,
 				const struct mpmu_field *fields, const u64 *config, u64 code)

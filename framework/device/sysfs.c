@@ -2,7 +2,7 @@
 /* A PMU's directory in sysfs, generated from its table. */
 #include <linux/sysfs.h>
 
-#include "internal.h"
+#include "device.h"
 
 /* A file in format/ or events/ */
 struct row_file {

@@ -2,7 +2,7 @@
 /* Opening and closing events. Nothing here depends on what is running. */
 #include <linux/mutex.h>
 
-#include "internal.h"
+#include "perf.h"
 
 /* Covers the open events of all PMUs, and the choice of their CPUs. */
 DEFINE_MUTEX(mpmu_open_lock);

@@ -2,7 +2,7 @@
 /* The timer that reads narrow counters before they can wrap twice. */
 #include <linux/math64.h>
 
-#include "internal.h"
+#include "perf.h"
 
 #define POLL_MODE	HRTIMER_MODE_REL_PINNED_HARD
 /* Polling any faster would disturb what is measured. */

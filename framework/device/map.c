@@ -2,7 +2,7 @@
 /* Checking, claiming and mapping a device's registers. */
 #include <linux/ioport.h>
 
-#include "internal.h"
+#include "device.h"
 
 struct geometry {
 	u32 count, pitch, size;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What follows from a table alone. Nothing here touches a device or takes a lock. */
-#ifndef MMIO_PMU_LAYOUT_H
-#define MMIO_PMU_LAYOUT_H
+#ifndef MMIO_PMU_TABLE_H
+#define MMIO_PMU_TABLE_H
 
 #include "field.h"
 
@@ -65,7 +65,7 @@ const struct mpmu_event *mpmu_layout_event(const struct mpmu_layout *layout, uns
 const struct mpmu_reg *mpmu_gate_reg(const struct mpmu_layout *layout,
 				     const struct mpmu_gate *gate);
 
-/* setting.c and plan.c return NULL, or why not. */
+/* encode.c and plan.c return NULL, or why not. */
 const char *mpmu_setting_init(struct mpmu_setting *setting, const struct mpmu_layout *layout,
 			      u64 *config, const u64 *leader);
 const char *mpmu_plan_add(struct mpmu_plan *plan, const struct mpmu_layout *layout,
@@ -77,4 +77,4 @@ void mpmu_plan_remove(struct mpmu_plan *plan, const struct mpmu_layout *layout,
 #define MPMU_WHY_SIZE	160
 int mpmu_layout_check(struct mpmu_layout *layout, const struct mpmu_desc *desc, char *why);
 
-#endif /* MMIO_PMU_LAYOUT_H */
+#endif /* MMIO_PMU_TABLE_H */

@@ -5,8 +5,8 @@
  * Lock order: mpmu_devices_lock, the CPU hotplug lock, perf's context mutex,
  * mpmu_open_lock, perf's context lock, mpmu.lock.
  */
-#ifndef MMIO_PMU_INTERNAL_H
-#define MMIO_PMU_INTERNAL_H
+#ifndef MMIO_PMU_PERF_H
+#define MMIO_PMU_PERF_H
 
 #include <linux/cpumask.h>
 #include <linux/hrtimer.h>
@@ -14,8 +14,8 @@
 #include <linux/perf_event.h>
 #include <linux/rbtree.h>
 
-#include "compat.h"
-#include "layout.h"
+#include "compat/compat.h"
+#include "table/table.h"
 
 #define MPMU_NAME_SIZE		80
 #define MPMU_BITMAP_REGS	(MPMU_MAX_COUNTERS / 32)
@@ -211,7 +211,7 @@ static inline void mpmu_unplan_unwanted(struct mpmu *pmu, struct mpmu_request *r
 	}
 }
 
-/* hw.c; like count.c, under mpmu.lock but for the init function */
+/* registers.c; like counters.c, under mpmu.lock but for the init function */
 int mpmu_hw_init(struct mpmu *pmu);
 void mpmu_hw_silence(struct mpmu *pmu);
 bool mpmu_hw_flags_stick(struct mpmu *pmu);
@@ -221,7 +221,7 @@ void mpmu_hw_program(struct mpmu *pmu, struct mpmu_slot *slot);
 void mpmu_hw_gate(struct mpmu *pmu, struct mpmu_slot *slot, bool on, struct mpmu_bits *batch);
 void mpmu_hw_flush(struct mpmu *pmu, const struct mpmu_bits *batch, bool on);
 
-/* count.c */
+/* counters.c */
 void mpmu_sample(struct mpmu *pmu, struct mpmu_slot *slot);
 bool mpmu_take_laps(struct mpmu *pmu);
 
@@ -248,36 +248,14 @@ void mpmu_commit(struct mpmu *pmu);
 void mpmu_halt(struct mpmu *pmu, enum mpmu_halt reason);
 void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason);
 
-/* open.c and event.c */
+/* open.c and schedule.c */
 extern struct mutex mpmu_open_lock;
 int mpmu_event_init(struct perf_event *event);
 int mpmu_init(struct mpmu *pmu);
 
-/* sysfs.c */
-int mpmu_sysfs_init(struct mpmu *pmu);
-
-/* firmware.c, window.c and name.c */
-const struct mpmu_desc *mpmu_firmware_match(struct platform_device *pdev);
-int mpmu_firmware_read(struct mpmu_firmware *firmware, struct device *dev);
-int mpmu_read_property(struct device *dev, const char *name, u32 *value);
-int mpmu_map(struct mpmu *pmu, struct platform_device *pdev);
-int mpmu_name_take(struct mpmu *pmu, struct device *dev);
-void mpmu_name_drop(struct mpmu *pmu);
-
-/* irq.c and cpu.c, under mpmu_devices_lock and the CPU hotplug lock */
-void mpmu_irq_request(struct mpmu_home *home, int irq);
+/* The device layer's */
+extern bool mpmu_strict_groups;
 void mpmu_irq_unmask(struct mpmu_home *home);
-int mpmu_home_join(struct mpmu *pmu, int irq);
-void mpmu_home_leave(struct mpmu *pmu);
-int mpmu_cpu_comes(unsigned int cpu);
-int mpmu_cpu_goes(unsigned int cpu);
-
-/* device.c and driver.c */
-extern bool mpmu_strict_groups, mpmu_cautious;
-int mpmu_probe(struct platform_device *pdev);
 void mpmu_reap_soon(void);
-void mpmu_reap_now(void);
-int mpmu_retry_later(struct device *dev, const char *why);
-void mpmu_retry_soon(void);
 
-#endif /* MMIO_PMU_INTERNAL_H */
+#endif /* MMIO_PMU_PERF_H */

@@ -5,7 +5,7 @@
  */
 #include <linux/interrupt.h>
 
-#include "internal.h"
+#include "device.h"
 
 /* Well before the kernel would disable the line, and tell nobody to poll */
 #define SPURIOUS_LIMIT	1000

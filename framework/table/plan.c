@@ -6,7 +6,7 @@
  * A fixed counter needs no account: two distinct settings for it differ in a
  * device-wide word.
  */
-#include "layout.h"
+#include "table.h"
 
 const char *mpmu_plan_add(struct mpmu_plan *plan, const struct mpmu_layout *layout,
 			  const struct mpmu_setting *setting)

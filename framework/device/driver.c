@@ -6,7 +6,7 @@
 #include <linux/workqueue.h>
 #include <linux/xarray.h>
 
-#include "internal.h"
+#include "device.h"
 
 bool mpmu_strict_groups;
 module_param_named(strict_groups, mpmu_strict_groups, bool, 0644);

@@ -6,7 +6,7 @@
 #ifndef MMIO_PMU_IO_H
 #define MMIO_PMU_IO_H
 
-#include "internal.h"
+#include "perf.h"
 
 static inline size_t mpmu_offset(const struct mpmu_reg *reg, unsigned int index)
 {

@@ -3,7 +3,7 @@
  * Making the hardware match the plan: stop and credit what left, then program
  * and start what arrived. Whatever stayed is not touched.
  */
-#include "internal.h"
+#include "perf.h"
 
 /* True if one write to a bitmap can start or stop both counters. */
 static bool share_a_write(const struct mpmu_slot *a, const struct mpmu_slot *b)
