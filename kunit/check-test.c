@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A sound table, spoilt in one way at a time, is refused with the member's name. */
-#include "rig.h"
+#include "fixture.h"
 
 struct table {
 	struct mpmu_desc desc;
@@ -168,4 +168,4 @@ static struct kunit_case check_cases[] = {
 	{ }
 };
 
-RIG_SUITE(check, check_cases);
+FIXTURE_SUITE(check, check_cases);

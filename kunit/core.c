@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The core once more, on the rig, without the files that deal with a real machine. */
-#include "fake.h"
+/* The core once more, on the fixture, without the files that deal with a real machine. */
+#include "redirect.h"
 
 #include "../acpi/apmt_decode.c"
 #include "../framework/table/check.c"
@@ -17,7 +17,7 @@
 
 bool mpmu_strict_groups;
 
-void mpmu_irq_unmask(struct mpmu_home *home)
+void mpmu_irq_unmask(struct mpmu_irq_group *group)
 {
 }
 
@@ -30,14 +30,14 @@ void mpmu_driver_rebind(struct mpmu_driver *driver)
 }
 
 /* Let time pass until the poll timer is due, and @late ns more, and run it. */
-void rig_fire_timer(u64 late)
+void fixture_fire_timer(u64 late)
 {
 	unsigned long flags;
 
-	KUNIT_ASSERT_NE(rig->test, rig->timer_due, 0);
-	rig->now = rig->timer_due + late;
-	rig->timer_due = 0;
+	KUNIT_ASSERT_NE(fixture->test, fixture->timer_due, 0);
+	fixture->now = fixture->timer_due + late;
+	fixture->timer_due = 0;
 	local_irq_save(flags);
-	sample_narrow(&rig->pmu.timer);
+	sample_narrow(&fixture->pmu.timer);
 	local_irq_restore(flags);
 }

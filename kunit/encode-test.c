@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From perf_event_attr to register values, or to a refusal. */
-#include "toy.h"
+#include "fake_device.h"
 
 #define SELECT(bits)	MPMU_ARRAY32(0x100, 4, .mask = (bits))
 #define FIXED_CODE	0x20
@@ -77,7 +77,7 @@ static const char *encode(struct mpmu_setting *setting, const u64 *given, const 
 	u64 config[] = { given[0], given[1], given[2] };
 	struct mpmu_layout layout;
 
-	KUNIT_ASSERT_EQ(rig->test, mpmu_layout_init(&layout, &desc), 0);
+	KUNIT_ASSERT_EQ(fixture->test, mpmu_layout_init(&layout, &desc), 0);
 	return mpmu_setting_init(setting, &layout, config, leader);
 }
 
@@ -147,17 +147,18 @@ static void format_is_printed(struct kunit *test)
 }
 
 #define ERRNO(...) \
-	PTR_ERR_OR_ZERO(rig_try_open(NULL, &(struct perf_event_attr){ .config = 1, __VA_ARGS__ }))
+	PTR_ERR_OR_ZERO(fixture_try_open(NULL, \
+					 &(struct perf_event_attr){ .config = 1, __VA_ARGS__ }))
 
 static void perf_gets_the_errno_it_expects(struct kunit *test)
 {
-	toy_bind(MPMU_BIT);
+	fake_bind(MPMU_BIT);
 	KUNIT_EXPECT_EQ(test, ERRNO(.type = PERF_TYPE_RAW, .sample_period = 1), -ENOENT);
 	KUNIT_EXPECT_EQ(test, ERRNO(.sample_period = 1), -EOPNOTSUPP);
 	KUNIT_EXPECT_EQ(test, ERRNO(.exclude_guest = 1), -EINVAL);
 	KUNIT_EXPECT_EQ(test, ERRNO(.config2 = 1), -EINVAL);
 	KUNIT_EXPECT_EQ(test, ERRNO(.disabled = 0), 0);
-	mpmu_halt(&rig->pmu, MPMU_UNPOWERED);
+	mpmu_halt(&fixture->pmu, MPMU_UNPOWERED);
 	KUNIT_EXPECT_EQ(test, ERRNO(), -ENODEV);
 }
 
@@ -171,4 +172,4 @@ static struct kunit_case encode_cases[] = {
 	{ }
 };
 
-RIG_SUITE(encode, encode_cases);
+FIXTURE_SUITE(encode, encode_cases);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Planning, sharing and committing, on every kind of gate. */
-#include "toy.h"
+#include "fake_device.h"
 
 struct gate_case {
 	const char *name;
-	struct toy_traits traits;
+	struct fake_traits traits;
 	unsigned int start_reads, start_writes, stop_writes;
 };
 
@@ -26,8 +26,8 @@ static const struct gate_case *bind_gate(struct kunit *test)
 {
 	const struct gate_case *param = test->param_value;
 
-	__toy_describe(&param->traits);
-	rig_bind();
+	__fake_describe(&param->traits);
+	fixture_bind();
 	return param;
 }
 
@@ -36,30 +36,30 @@ static void counts_only_while_enabled(struct kunit *test)
 	struct perf_event *event;
 
 	bind_gate(test);
-	event = rig_run(1, 0);
-	toy_inject(1, 1000, 0);
-	toy_inject(2, 7, 0);
-	rig_disable(event);
-	toy_inject(1, 50, 0);
-	KUNIT_EXPECT_EQ(test, rig_count(event), 1000);
-	rig_enable(event);
-	toy_inject(1, 300, 0);
-	KUNIT_EXPECT_EQ(test, rig_count(event), 1300);
+	event = fixture_run(1, 0);
+	fake_inject(1, 1000, 0);
+	fake_inject(2, 7, 0);
+	fixture_disable(event);
+	fake_inject(1, 50, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 1000);
+	fixture_enable(event);
+	fake_inject(1, 300, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 1300);
 }
 
 static void makes_the_fewest_accesses(struct kunit *test)
 {
 	const struct gate_case *param = bind_gate(test);
-	struct perf_event *event = rig_open(NULL, 1, 0);
+	struct perf_event *event = fixture_open(NULL, 1, 0);
 
 	EXPECT_ACCESSES(0, 0);
-	rig_enable(event);
+	fixture_enable(event);
 	EXPECT_ACCESSES(param->start_reads, param->start_writes);
-	rig_count(event);
+	fixture_count(event);
 	EXPECT_ACCESSES(1, 0);
-	rig_enable(event);
+	fixture_enable(event);
 	EXPECT_ACCESSES(0, 0);
-	rig_disable(event);
+	fixture_disable(event);
 	EXPECT_ACCESSES(1, param->stop_writes);
 }
 
@@ -68,16 +68,16 @@ static void bystander_loses_nothing(struct kunit *test)
 	struct perf_event *bystander, *other;
 
 	bind_gate(test);
-	bystander = rig_run(1, 0);
-	other = rig_open(NULL, 2, TOY_TAG(3));
-	toy.after_access = toy_flow;
+	bystander = fixture_run(1, 0);
+	other = fixture_open(NULL, 2, FAKE_TAG(3));
+	fake.after_access = fake_flow;
 	for (int i = 0; i < 3; i++) {
-		rig_enable(other);
-		rig_disable(other);
+		fixture_enable(other);
+		fixture_disable(other);
 	}
-	toy.after_access = NULL;
-	KUNIT_EXPECT_GT(test, toy.flowed, 0);
-	KUNIT_EXPECT_EQ(test, rig_count(bystander), toy.flowed);
+	fake.after_access = NULL;
+	KUNIT_EXPECT_GT(test, fake.flowed, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(bystander), fake.flowed);
 }
 
 static void rotation_touches_one_counter(struct kunit *test)
@@ -86,16 +86,16 @@ static void rotation_touches_one_counter(struct kunit *test)
 	struct perf_event *events[6];
 
 	for (int i = 0; i < 6; i++)
-		events[i] = rig_run(i + 1, 0);
+		events[i] = fixture_run(i + 1, 0);
 	for (int round = 0; round < 6; round++) {
 		for (int i = 0; i < 6; i++)
-			toy_inject(i + 1, 10 + i, 0);
-		rig_forget_accesses();
-		rig_rotate();
+			fake_inject(i + 1, 10 + i, 0);
+		fixture_forget_accesses();
+		fixture_rotate();
 		EXPECT_ACCESSES(1 + param->start_reads, param->stop_writes + param->start_writes);
 	}
 	for (int i = 0; i < 6; i++)
-		KUNIT_EXPECT_EQ(test, rig_count(events[i]), 4 * (10 + i));
+		KUNIT_EXPECT_EQ(test, fixture_count(events[i]), 4 * (10 + i));
 }
 
 static void equal_events_share_a_counter(struct kunit *test)
@@ -104,15 +104,15 @@ static void equal_events_share_a_counter(struct kunit *test)
 
 	bind_gate(test);
 	for (int i = 0; i < 20; i++) {
-		users[i] = rig_run(1, 0);
-		toy_inject(1, 1, 0);
+		users[i] = fixture_run(1, 0);
+		fake_inject(1, 1, 0);
 	}
-	KUNIT_EXPECT_EQ(test, rig->pmu.nr_busy, 1);
-	rig_disable(users[0]);
-	toy_inject(1, 100, 0);
-	KUNIT_EXPECT_EQ(test, rig_count(users[0]), 20);
+	KUNIT_EXPECT_EQ(test, fixture->pmu.nr_busy, 1);
+	fixture_disable(users[0]);
+	fake_inject(1, 100, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(users[0]), 20);
 	for (int i = 1; i < 20; i++)
-		KUNIT_EXPECT_EQ(test, rig_count(users[i]), 120 - i);
+		KUNIT_EXPECT_EQ(test, fixture_count(users[i]), 120 - i);
 }
 
 static void next_user_inherits_nothing(struct kunit *test)
@@ -120,30 +120,30 @@ static void next_user_inherits_nothing(struct kunit *test)
 	struct perf_event *filtered, *plain;
 
 	bind_gate(test);
-	filtered = rig_run(1, TOY_TAG(3) | TOY_RANK(2));
-	toy_inject(1, 5, TOY_TAG(3) | TOY_RANK(2));
-	toy_inject(1, 70, TOY_TAG(4) | TOY_RANK(2));
-	rig_disable(filtered);
-	plain = rig_run(1, 0);
-	toy_inject(1, 9, TOY_TAG(4) | TOY_RANK(1));
-	KUNIT_EXPECT_EQ(test, rig_count(filtered), 5);
-	KUNIT_EXPECT_EQ(test, rig_count(plain), 9);
+	filtered = fixture_run(1, FAKE_TAG(3) | FAKE_RANK(2));
+	fake_inject(1, 5, FAKE_TAG(3) | FAKE_RANK(2));
+	fake_inject(1, 70, FAKE_TAG(4) | FAKE_RANK(2));
+	fixture_disable(filtered);
+	plain = fixture_run(1, 0);
+	fake_inject(1, 9, FAKE_TAG(4) | FAKE_RANK(1));
+	KUNIT_EXPECT_EQ(test, fixture_count(filtered), 5);
+	KUNIT_EXPECT_EQ(test, fixture_count(plain), 9);
 }
 
 static void fixed_counter_is_shared_and_only_read(struct kunit *test)
 {
 	struct perf_event *first, *second;
 
-	toy_bind(MPMU_BIT);
-	toy_inject(TOY_FREE_RUNNING, 999, 0);
-	first = rig_run(TOY_FREE_RUNNING, 0);
-	toy_inject(TOY_FREE_RUNNING, 100, 0);
-	second = rig_run(TOY_FREE_RUNNING, 0);
-	toy_inject(TOY_FREE_RUNNING, 10, 0);
-	rig_disable(second);
-	toy_inject(TOY_FREE_RUNNING, 1, 0);
-	KUNIT_EXPECT_EQ(test, rig_count(first), 111);
-	KUNIT_EXPECT_EQ(test, rig_count(second), 10);
+	fake_bind(MPMU_BIT);
+	fake_inject(FAKE_FREE_RUNNING, 999, 0);
+	first = fixture_run(FAKE_FREE_RUNNING, 0);
+	fake_inject(FAKE_FREE_RUNNING, 100, 0);
+	second = fixture_run(FAKE_FREE_RUNNING, 0);
+	fake_inject(FAKE_FREE_RUNNING, 10, 0);
+	fixture_disable(second);
+	fake_inject(FAKE_FREE_RUNNING, 1, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(first), 111);
+	KUNIT_EXPECT_EQ(test, fixture_count(second), 10);
 	EXPECT_ACCESSES(4, 0);
 }
 
@@ -151,11 +151,11 @@ static void slices_are_summed(struct kunit *test)
 {
 	struct perf_event *event;
 
-	toy_bind(MPMU_ZERO_SELECT, .slices = 3);
-	event = rig_run(1, 0);
+	fake_bind(MPMU_ZERO_SELECT, .slices = 3);
+	event = fixture_run(1, 0);
 	for (int slice = 0; slice < 3; slice++)
-		toy_inject_slice(slice, 1, 1 << 4 * slice, 0);
-	KUNIT_EXPECT_EQ(test, rig_count(event), 0x111);
+		fake_inject_slice(slice, 1, 1 << 4 * slice, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 0x111);
 	EXPECT_ACCESSES(3, 3);
 }
 
@@ -163,75 +163,75 @@ static void device_wide_filters_take_turns(struct kunit *test)
 {
 	struct perf_event *first, *second, *fixed;
 
-	toy_bind(MPMU_SET_CLEAR);
-	first = rig_run(1, TOY_RANK(1));
-	second = rig_run(1, TOY_RANK(2));
+	fake_bind(MPMU_SET_CLEAR);
+	first = fixture_run(1, FAKE_RANK(1));
+	second = fixture_run(1, FAKE_RANK(2));
 	for (int turn = 0; turn < 2; turn++) {
-		KUNIT_EXPECT_NE(test, rig_is_running(first), rig_is_running(second));
-		toy_inject(1, 10, TOY_RANK(1));
-		toy_inject(1, 200, TOY_RANK(2));
-		rig_rotate();
+		KUNIT_EXPECT_NE(test, fixture_is_running(first), fixture_is_running(second));
+		fake_inject(1, 10, FAKE_RANK(1));
+		fake_inject(1, 200, FAKE_RANK(2));
+		fixture_rotate();
 	}
-	KUNIT_EXPECT_EQ(test, rig_count(first), 10);
-	KUNIT_EXPECT_EQ(test, rig_count(second), 200);
+	KUNIT_EXPECT_EQ(test, fixture_count(first), 10);
+	KUNIT_EXPECT_EQ(test, fixture_count(second), 200);
 
-	rig_disable(second);
-	fixed = rig_run(TOY_FREE_RUNNING, 0);
-	KUNIT_EXPECT_TRUE(test, rig_is_running(first) && rig_is_running(fixed));
+	fixture_disable(second);
+	fixed = fixture_run(FAKE_FREE_RUNNING, 0);
+	KUNIT_EXPECT_TRUE(test, fixture_is_running(first) && fixture_is_running(fixed));
 }
 
 static void filter_outlives_its_first_user(struct kunit *test)
 {
 	struct perf_event *first, *second, *unfiltered;
 
-	toy_bind(MPMU_SET_CLEAR);
-	first = rig_run(1, TOY_RANK(1));
-	second = rig_run(2, TOY_RANK(1));
-	unfiltered = rig_run(3, 0);
-	rig_disable(first);
-	toy_inject(2, 5, TOY_RANK(1));
-	toy_inject(2, 70, TOY_RANK(2));
-	KUNIT_EXPECT_EQ(test, rig_count(second), 5);
-	KUNIT_EXPECT_FALSE(test, rig_is_running(unfiltered));
+	fake_bind(MPMU_SET_CLEAR);
+	first = fixture_run(1, FAKE_RANK(1));
+	second = fixture_run(2, FAKE_RANK(1));
+	unfiltered = fixture_run(3, 0);
+	fixture_disable(first);
+	fake_inject(2, 5, FAKE_RANK(1));
+	fake_inject(2, 70, FAKE_RANK(2));
+	KUNIT_EXPECT_EQ(test, fixture_count(second), 5);
+	KUNIT_EXPECT_FALSE(test, fixture_is_running(unfiltered));
 }
 
 static void throttling_spares_other_users(struct kunit *test)
 {
 	struct perf_event *throttled, *other;
 
-	toy_bind(MPMU_SET_CLEAR);
-	throttled = rig_run(1, 0);
-	other = rig_run(1, 0);
-	toy_inject(1, 1, 0);
-	rig_throttle(throttled, true);
-	toy_inject(1, 20, 0);
-	rig_throttle(throttled, true);
-	rig_throttle(throttled, false);
-	toy_inject(1, 300, 0);
-	rig_throttle(throttled, true);
-	toy_inject(1, 4000, 0);
+	fake_bind(MPMU_SET_CLEAR);
+	throttled = fixture_run(1, 0);
+	other = fixture_run(1, 0);
+	fake_inject(1, 1, 0);
+	fixture_throttle(throttled, true);
+	fake_inject(1, 20, 0);
+	fixture_throttle(throttled, true);
+	fixture_throttle(throttled, false);
+	fake_inject(1, 300, 0);
+	fixture_throttle(throttled, true);
+	fake_inject(1, 4000, 0);
 	/* Being scheduled in again ends throttling too. */
-	rig_enable(other);
-	toy_inject(1, 50000, 0);
-	KUNIT_EXPECT_EQ(test, rig_count(throttled), 50301);
-	KUNIT_EXPECT_EQ(test, rig_count(other), 54321);
+	fixture_enable(other);
+	fake_inject(1, 50000, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(throttled), 50301);
+	KUNIT_EXPECT_EQ(test, fixture_count(other), 54321);
 }
 
 static void read_first_event(u32 offset, bool write)
 {
-	rig->events[0]->pmu->read(rig->events[0]);
+	fixture->events[0]->pmu->read(fixture->events[0]);
 }
 
 static void nested_read_returns_at_once(struct kunit *test)
 {
 	struct perf_event *event;
 
-	toy_bind(MPMU_SET_CLEAR);
-	event = rig_run(1, 0);
-	toy_inject(1, 5, 0);
-	rig_forget_accesses();
-	toy.after_access = read_first_event;
-	KUNIT_EXPECT_EQ(test, rig_count(event), 5);
+	fake_bind(MPMU_SET_CLEAR);
+	event = fixture_run(1, 0);
+	fake_inject(1, 5, 0);
+	fixture_forget_accesses();
+	fake.after_access = read_first_event;
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 5);
 	EXPECT_ACCESSES(1, 0);
 }
 
@@ -240,62 +240,62 @@ static void halt_keeps_counts_and_resume_restores_filters(struct kunit *test)
 	struct perf_event *event;
 
 	bind_gate(test);
-	event = rig_run(1, TOY_TAG(3) | TOY_RANK(2));
-	toy_inject(1, 100, TOY_TAG(3) | TOY_RANK(2));
-	mpmu_halt(&rig->pmu, MPMU_SUSPENDED);
-	rig_forget_accesses();
-	toy_dirty();
-	rig_disable(event);
-	rig_enable(event);
-	mpmu_halt(&rig->pmu, MPMU_UNPOWERED);
-	mpmu_resume(&rig->pmu, MPMU_UNPOWERED);
-	KUNIT_EXPECT_EQ(test, rig_count(event), 100);
+	event = fixture_run(1, FAKE_TAG(3) | FAKE_RANK(2));
+	fake_inject(1, 100, FAKE_TAG(3) | FAKE_RANK(2));
+	mpmu_halt(&fixture->pmu, MPMU_SUSPENDED);
+	fixture_forget_accesses();
+	fake_dirty();
+	fixture_disable(event);
+	fixture_enable(event);
+	mpmu_halt(&fixture->pmu, MPMU_UNPOWERED);
+	mpmu_resume(&fixture->pmu, MPMU_UNPOWERED);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 100);
 	EXPECT_ACCESSES(0, 0);
 
-	mpmu_resume(&rig->pmu, MPMU_SUSPENDED);
-	toy_inject(1, 10, TOY_TAG(3) | TOY_RANK(2));
-	toy_inject(1, 7000, TOY_TAG(3) | TOY_RANK(1));
-	KUNIT_EXPECT_EQ(test, rig_count(event), 110);
+	mpmu_resume(&fixture->pmu, MPMU_SUSPENDED);
+	fake_inject(1, 10, FAKE_TAG(3) | FAKE_RANK(2));
+	fake_inject(1, 7000, FAKE_TAG(3) | FAKE_RANK(1));
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 110);
 }
 
 static void removed_device_is_left_alone(struct kunit *test)
 {
 	struct perf_event *event;
 
-	toy_bind(MPMU_SET_CLEAR, .global = true);
-	event = rig_run(1, 0);
-	toy_inject(1, 100, 0);
-	mpmu_halt(&rig->pmu, MPMU_GONE);
-	KUNIT_EXPECT_FALSE(test, toy.slice[0].global || toy.slice[0].enabled);
-	rig_forget_accesses();
-	KUNIT_EXPECT_EQ(test, rig_count(event), 100);
-	KUNIT_EXPECT_EQ(test, rig_refusal(NULL, 2, 0), -ENODEV);
-	rig_enable(event);
-	KUNIT_EXPECT_FALSE(test, rig_is_running(event));
+	fake_bind(MPMU_SET_CLEAR, .global = true);
+	event = fixture_run(1, 0);
+	fake_inject(1, 100, 0);
+	mpmu_halt(&fixture->pmu, MPMU_GONE);
+	KUNIT_EXPECT_FALSE(test, fake.slice[0].global || fake.slice[0].enabled);
+	fixture_forget_accesses();
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 100);
+	KUNIT_EXPECT_EQ(test, fixture_refusal(NULL, 2, 0), -ENODEV);
+	fixture_enable(event);
+	KUNIT_EXPECT_FALSE(test, fixture_is_running(event));
 	EXPECT_ACCESSES(0, 0);
 }
 
-static bool counts_right(struct toy_traits traits, bool cautious)
+static bool counts_right(struct fake_traits traits, bool cautious)
 {
 	struct perf_event *first, *second;
 	bool right;
 
 	traits.cautious = cautious;
-	__toy_describe(&traits);
-	rig_bind();
-	first = rig_run(1, 0);
-	second = rig_run(2, 0);
-	toy_inject(1, 10, 0);
-	toy_inject(2, 200, 0);
-	rig_disable(first);
-	right = rig_count(first) == 10 && rig_count(second) == 200;
-	rig_unbind();
+	__fake_describe(&traits);
+	fixture_bind();
+	first = fixture_run(1, 0);
+	second = fixture_run(2, 0);
+	fake_inject(1, 10, 0);
+	fake_inject(2, 200, 0);
+	fixture_disable(first);
+	right = fixture_count(first) == 10 && fixture_count(second) == 200;
+	fixture_unbind();
 	return right;
 }
 
 static void caution_copes_with_odd_silicon(struct kunit *test)
 {
-	static const struct toy_traits odd[] = {
+	static const struct fake_traits odd[] = {
 		{ MPMU_ZERO_SELECT, .select_disturbs = true },
 		{ MPMU_SET_CLEAR, .global = true, .needs_stop = true },
 	};
@@ -310,15 +310,15 @@ static void caution_trusts_no_shadow(struct kunit *test)
 {
 	struct perf_event *event;
 
-	toy_bind(MPMU_SET_CLEAR, .cautious = true);
-	rig_run(2, 0);
-	event = rig_run(1, 0);
-	rig_disable(event);
-	toy.slice[0].select[1] = 9;
-	toy.slice[0].tag[1] = 9;
-	rig_enable(event);
-	toy_inject(1, 10, 0);
-	KUNIT_EXPECT_EQ(test, rig_count(event), 10);
+	fake_bind(MPMU_SET_CLEAR, .cautious = true);
+	fixture_run(2, 0);
+	event = fixture_run(1, 0);
+	fixture_disable(event);
+	fake.slice[0].select[1] = 9;
+	fake.slice[0].tag[1] = 9;
+	fixture_enable(event);
+	fake_inject(1, 10, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 10);
 }
 
 static struct kunit_case schedule_cases[] = {
@@ -341,4 +341,4 @@ static struct kunit_case schedule_cases[] = {
 	{ }
 };
 
-RIG_SUITE(schedule, schedule_cases);
+FIXTURE_SUITE(schedule, schedule_cases);

@@ -13,7 +13,7 @@ static u8 *memory;
 
 static bool access(unsigned int slice, u32 offset, unsigned int size, u64 *value, bool write)
 {
-	const struct mpmu_desc *desc = &rig->pmu.desc;
+	const struct mpmu_desc *desc = &fixture->pmu.desc;
 
 	if (offset + size > desc->window || offset % size || (size == 8 && desc->only_32bit))
 		return false;
@@ -28,14 +28,14 @@ static bool access(unsigned int slice, u32 offset, unsigned int size, u64 *value
 static void run_hook(struct kunit *test, const struct mpmu_cspmu_variant *variant)
 {
 	struct mpmu_probe probe = {
-		.base = rig->pages[0],
-		.desc = &rig->pmu.desc,
+		.base = fixture->pages[0],
+		.desc = &fixture->pmu.desc,
 		.implementer = variant ? variant->iidr : 0,
 	};
 
-	rig_write(probe.base + PMCFGR, 4, TYPICAL_PMCFGR);
+	fixture_write(probe.base + PMCFGR, 4, TYPICAL_PMCFGR);
 	KUNIT_ASSERT_EQ(test, probe.desc->probe(&probe), 0);
-	rig->pmu.storage = probe.storage;
+	fixture->pmu.storage = probe.storage;
 	if (variant)
 		KUNIT_EXPECT_STREQ(test, probe.desc->name, variant->name);
 }
@@ -44,15 +44,15 @@ static void try_table(struct kunit *test, const void *desc,
 		      const struct mpmu_cspmu_variant *variant, void (*check)(struct kunit *test))
 {
 	KUNIT_ASSERT_NOT_NULL(test, desc);
-	rig->pmu.desc = *(const struct mpmu_desc *)desc;
-	rig->access = access;
-	memory = kunit_kzalloc(test, rig->pmu.desc.window, GFP_KERNEL);
+	fixture->pmu.desc = *(const struct mpmu_desc *)desc;
+	fixture->access = access;
+	memory = kunit_kzalloc(test, fixture->pmu.desc.window, GFP_KERNEL);
 	KUNIT_ASSERT_NOT_NULL(test, memory);
-	if (rig->pmu.desc.probe)
+	if (fixture->pmu.desc.probe)
 		run_hook(test, variant);
-	rig_bind();
+	fixture_bind();
 	check(test);
-	rig_unbind();
+	fixture_unbind();
 }
 
 static void try_tables(struct kunit *test, void (*check)(struct kunit *test))
@@ -83,8 +83,8 @@ static void set_field(u64 *config, const struct mpmu_field *field, u64 value)
 static void configure(u64 *config, const struct mpmu_event *event)
 {
 	memset(config, 0, MPMU_CONFIG_WORDS * sizeof(*config));
-	set_field(config, rig->pmu.layout.event, event->code);
-	set_field(config, rig->pmu.layout.bank, event->bank);
+	set_field(config, fixture->pmu.layout.event, event->code);
+	set_field(config, fixture->pmu.layout.bank, event->bank);
 }
 
 static struct perf_event *run_named(struct kunit *test, const struct mpmu_event *named)
@@ -97,10 +97,10 @@ static struct perf_event *run_named(struct kunit *test, const struct mpmu_event 
 	attr.config = config[0];
 	attr.config1 = config[1];
 	attr.config2 = config[2];
-	event = rig_try_open(NULL, &attr);
+	event = fixture_try_open(NULL, &attr);
 	KUNIT_ASSERT_FALSE_MSG(test, IS_ERR(event), "%s", named->name);
-	rig_enable(event);
-	KUNIT_ASSERT_TRUE_MSG(test, rig_is_running(event), "%s", named->name);
+	fixture_enable(event);
+	KUNIT_ASSERT_TRUE_MSG(test, fixture_is_running(event), "%s", named->name);
 	return event;
 }
 
@@ -124,15 +124,15 @@ static void check_events(struct kunit *test)
 {
 	const struct mpmu_event *named;
 
-	for (unsigned int i = 0; (named = mpmu_layout_event(&rig->pmu.layout, i)); i++) {
+	for (unsigned int i = 0; (named = mpmu_layout_event(&fixture->pmu.layout, i)); i++) {
 		struct perf_event *event = run_named(test, named);
 
 		/* Two codes that gave one setting would count the same thing. */
 		if (!named->unit)
 			KUNIT_EXPECT_EQ_MSG(test, request_of(event)->events, 1, "%s", named->name);
 		advance(event, 100 + i);
-		rig_disable(event);
-		KUNIT_EXPECT_EQ_MSG(test, rig_count(event), 100 + i, "%s", named->name);
+		fixture_disable(event);
+		KUNIT_EXPECT_EQ_MSG(test, fixture_count(event), 100 + i, "%s", named->name);
 	}
 }
 
@@ -145,7 +145,7 @@ void table_events_count(struct kunit *test)
 static bool has_effect(const struct mpmu_field *field)
 {
 	static const struct mpmu_event unnamed = { .code = 1 };
-	const struct mpmu_layout *layout = &rig->pmu.layout;
+	const struct mpmu_layout *layout = &fixture->pmu.layout;
 	const struct mpmu_event *event;
 
 	for (unsigned int i = 0; ; i++) {
@@ -169,7 +169,7 @@ static bool has_effect(const struct mpmu_field *field)
 
 static bool is_routed(const struct mpmu_field *field)
 {
-	mpmu_for_each_field(row, rig->pmu.desc.fields)
+	mpmu_for_each_field(row, fixture->pmu.desc.fields)
 		if (row->word == field->word && row->bits & field->bits && mpmu_reg_mask(&row->to))
 			return true;
 	return false;
@@ -177,9 +177,9 @@ static bool is_routed(const struct mpmu_field *field)
 
 static void check_filters(struct kunit *test)
 {
-	const struct mpmu_layout *layout = &rig->pmu.layout;
+	const struct mpmu_layout *layout = &fixture->pmu.layout;
 
-	mpmu_for_each_field(field, rig->pmu.desc.fields)
+	mpmu_for_each_field(field, fixture->pmu.desc.fields)
 		if (field->name && field != layout->event && is_routed(field))
 			KUNIT_EXPECT_TRUE_MSG(test, has_effect(field), "%s", field->name);
 
@@ -201,18 +201,18 @@ void table_filters_reach_registers(struct kunit *test)
 
 static void check_wraps(struct kunit *test)
 {
-	struct perf_event *event = run_named(test, mpmu_layout_event(&rig->pmu.layout, 0));
+	struct perf_event *event = run_named(test, mpmu_layout_event(&fixture->pmu.layout, 0));
 	const struct mpmu_slot *slot = request_of(event)->slot;
 	u64 step = slot->max / 8, total = 0;
 
 	/* Firmware may leave out the interrupt, so every narrow table can be polled. */
-	KUNIT_EXPECT_EQ(test, rig->timer_due != 0, rig->pmu.layout.width < 64);
+	KUNIT_EXPECT_EQ(test, fixture->timer_due != 0, fixture->pmu.layout.width < 64);
 	for (int i = 0; i < 10 && !slot->sticks; i++, total += step) {
 		advance(event, step);
-		if (rig->timer_due)
-			rig_fire_timer(0);
+		if (fixture->timer_due)
+			fixture_fire_timer(0);
 	}
-	KUNIT_EXPECT_EQ(test, rig_count(event), total);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), total);
 }
 
 void table_wraps_are_caught(struct kunit *test)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The file TABLE_SOURCE, in which registering a table declares a suite instead. */
-#include "fake.h"
+#include "redirect.h"
 #include "table.h"
 
 /* The file initialises one of these; the other stays empty. */
@@ -22,7 +22,7 @@ __visible const struct table_file THIS_FILE = { &mpmu_this_driver, these_variant
 static int table_init(struct kunit *test)
 {
 	test->priv = (void *)&THIS_FILE;
-	return rig_init(test);
+	return fixture_init(test);
 }
 
 static struct kunit_case table_cases[] = {
@@ -35,7 +35,7 @@ static struct kunit_case table_cases[] = {
 static struct kunit_suite table_suite = {
 	.name = "mmio_pmu_table_" __stringify(TABLE),
 	.init = table_init,
-	.exit = rig_exit,
+	.exit = fixture_exit,
 	.test_cases = table_cases,
 };
 

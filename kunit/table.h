@@ -2,7 +2,7 @@
 #ifndef MMIO_PMU_KUNIT_TABLE_H
 #define MMIO_PMU_KUNIT_TABLE_H
 
-#include "rig.h"
+#include "fixture.h"
 
 #define TABLE_MOST_VARIANTS	32
 #define TABLE_ALIAS(list, target) \

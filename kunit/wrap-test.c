@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Narrow counters, by timer and by interrupt; and wide ones that are read in halves. */
-#include "toy.h"
+#include "fake_device.h"
 
 #define WIDTH	12
 #define LAP	BIT_ULL(WIDTH)
@@ -11,12 +11,13 @@ static u64 flow_at_full_rate(u64 event, unsigned int polls)
 	u64 total = 0;
 
 	while (polls--) {
-		u64 count = (rig->timer_due - rig->now) * rig->pmu.desc.max_rate / NSEC_PER_SEC;
+		u64 count = (fixture->timer_due - fixture->now) * fixture->pmu.desc.max_rate /
+			    NSEC_PER_SEC;
 
-		for (unsigned int slice = 0; slice < rig->pmu.nr_slices; slice++)
-			toy_inject_slice(slice, event, count, 0);
-		total += count * rig->pmu.nr_slices;
-		rig_fire_timer(0);
+		for (unsigned int slice = 0; slice < fixture->pmu.nr_slices; slice++)
+			fake_inject_slice(slice, event, count, 0);
+		total += count * fixture->pmu.nr_slices;
+		fixture_fire_timer(0);
 	}
 	return total;
 }
@@ -26,43 +27,43 @@ static void timer_runs_only_while_counting(struct kunit *test)
 	u64 lap_ns = LAP * NSEC_PER_SEC / 1000;
 	struct perf_event *event;
 
-	toy_bind(MPMU_BIT, .width = WIDTH);
-	event = rig_open(NULL, 1, 0);
-	KUNIT_EXPECT_EQ(test, rig->timer_due, 0);
-	rig_enable(event);
-	KUNIT_EXPECT_GT(test, rig->timer_due - rig->now, lap_ns / 4);
-	KUNIT_EXPECT_LE(test, rig->timer_due - rig->now, lap_ns / 2);
-	rig_disable(event);
-	KUNIT_EXPECT_EQ(test, rig->timer_due, 0);
+	fake_bind(MPMU_BIT, .width = WIDTH);
+	event = fixture_open(NULL, 1, 0);
+	KUNIT_EXPECT_EQ(test, fixture->timer_due, 0);
+	fixture_enable(event);
+	KUNIT_EXPECT_GT(test, fixture->timer_due - fixture->now, lap_ns / 4);
+	KUNIT_EXPECT_LE(test, fixture->timer_due - fixture->now, lap_ns / 2);
+	fixture_disable(event);
+	KUNIT_EXPECT_EQ(test, fixture->timer_due, 0);
 }
 
 static void rescheduling_does_not_put_off_the_timer(struct kunit *test)
 {
 	ktime_t due;
 
-	toy_bind(MPMU_BIT, .width = WIDTH);
-	rig_run(1, 0);
-	due = rig->timer_due;
-	rig->now += 1000;
-	rig_run(2, 0);
-	KUNIT_EXPECT_EQ(test, rig->timer_due, due);
+	fake_bind(MPMU_BIT, .width = WIDTH);
+	fixture_run(1, 0);
+	due = fixture->timer_due;
+	fixture->now += 1000;
+	fixture_run(2, 0);
+	KUNIT_EXPECT_EQ(test, fixture->timer_due, due);
 }
 
 static void period_has_limits(struct kunit *test)
 {
-	toy_bind(MPMU_BIT, .width = 63);
-	KUNIT_EXPECT_EQ(test, rig->pmu.poll_ns, 10 * NSEC_PER_SEC);
-	rig_unbind();
+	fake_bind(MPMU_BIT, .width = 63);
+	KUNIT_EXPECT_EQ(test, fixture->pmu.poll_ns, 10 * NSEC_PER_SEC);
+	fixture_unbind();
 
-	toy_describe(MPMU_BIT, .width = WIDTH);
-	rig->pmu.desc.max_rate = MEGA;
-	rig_bind();
-	KUNIT_EXPECT_EQ(test, rig->pmu.poll_ns, 0);
+	fake_describe(MPMU_BIT, .width = WIDTH);
+	fixture->pmu.desc.max_rate = MEGA;
+	fixture_bind();
+	KUNIT_EXPECT_EQ(test, fixture->pmu.poll_ns, 0);
 }
 
 static void polling_is_exact(struct kunit *test)
 {
-	static const struct toy_traits kinds[] = {
+	static const struct fake_traits kinds[] = {
 		{ MPMU_BIT, .width = WIDTH },
 		{ MPMU_ZERO_SELECT, .width = WIDTH, .slices = 3 },
 		{ MPMU_BIT, .width = WIDTH, .sticks = true },
@@ -73,77 +74,77 @@ static void polling_is_exact(struct kunit *test)
 		struct perf_event *slow, *fast, *late;
 		u64 total;
 
-		__toy_describe(&kinds[i]);
-		rig_bind();
-		late = rig_run(3, 0);
-		slow = rig_run(2, 0);
-		fast = rig_run(1, 0);
-		toy_inject(3, 3, 0);
-		rig_disable(late);
-		toy_inject(2, 20, 0);
+		__fake_describe(&kinds[i]);
+		fixture_bind();
+		late = fixture_run(3, 0);
+		slow = fixture_run(2, 0);
+		fast = fixture_run(1, 0);
+		fake_inject(3, 3, 0);
+		fixture_disable(late);
+		fake_inject(2, 20, 0);
 		total = flow_at_full_rate(1, 9);
-		rig_enable(late);
-		toy_inject(3, 30, 0);
+		fixture_enable(late);
+		fake_inject(3, 30, 0);
 		KUNIT_EXPECT_GT(test, total, 3 * LAP);
-		KUNIT_EXPECT_EQ_MSG(test, rig_count(fast), total, "kind %d", i);
-		KUNIT_EXPECT_EQ_MSG(test, rig_count(slow), 20, "kind %d", i);
-		KUNIT_EXPECT_EQ_MSG(test, rig_count(late), 33, "kind %d", i);
-		KUNIT_EXPECT_EQ(test, rig->warnings, 0);
-		rig_unbind();
+		KUNIT_EXPECT_EQ_MSG(test, fixture_count(fast), total, "kind %d", i);
+		KUNIT_EXPECT_EQ_MSG(test, fixture_count(slow), 20, "kind %d", i);
+		KUNIT_EXPECT_EQ_MSG(test, fixture_count(late), 33, "kind %d", i);
+		KUNIT_EXPECT_EQ(test, fixture->warnings, 0);
+		fixture_unbind();
 	}
 }
 
 static void late_timer_warns_once(struct kunit *test)
 {
-	toy_bind(MPMU_BIT, .width = WIDTH);
-	rig_run(1, 0);
-	rig_fire_timer(rig->pmu.poll_ns);
-	KUNIT_EXPECT_EQ(test, rig->warnings, 0);
-	rig_fire_timer(2 * rig->pmu.poll_ns);
-	rig_fire_timer(2 * rig->pmu.poll_ns);
-	KUNIT_EXPECT_EQ(test, rig->warnings, 1);
+	fake_bind(MPMU_BIT, .width = WIDTH);
+	fixture_run(1, 0);
+	fixture_fire_timer(fixture->pmu.poll_ns);
+	KUNIT_EXPECT_EQ(test, fixture->warnings, 0);
+	fixture_fire_timer(2 * fixture->pmu.poll_ns);
+	fixture_fire_timer(2 * fixture->pmu.poll_ns);
+	KUNIT_EXPECT_EQ(test, fixture->warnings, 1);
 }
 
 static void bind_clears_flags_and_unmasks(struct kunit *test)
 {
-	toy_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true, .counters = 40);
-	KUNIT_EXPECT_EQ(test, toy.slice[0].flags, 0);
-	KUNIT_EXPECT_EQ(test, toy.slice[0].unmasked, GENMASK_ULL(39, 0));
-	mpmu_halt(&rig->pmu, MPMU_GONE);
-	KUNIT_EXPECT_EQ(test, toy.slice[0].unmasked, 0);
+	fake_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true, .counters = 40);
+	KUNIT_EXPECT_EQ(test, fake.slice[0].flags, 0);
+	KUNIT_EXPECT_EQ(test, fake.slice[0].unmasked, GENMASK_ULL(39, 0));
+	mpmu_halt(&fixture->pmu, MPMU_GONE);
+	KUNIT_EXPECT_EQ(test, fake.slice[0].unmasked, 0);
 }
 
 static void every_flag_is_a_lap(struct kunit *test)
 {
-	toy_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true, .counters = 40);
+	fake_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true, .counters = 40);
 	for (u64 code = 1; code <= 40; code++)
-		rig_run(code, 0);
+		fixture_run(code, 0);
 	for (int lap = 0; lap < 3; lap++) {
 		for (u64 code = 1; code <= 40; code++)
-			toy_inject(code, LAP, 0);
-		KUNIT_EXPECT_TRUE(test, rig_interrupt());
-		KUNIT_EXPECT_FALSE(test, rig_interrupt());
+			fake_inject(code, LAP, 0);
+		KUNIT_EXPECT_TRUE(test, fixture_interrupt());
+		KUNIT_EXPECT_FALSE(test, fixture_interrupt());
 	}
 	for (u64 code = 1; code <= 40; code++) {
-		toy_inject(code, code, 0);
-		KUNIT_EXPECT_EQ(test, rig_count(rig->events[code - 1]), 3 * LAP + code);
+		fake_inject(code, code, 0);
+		KUNIT_EXPECT_EQ(test, fixture_count(fixture->events[code - 1]), 3 * LAP + code);
 	}
-	KUNIT_EXPECT_EQ(test, rig->timer_due, 0);
+	KUNIT_EXPECT_EQ(test, fixture->timer_due, 0);
 }
 
 static void lap_counts_once_if_seen_before_its_interrupt(struct kunit *test)
 {
 	struct perf_event *event;
 
-	toy_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true);
-	event = rig_run(1, 0);
-	toy_inject(1, LAP, 0);
-	KUNIT_EXPECT_EQ(test, rig_count(event), LAP);
-	KUNIT_EXPECT_FALSE(test, rig_interrupt());
-	toy_inject(1, LAP, 0);
-	rig_disable(event);
-	KUNIT_EXPECT_FALSE(test, rig_interrupt());
-	KUNIT_EXPECT_EQ(test, rig_count(event), 2 * LAP);
+	fake_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true);
+	event = fixture_run(1, 0);
+	fake_inject(1, LAP, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), LAP);
+	KUNIT_EXPECT_FALSE(test, fixture_interrupt());
+	fake_inject(1, LAP, 0);
+	fixture_disable(event);
+	KUNIT_EXPECT_FALSE(test, fixture_interrupt());
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 2 * LAP);
 }
 
 static unsigned int countdown;
@@ -151,7 +152,7 @@ static unsigned int countdown;
 static void wrap_second_event(u32 offset, bool write)
 {
 	if (!--countdown)
-		toy_inject(2, 10, 0);
+		fake_inject(2, 10, 0);
 }
 
 /* Try a second counter's wrap after each access of the handler in turn. */
@@ -161,25 +162,25 @@ static void expect_no_lap_lost(struct kunit *test, bool zero_clears)
 		struct perf_event *first, *second;
 		u64 almost;
 
-		toy_bind(MPMU_BIT, .width = WIDTH, .interrupts = true, .zero_clears = zero_clears);
-		first = rig_run(1, 0);
-		second = rig_run(2, 0);
+		fake_bind(MPMU_BIT, .width = WIDTH, .interrupts = true, .zero_clears = zero_clears);
+		first = fixture_run(1, 0);
+		second = fixture_run(2, 0);
 		/* Start from a small value, so that the wrap hides as a plain increase. */
-		almost = LAP - *toy_counter(2);
-		toy_inject(2, almost, 0);
-		rig_count(second);
+		almost = LAP - *fake_counter(2);
+		fake_inject(2, almost, 0);
+		fixture_count(second);
 		almost += LAP - 5;
-		toy_inject(2, LAP - 5, 0);
-		toy_inject(1, LAP, 0);
+		fake_inject(2, LAP - 5, 0);
+		fake_inject(1, LAP, 0);
 
 		countdown = nth;
-		toy.after_access = wrap_second_event;
-		while (rig_interrupt() || countdown - 1 < nth)
+		fake.after_access = wrap_second_event;
+		while (fixture_interrupt() || countdown - 1 < nth)
 			;
-		toy.after_access = NULL;
-		KUNIT_EXPECT_EQ(test, rig_count(first), LAP);
-		KUNIT_EXPECT_EQ_MSG(test, rig_count(second), almost + 10, "access %u", nth);
-		rig_unbind();
+		fake.after_access = NULL;
+		KUNIT_EXPECT_EQ(test, fixture_count(first), LAP);
+		KUNIT_EXPECT_EQ_MSG(test, fixture_count(second), almost + 10, "access %u", nth);
+		fixture_unbind();
 	}
 }
 
@@ -196,7 +197,7 @@ static void wrap_wiped_by_a_zero_write_is_kept(struct kunit *test)
 static void carry_into_high_half(u32 offset, bool write)
 {
 	if (!--countdown)
-		toy_inject(1, 2, 0);
+		fake_inject(1, 2, 0);
 }
 
 static void split_read_is_never_torn(struct kunit *test)
@@ -205,41 +206,41 @@ static void split_read_is_never_torn(struct kunit *test)
 		struct perf_event *event;
 		u64 almost;
 
-		toy_bind(MPMU_BIT, .only_32bit = true);
-		event = rig_run(1, 0);
-		almost = U32_MAX - *toy_counter(1);
-		toy_inject(1, almost, 0);
+		fake_bind(MPMU_BIT, .only_32bit = true);
+		event = fixture_run(1, 0);
+		almost = U32_MAX - *fake_counter(1);
+		fake_inject(1, almost, 0);
 		countdown = nth;
-		toy.after_access = carry_into_high_half;
-		KUNIT_EXPECT_EQ(test, rig_count(event), almost + 2);
-		rig_unbind();
+		fake.after_access = carry_into_high_half;
+		KUNIT_EXPECT_EQ(test, fixture_count(event), almost + 2);
+		fixture_unbind();
 	}
 }
 
 static void shake_high_half(u32 offset, bool write)
 {
-	toy.slice[0].count[0] += BIT_ULL(32);
+	fake.slice[0].count[0] += BIT_ULL(32);
 }
 
 static void unstable_read_keeps_the_last_count(struct kunit *test)
 {
 	struct perf_event *event, *next;
 
-	toy_bind(MPMU_BIT, .only_32bit = true);
-	event = rig_run(1, 0);
-	toy_inject(1, 100, 0);
-	rig_count(event);
-	rig_forget_accesses();
-	toy.after_access = shake_high_half;
-	KUNIT_EXPECT_EQ(test, rig_count(event), 100);
-	KUNIT_EXPECT_LT(test, rig->reads, 50);
-	rig_disable(event);
-	toy.after_access = NULL;
+	fake_bind(MPMU_BIT, .only_32bit = true);
+	event = fixture_run(1, 0);
+	fake_inject(1, 100, 0);
+	fixture_count(event);
+	fixture_forget_accesses();
+	fake.after_access = shake_high_half;
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 100);
+	KUNIT_EXPECT_LT(test, fixture->reads, 50);
+	fixture_disable(event);
+	fake.after_access = NULL;
 
-	next = rig_run(2, 0);
-	toy_inject(2, 7, 0);
-	KUNIT_EXPECT_EQ(test, rig_count(event), 100);
-	KUNIT_EXPECT_EQ(test, rig_count(next), 7);
+	next = fixture_run(2, 0);
+	fake_inject(2, 7, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 100);
+	KUNIT_EXPECT_EQ(test, fixture_count(next), 7);
 }
 
 static struct kunit_case wrap_cases[] = {
@@ -258,4 +259,4 @@ static struct kunit_case wrap_cases[] = {
 	{ }
 };
 
-RIG_SUITE(wrap, wrap_cases);
+FIXTURE_SUITE(wrap, wrap_cases);

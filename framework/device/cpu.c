@@ -7,12 +7,12 @@
 #include "device.h"
 
 /* Changed under mpmu_devices_lock and cpus_read_lock(); hotplug excludes both. */
-static LIST_HEAD(homes);
+static LIST_HEAD(groups);
 
-/* PMUs share a home only if they have the same CPUs, so the first speaks for all. */
-static const struct mpmu_firmware *firmware_of(struct mpmu_home *home)
+/* PMUs share a group only if they have the same CPUs, so the first speaks for all. */
+static const struct mpmu_firmware *firmware_of(struct mpmu_irq_group *group)
 {
-	return &list_first_entry(&home->pmus, struct mpmu, home_node)->firmware;
+	return &list_first_entry(&group->pmus, struct mpmu, irq_group_node)->firmware;
 }
 
 static int rank(const struct mpmu_firmware *firmware, int cpu)
@@ -38,42 +38,42 @@ static int best_cpu(const struct mpmu_firmware *firmware, int excluded)
 	return best;
 }
 
-static bool has_power(struct mpmu_home *home, int cpu)
+static bool has_power(struct mpmu_irq_group *group, int cpu)
 {
-	return cpumask_test_cpu(cpu, &firmware_of(home)->cpus);
+	return cpumask_test_cpu(cpu, &firmware_of(group)->cpus);
 }
 
 /* Send new events to @cpu. With @only_if_idle, do nothing where there are old ones. */
-static bool publish(struct mpmu_home *home, int cpu, bool only_if_idle)
+static bool publish(struct mpmu_irq_group *group, int cpu, bool only_if_idle)
 {
 	bool allowed = true;
 	struct mpmu *pmu;
 
 	mutex_lock(&mpmu_open_lock);
-	list_for_each_entry(pmu, &home->pmus, home_node)
+	list_for_each_entry(pmu, &group->pmus, irq_group_node)
 		allowed &= !(only_if_idle && pmu->nr_events);
 	if (allowed) {
-		home->cpu = cpu;
-		list_for_each_entry(pmu, &home->pmus, home_node)
+		group->cpu = cpu;
+		list_for_each_entry(pmu, &group->pmus, irq_group_node)
 			WRITE_ONCE(pmu->cpu, cpu);
 	}
 	mutex_unlock(&mpmu_open_lock);
 	return allowed;
 }
 
-static void move(struct mpmu_home *home, int to, bool only_if_idle)
+static void move(struct mpmu_irq_group *group, int to, bool only_if_idle)
 {
-	int from = home->cpu;
-	bool loses_power = has_power(home, from) && !has_power(home, to);
-	bool gains_power = !has_power(home, from) && has_power(home, to);
+	int from = group->cpu;
+	bool loses_power = has_power(group, from) && !has_power(group, to);
+	bool gains_power = !has_power(group, from) && has_power(group, to);
 	struct mpmu *pmu;
 
-	if (!publish(home, to, only_if_idle))
+	if (!publish(group, to, only_if_idle))
 		return;
 	/* The device may come back with its interrupt raised. */
-	if (home->irq && loses_power)
-		disable_irq(home->irq);
-	list_for_each_entry(pmu, &home->pmus, home_node) {
+	if (group->irq && loses_power)
+		disable_irq(group->irq);
+	list_for_each_entry(pmu, &group->pmus, irq_group_node) {
 		if (loses_power)
 			mpmu_halt(pmu, MPMU_UNPOWERED);
 		if (gains_power)
@@ -82,92 +82,92 @@ static void move(struct mpmu_home *home, int to, bool only_if_idle)
 		if (!only_if_idle && READ_ONCE(pmu->nr_events))
 			perf_pmu_migrate_context(&pmu->pmu, from, to);
 	}
-	if (home->irq)
-		irq_set_affinity(home->irq, cpumask_of(to));
-	if (home->irq && gains_power)
-		enable_irq(home->irq);
+	if (group->irq)
+		irq_set_affinity(group->irq, cpumask_of(to));
+	if (group->irq && gains_power)
+		enable_irq(group->irq);
 }
 
 int mpmu_cpu_comes(unsigned int cpu)
 {
-	struct mpmu_home *home;
+	struct mpmu_irq_group *group;
 
 	/* Migration loses counts and enables disabled events: too dear for mere locality. */
-	list_for_each_entry(home, &homes, node)
-		if (rank(firmware_of(home), cpu) > rank(firmware_of(home), home->cpu))
-			move(home, cpu, has_power(home, home->cpu) || !has_power(home, cpu));
+	list_for_each_entry(group, &groups, node)
+		if (rank(firmware_of(group), cpu) > rank(firmware_of(group), group->cpu))
+			move(group, cpu, has_power(group, group->cpu) || !has_power(group, cpu));
 	mpmu_retry_soon();
 	return 0;
 }
 
 int mpmu_cpu_goes(unsigned int cpu)
 {
-	struct mpmu_home *home;
+	struct mpmu_irq_group *group;
 
-	list_for_each_entry(home, &homes, node)
-		if (home->cpu == cpu)
-			move(home, best_cpu(firmware_of(home), cpu), false);
+	list_for_each_entry(group, &groups, node)
+		if (group->cpu == cpu)
+			move(group, best_cpu(firmware_of(group), cpu), false);
 	return 0;
 }
 
-static struct mpmu_home *home_for(struct mpmu *pmu, int irq)
+static struct mpmu_irq_group *group_for(struct mpmu *pmu, int irq)
 {
-	struct mpmu_home *home;
+	struct mpmu_irq_group *group;
 
-	list_for_each_entry(home, &homes, node) {
+	list_for_each_entry(group, &groups, node) {
 		if (!irq)
 			break;
-		if (home->irq != irq)
+		if (group->irq != irq)
 			continue;
-		if (!home->stuck && cpumask_equal(&firmware_of(home)->cpus, &pmu->firmware.cpus))
-			return home;
+		if (!group->stuck && cpumask_equal(&firmware_of(group)->cpus, &pmu->firmware.cpus))
+			return group;
 		irq = 0;
 	}
 
-	home = kzalloc(sizeof(*home), GFP_KERNEL);
-	if (!home)
+	group = kzalloc(sizeof(*group), GFP_KERNEL);
+	if (!group)
 		return NULL;
-	INIT_LIST_HEAD(&home->pmus);
-	home->cpu = best_cpu(&pmu->firmware, -1);
+	INIT_LIST_HEAD(&group->pmus);
+	group->cpu = best_cpu(&pmu->firmware, -1);
 	if (irq)
-		mpmu_irq_request(home, irq);
-	list_add_tail(&home->node, &homes);
-	return home;
+		mpmu_irq_request(group, irq);
+	list_add_tail(&group->node, &groups);
+	return group;
 }
 
 /* The handler walks the list of PMUs without a lock, so it is kept out meanwhile. */
-static void set_member(struct mpmu_home *home, struct mpmu *pmu, bool member)
+static void set_member(struct mpmu_irq_group *group, struct mpmu *pmu, bool member)
 {
-	if (home->irq)
-		disable_irq(home->irq);
+	if (group->irq)
+		disable_irq(group->irq);
 	if (member)
-		list_add_tail(&pmu->home_node, &home->pmus);
+		list_add_tail(&pmu->irq_group_node, &group->pmus);
 	else
-		list_del(&pmu->home_node);
-	if (home->irq)
-		enable_irq(home->irq);
+		list_del(&pmu->irq_group_node);
+	if (group->irq)
+		enable_irq(group->irq);
 }
 
-/* @irq is 0 for none. If it proves unusable, the PMU's home has none either. */
-int mpmu_home_join(struct mpmu *pmu, int irq)
+/* @irq is 0 for none. If it proves unusable, the PMU's group has none either. */
+int mpmu_irq_group_join(struct mpmu *pmu, int irq)
 {
-	pmu->home = home_for(pmu, irq);
-	if (!pmu->home)
+	pmu->irq_group = group_for(pmu, irq);
+	if (!pmu->irq_group)
 		return -ENOMEM;
-	pmu->cpu = pmu->home->cpu;
-	set_member(pmu->home, pmu, true);
+	pmu->cpu = pmu->irq_group->cpu;
+	set_member(pmu->irq_group, pmu, true);
 	return 0;
 }
 
-void mpmu_home_leave(struct mpmu *pmu)
+void mpmu_irq_group_leave(struct mpmu *pmu)
 {
-	struct mpmu_home *home = pmu->home;
+	struct mpmu_irq_group *group = pmu->irq_group;
 
-	set_member(home, pmu, false);
-	if (!list_empty(&home->pmus))
+	set_member(group, pmu, false);
+	if (!list_empty(&group->pmus))
 		return;
-	if (home->irq)
-		free_irq(home->irq, home);
-	list_del(&home->node);
-	kfree(home);
+	if (group->irq)
+		free_irq(group->irq, group);
+	list_del(&group->node);
+	kfree(group);
 }

@@ -17,9 +17,9 @@ int mpmu_name_take(struct mpmu *pmu, struct device *dev);
 void mpmu_name_drop(struct mpmu *pmu);
 
 /* irq.c and cpu.c, under mpmu_devices_lock and the CPU hotplug lock */
-void mpmu_irq_request(struct mpmu_home *home, int irq);
-int mpmu_home_join(struct mpmu *pmu, int irq);
-void mpmu_home_leave(struct mpmu *pmu);
+void mpmu_irq_request(struct mpmu_irq_group *group, int irq);
+int mpmu_irq_group_join(struct mpmu *pmu, int irq);
+void mpmu_irq_group_leave(struct mpmu *pmu);
 int mpmu_cpu_comes(unsigned int cpu);
 int mpmu_cpu_goes(unsigned int cpu);
 

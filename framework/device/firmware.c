@@ -109,8 +109,8 @@ int mpmu_firmware_read(struct mpmu_firmware *firmware, struct device *dev)
 		return ret ?: -ENOMEM;
 
 	/* A device whose CPUs are all of one node is of that node too. */
-	firmware->tied = !cpumask_subset(cpu_present_mask, &firmware->cpus);
-	if (!firmware->tied || firmware->node != NUMA_NO_NODE)
+	firmware->has_affinity = !cpumask_subset(cpu_present_mask, &firmware->cpus);
+	if (!firmware->has_affinity || firmware->node != NUMA_NO_NODE)
 		return 0;
 	node = cpu_to_node(cpumask_first(&firmware->cpus));
 	if (node == cpu_to_node(cpumask_last(&firmware->cpus)))

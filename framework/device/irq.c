@@ -11,27 +11,27 @@
 #define SPURIOUS_LIMIT	1000
 #define MOST_ROUNDS	16
 
-static bool take_laps(struct mpmu_home *home)
+static bool take_overflows(struct mpmu_irq_group *group)
 {
 	struct mpmu *pmu;
 	bool any = false;
 
-	list_for_each_entry(pmu, &home->pmus, home_node) {
+	list_for_each_entry(pmu, &group->pmus, irq_group_node) {
 		mpmu_lock(pmu);
-		any |= !pmu->halted && mpmu_take_laps(pmu);
+		any |= !pmu->halted && mpmu_take_overflows(pmu);
 		mpmu_unlock(pmu);
 	}
 	return any;
 }
 
-static void give_up(struct mpmu_home *home)
+static void give_up(struct mpmu_irq_group *group)
 {
 	struct mpmu *pmu;
 
-	disable_irq_nosync(home->irq);
-	home->stuck = true;
-	list_for_each_entry(pmu, &home->pmus, home_node) {
-		pr_warn("%s: interrupt %d is stuck; %s\n", pmu->pmu.name, home->irq,
+	disable_irq_nosync(group->irq);
+	group->stuck = true;
+	list_for_each_entry(pmu, &group->pmus, irq_group_node) {
+		pr_warn("%s: interrupt %d is stuck; %s\n", pmu->pmu.name, group->irq,
 			pmu->poll_ns ? "polling instead" : "counts may be short");
 		WRITE_ONCE(pmu->polls, !!pmu->poll_ns);
 		mpmu_poll_update(pmu);
@@ -40,41 +40,41 @@ static void give_up(struct mpmu_home *home)
 
 static irqreturn_t handle_overflow(int irq, void *data)
 {
-	struct mpmu_home *home = data;
+	struct mpmu_irq_group *group = data;
 	int rounds = 0;
 
 	/* An edge-triggered line fires again only after all flags were down at once. */
-	while (rounds < MOST_ROUNDS && take_laps(home))
+	while (rounds < MOST_ROUNDS && take_overflows(group))
 		rounds++;
 
 	if (rounds)
-		home->spurious = 0;
-	else if (++home->spurious == SPURIOUS_LIMIT)
-		give_up(home);
+		group->spurious = 0;
+	else if (++group->spurious == SPURIOUS_LIMIT)
+		give_up(group);
 	return IRQ_RETVAL(rounds);
 }
 
-/* @home->irq stays 0 unless the line can be had, and bound to @home->cpu. */
-void mpmu_irq_request(struct mpmu_home *home, int irq)
+/* @group->irq stays 0 unless the line can be had, and bound to @group->cpu. */
+void mpmu_irq_request(struct mpmu_irq_group *group, int irq)
 {
 	/* PROBE_SHARED keeps genirq quiet if another driver has the line. */
 	if (request_irq(irq, handle_overflow, IRQF_NOBALANCING | IRQF_NO_THREAD | IRQF_NO_AUTOEN |
-			IRQF_PROBE_SHARED, "mmio_pmu", home))
+			IRQF_PROBE_SHARED, "mmio_pmu", group))
 		return;
-	if (irq_set_affinity(irq, cpumask_of(home->cpu)))
-		free_irq(irq, home);
+	if (irq_set_affinity(irq, cpumask_of(group->cpu)))
+		free_irq(irq, group);
 	else
-		home->irq = irq;
+		group->irq = irq;
 }
 
 /*
  * Firmware may have left another PMU on the line asserting it. By the time of
  * the first event, that one has been probed and silenced too.
  */
-void mpmu_irq_unmask(struct mpmu_home *home)
+void mpmu_irq_unmask(struct mpmu_irq_group *group)
 {
 	lockdep_assert_held(&mpmu_open_lock);
-	if (home->irq && !home->unmasked)
-		enable_irq(home->irq);
-	home->unmasked = true;
+	if (group->irq && !group->unmasked)
+		enable_irq(group->irq);
+	group->unmasked = true;
 }

@@ -12,14 +12,14 @@
 #define INDEX		"{index}"
 
 /* A template with all but {index} filled in, and the numbers that PMUs have with it */
-struct mpmu_stem {
+struct mpmu_name_prefix {
 	struct hlist_node node;
 	struct ida numbers;
 	char text[MPMU_NAME_SIZE];
 };
 
 /* Under mpmu_devices_lock */
-static DEFINE_HASHTABLE(stems, 8);
+static DEFINE_HASHTABLE(prefixes, 8);
 
 /* Package IDs can be large and sparse, so count the distinct ones below this CPU's. */
 static unsigned int package_number(int of_cpu)
@@ -92,32 +92,32 @@ static int expand(struct mpmu *pmu, struct device *dev, char *to)
 	return 0;
 }
 
-static struct mpmu_stem *get_stem(const char *text)
+static struct mpmu_name_prefix *get_prefix(const char *text)
 {
 	u32 hash = full_name_hash(NULL, text, strlen(text));
-	struct mpmu_stem *stem;
+	struct mpmu_name_prefix *prefix;
 
-	hash_for_each_possible(stems, stem, node, hash)
-		if (!strcmp(stem->text, text))
-			return stem;
-	stem = kmalloc(sizeof(*stem), GFP_KERNEL);
-	if (stem) {
-		ida_init(&stem->numbers);
-		strscpy(stem->text, text, sizeof(stem->text));
-		hash_add(stems, &stem->node, hash);
+	hash_for_each_possible(prefixes, prefix, node, hash)
+		if (!strcmp(prefix->text, text))
+			return prefix;
+	prefix = kmalloc(sizeof(*prefix), GFP_KERNEL);
+	if (prefix) {
+		ida_init(&prefix->numbers);
+		strscpy(prefix->text, text, sizeof(prefix->text));
+		hash_add(prefixes, &prefix->node, hash);
 	}
-	return stem;
+	return prefix;
 }
 
-static void print_name(struct mpmu *pmu, const char *stem)
+static void print_name(struct mpmu *pmu, const char *prefix)
 {
-	const char *index = strstr(stem, INDEX);
+	const char *index = strstr(prefix, INDEX);
 
 	if (index)
-		scnprintf(pmu->name, sizeof(pmu->name), "%.*s%d%s", (int)(index - stem), stem,
+		scnprintf(pmu->name, sizeof(pmu->name), "%.*s%d%s", (int)(index - prefix), prefix,
 			  pmu->number, index + strlen(INDEX));
 	else
-		scnprintf(pmu->name, sizeof(pmu->name), pmu->number ? "%s_%d" : "%s", stem,
+		scnprintf(pmu->name, sizeof(pmu->name), pmu->number ? "%s_%d" : "%s", prefix,
 			  pmu->number);
 }
 
@@ -140,26 +140,26 @@ int mpmu_name_take(struct mpmu *pmu, struct device *dev)
 
 	if (ret)
 		return ret;
-	pmu->stem = get_stem(text);
-	if (!pmu->stem)
+	pmu->prefix = get_prefix(text);
+	if (!pmu->prefix)
 		return -ENOMEM;
 	for (int lowest = 0; ; lowest = pmu->number + 1) {
-		pmu->number = ida_alloc_min(&pmu->stem->numbers, lowest, GFP_KERNEL);
+		pmu->number = ida_alloc_min(&pmu->prefix->numbers, lowest, GFP_KERNEL);
 		if (pmu->number < 0)
 			return pmu->number;
 		print_name(pmu, text);
 		if (!is_taken(dev, pmu->name))
 			return 0;
-		ida_free(&pmu->stem->numbers, pmu->number);
+		ida_free(&pmu->prefix->numbers, pmu->number);
 	}
 }
 
 void mpmu_name_drop(struct mpmu *pmu)
 {
-	if (pmu->stem && pmu->number >= 0)
-		ida_free(&pmu->stem->numbers, pmu->number);
-	if (pmu->stem && ida_is_empty(&pmu->stem->numbers)) {
-		hash_del(&pmu->stem->node);
-		kfree(pmu->stem);
+	if (pmu->prefix && pmu->number >= 0)
+		ida_free(&pmu->prefix->numbers, pmu->number);
+	if (pmu->prefix && ida_is_empty(&pmu->prefix->numbers)) {
+		hash_del(&pmu->prefix->node);
+		kfree(pmu->prefix);
 	}
 }

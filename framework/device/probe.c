@@ -53,7 +53,7 @@ static bool wants_irq(const struct mpmu *pmu)
 /* Decide how wraps are caught, now that it is known whether there is an interrupt. */
 static int choose_wraps(struct mpmu *pmu, struct device *dev)
 {
-	pmu->interrupts = pmu->home->irq;
+	pmu->interrupts = pmu->irq_group->irq;
 	mpmu_for_each_slot(slot, pmu)
 		slot->flagged = pmu->interrupts && slot->max != U64_MAX;
 	if (pmu->interrupts || pmu->layout.width == 64)
@@ -90,13 +90,13 @@ static int bring_up(struct mpmu *pmu, struct platform_device *pdev)
 		if (mpmu_hw_flags_stick(pmu))
 			return mpmu_refuse(dev, "overflow flags do not clear; see zero_clears");
 	}
-	ret = mpmu_home_join(pmu, max(irq, 0));
+	ret = mpmu_irq_group_join(pmu, max(irq, 0));
 	if (ret)
 		return ret;
 
 	ret = choose_wraps(pmu, dev);
 	if (ret)
-		mpmu_home_leave(pmu);
+		mpmu_irq_group_leave(pmu);
 	else
 		mpmu_resume(pmu, MPMU_SUSPENDED);
 	return ret;
@@ -109,7 +109,7 @@ static void take_down(struct mpmu *pmu)
 	mutex_lock(&mpmu_open_lock);
 	mpmu_halt(pmu, MPMU_GONE);
 	mutex_unlock(&mpmu_open_lock);
-	mpmu_home_leave(pmu);
+	mpmu_irq_group_leave(pmu);
 	cpus_read_unlock();
 	hrtimer_cancel(&pmu->timer);
 }

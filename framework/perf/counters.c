@@ -65,7 +65,7 @@ static u64 take_flags(struct mpmu *pmu, unsigned int nr)
 }
 
 /* Account for each flagged wrap, up to the moment of the wrap. False if there was none. */
-bool mpmu_take_laps(struct mpmu *pmu)
+bool mpmu_take_overflows(struct mpmu *pmu)
 {
 	unsigned int count = mpmu_bitmap_regs(&pmu->layout, &pmu->desc.overflow.status);
 	bool any = false;
@@ -96,7 +96,7 @@ static void read_flagged(struct mpmu *pmu, struct mpmu_slot *slot)
 			accept(slot, raw);
 			return;
 		}
-		mpmu_take_laps(pmu);
+		mpmu_take_overflows(pmu);
 	}
 	slot->unread = true;
 }

@@ -145,11 +145,11 @@ static int admit(struct mpmu *pmu, struct perf_event *event, const struct mpmu_s
 
 	pmu->nr_events++;
 	pmu->was_opened = true;
-	mpmu_irq_unmask(pmu->home);
+	mpmu_irq_unmask(pmu->irq_group);
 	event->cpu = pmu->cpu;
 	event->destroy = destroy;
 	/* A device that is tied to some CPUs may be out of the others' reach. */
-	if (!pmu->firmware.tied)
+	if (!pmu->firmware.has_affinity)
 		event->event_caps |= PERF_EV_CAP_READ_ACTIVE_PKG;
 	return 0;
 }

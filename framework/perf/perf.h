@@ -102,7 +102,7 @@ struct mpmu_firmware {
 	struct fwnode_handle *properties;	/* valid only during probe */
 	char monitored[32];
 	cpumask_t cpus;
-	bool tied;				/* @cpus is not all of them */
+	bool has_affinity;				/* @cpus is not all of them */
 	int node;
 	u32 implementer;
 	bool atomic64;
@@ -151,18 +151,18 @@ struct mpmu {
 
 	/* Under mpmu_devices_lock */
 	struct list_head parked_node;
-	struct mpmu_home *home;
-	struct list_head home_node;
+	struct mpmu_irq_group *irq_group;
+	struct list_head irq_group_node;
 	struct mpmu_sysfs *sysfs;
 	char *device_name;
-	struct mpmu_stem *stem;
+	struct mpmu_name_prefix *prefix;
 	char name[MPMU_NAME_SIZE + sizeof("_4294967295")];
 	int number;
 	phys_addr_t address;
 };
 
 /* The PMUs that share an interrupt, and therefore a CPU; or one PMU that has none */
-struct mpmu_home {
+struct mpmu_irq_group {
 	struct list_head node;
 	struct list_head pmus;
 	int cpu;
@@ -223,7 +223,7 @@ void mpmu_hw_flush(struct mpmu *pmu, const struct mpmu_bits *batch, bool on);
 
 /* counters.c */
 void mpmu_sample(struct mpmu *pmu, struct mpmu_slot *slot);
-bool mpmu_take_laps(struct mpmu *pmu);
+bool mpmu_take_overflows(struct mpmu *pmu);
 
 static inline void mpmu_sample_once(struct mpmu *pmu, struct mpmu_request *request, u64 serial)
 {
@@ -255,7 +255,7 @@ int mpmu_init(struct mpmu *pmu);
 
 /* The device layer's */
 extern bool mpmu_strict_groups;
-void mpmu_irq_unmask(struct mpmu_home *home);
+void mpmu_irq_unmask(struct mpmu_irq_group *group);
 void mpmu_reap_soon(void);
 
 #endif /* MMIO_PMU_PERF_H */

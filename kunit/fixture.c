@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "rig.h"
+#include "fixture.h"
 
 /* Addresses are never dereferenced: they only carry a slice and an offset. */
 #define SLICE_SHIFT	28
@@ -7,131 +7,131 @@
 
 #define for_each_event(event)		for_each_in_group(event, NULL)
 #define for_each_in_group(event, leader) \
-	for (struct perf_event *event, **at = rig->events; (event = next_event(&at, leader));)
+	for (struct perf_event *event, **at = fixture->events; (event = next_event(&at, leader));)
 
-struct rig *rig;
+struct fixture *fixture;
 static struct pmu other_pmu;
 
 /* The next event; with a @leader, the next of its group that belongs to our PMU. */
 static struct perf_event *next_event(struct perf_event ***at, struct perf_event *leader)
 {
-	while (*at < rig->events + rig->nr_events) {
+	while (*at < fixture->events + fixture->nr_events) {
 		struct perf_event *event = *(*at)++;
 
-		if (!leader || (event->group_leader == leader && event->pmu == &rig->pmu.pmu))
+		if (!leader || (event->group_leader == leader && event->pmu == &fixture->pmu.pmu))
 			return event;
 	}
 	return NULL;
 }
 
-int rig_init(struct kunit *test)
+int fixture_init(struct kunit *test)
 {
-	rig = kunit_kzalloc(test, sizeof(*rig), GFP_KERNEL);
-	if (!rig)
+	fixture = kunit_kzalloc(test, sizeof(*fixture), GFP_KERNEL);
+	if (!fixture)
 		return -ENOMEM;
-	rig->test = test;
-	rig->now = 1;
-	rig->pmu.nr_slices = 1;
-	mutex_init(&rig->context.mutex);
-	for (unsigned long slice = 0; slice < RIG_SLICES; slice++)
-		rig->pages[slice] = (void __iomem *)((slice + 1) << SLICE_SHIFT);
+	fixture->test = test;
+	fixture->now = 1;
+	fixture->pmu.nr_slices = 1;
+	mutex_init(&fixture->context.mutex);
+	for (unsigned long slice = 0; slice < FIXTURE_SLICES; slice++)
+		fixture->pages[slice] = (void __iomem *)((slice + 1) << SLICE_SHIFT);
 	mpmu_strict_groups = false;
 	return 0;
 }
 
-void rig_exit(struct kunit *test)
+void fixture_exit(struct kunit *test)
 {
-	if (rig)
-		rig_unbind();
+	if (fixture)
+		fixture_unbind();
 }
 
 static void access(void __iomem *at, unsigned int size, u64 *value, bool write)
 {
 	unsigned long address = (__force unsigned long)at;
 
-	if (!rig->access((address >> SLICE_SHIFT) - 1, address & GENMASK(SLICE_SHIFT - 1, 0), size,
-			 value, write))
-		rig->faults++;
+	if (!fixture->access((address >> SLICE_SHIFT) - 1, address & GENMASK(SLICE_SHIFT - 1, 0),
+			     size, value, write))
+		fixture->faults++;
 }
 
-u64 rig_read(void __iomem *at, unsigned int size)
+u64 fixture_read(void __iomem *at, unsigned int size)
 {
 	u64 value = 0;
 
-	rig->reads++;
+	fixture->reads++;
 	access(at, size, &value, false);
 	return value;
 }
 
-void rig_write(void __iomem *at, unsigned int size, u64 value)
+void fixture_write(void __iomem *at, unsigned int size, u64 value)
 {
-	rig->writes++;
+	fixture->writes++;
 	access(at, size, &value, true);
 }
 
-void rig_forget_accesses(void)
+void fixture_forget_accesses(void)
 {
-	rig->reads = 0;
-	rig->writes = 0;
+	fixture->reads = 0;
+	fixture->writes = 0;
 }
 
-void rig_bind(void)
+void fixture_bind(void)
 {
-	struct mpmu *pmu = &rig->pmu;
+	struct mpmu *pmu = &fixture->pmu;
 	char why[MPMU_WHY_SIZE];
 
-	KUNIT_ASSERT_EQ_MSG(rig->test, mpmu_layout_check(&pmu->layout, &pmu->desc, why), 0,
+	KUNIT_ASSERT_EQ_MSG(fixture->test, mpmu_layout_check(&pmu->layout, &pmu->desc, why), 0,
 			    "%s", why);
-	pmu->pages[0] = rig->pages;
-	pmu->pages[1] = rig->pages;
+	pmu->pages[0] = fixture->pages;
+	pmu->pages[1] = fixture->pages;
 	pmu->pmu.type = PMU_TYPE;
 	pmu->pmu.name = pmu->desc.name;
-	KUNIT_ASSERT_EQ(rig->test, mpmu_init(pmu), 0);
+	KUNIT_ASSERT_EQ(fixture->test, mpmu_init(pmu), 0);
 	mpmu_for_each_slot(slot, pmu)
 		slot->flagged = pmu->interrupts && slot->max != U64_MAX;
 	pmu->polls = !pmu->interrupts && pmu->poll_ns;
 	mpmu_resume(pmu, MPMU_SUSPENDED);
-	rig_forget_accesses();
+	fixture_forget_accesses();
 }
 
 /* Every case ends by showing that it leaves nothing behind. */
-void rig_unbind(void)
+void fixture_unbind(void)
 {
 	for_each_event(event)
-		rig_disable(event);
+		fixture_disable(event);
 	for_each_event(event)
 		if (event->destroy)
 			event->destroy(event);
-	KUNIT_EXPECT_EQ(rig->test, rig->faults, 0);
-	KUNIT_EXPECT_EQ(rig->test, rig->pmu.nr_busy, 0);
-	KUNIT_EXPECT_EQ(rig->test, rig->timer_due, 0);
-	KUNIT_EXPECT_TRUE(rig->test, RB_EMPTY_ROOT(&rig->pmu.requests));
+	KUNIT_EXPECT_EQ(fixture->test, fixture->faults, 0);
+	KUNIT_EXPECT_EQ(fixture->test, fixture->pmu.nr_busy, 0);
+	KUNIT_EXPECT_EQ(fixture->test, fixture->timer_due, 0);
+	KUNIT_EXPECT_TRUE(fixture->test, RB_EMPTY_ROOT(&fixture->pmu.requests));
 
-	kfree(rig->pmu.slots);
-	kfree(rig->pmu.storage);
-	rig->pmu = (struct mpmu){ .nr_slices = 1 };
-	rig->nr_events = 0;
+	kfree(fixture->pmu.slots);
+	kfree(fixture->pmu.storage);
+	fixture->pmu = (struct mpmu){ .nr_slices = 1 };
+	fixture->nr_events = 0;
 }
 
-bool rig_interrupt(void)
+bool fixture_interrupt(void)
 {
 	unsigned long flags;
 	bool handled;
 
 	local_irq_save(flags);
-	mpmu_lock(&rig->pmu);
-	handled = mpmu_take_laps(&rig->pmu);
-	mpmu_unlock(&rig->pmu);
+	mpmu_lock(&fixture->pmu);
+	handled = mpmu_take_overflows(&fixture->pmu);
+	mpmu_unlock(&fixture->pmu);
 	local_irq_restore(flags);
 	return handled;
 }
 
 static struct perf_event *new_event(struct perf_event *leader, struct pmu *pmu)
 {
-	struct perf_event *event = kunit_kzalloc(rig->test, sizeof(*event), GFP_KERNEL);
+	struct perf_event *event = kunit_kzalloc(fixture->test, sizeof(*event), GFP_KERNEL);
 
-	KUNIT_ASSERT_NOT_NULL(rig->test, event);
-	KUNIT_ASSERT_LT(rig->test, rig->nr_events, RIG_EVENTS);
+	KUNIT_ASSERT_NOT_NULL(fixture->test, event);
+	KUNIT_ASSERT_LT(fixture->test, fixture->nr_events, FIXTURE_EVENTS);
 	event->pmu = pmu;
 	event->group_leader = leader ?: event;
 	event->state = PERF_EVENT_STATE_OFF;
@@ -141,37 +141,37 @@ static struct perf_event *new_event(struct perf_event *leader, struct pmu *pmu)
 
 static struct perf_event *install(struct perf_event *event)
 {
-	event->ctx = &rig->context;
+	event->ctx = &fixture->context;
 	if (event->group_leader != event)
 		list_add_tail(&event->sibling_list, &event->group_leader->sibling_list);
-	rig->events[rig->nr_events++] = event;
+	fixture->events[fixture->nr_events++] = event;
 	return event;
 }
 
-struct perf_event *rig_try_open(struct perf_event *leader, const struct perf_event_attr *attr)
+struct perf_event *fixture_try_open(struct perf_event *leader, const struct perf_event_attr *attr)
 {
-	struct perf_event *event = new_event(leader, &rig->pmu.pmu);
+	struct perf_event *event = new_event(leader, &fixture->pmu.pmu);
 	int ret;
 
 	event->attr = *attr;
 	event->attr.type = attr->type ?: PMU_TYPE;
-	mutex_lock(&rig->context.mutex);
+	mutex_lock(&fixture->context.mutex);
 	ret = event->pmu->event_init(event);
-	mutex_unlock(&rig->context.mutex);
+	mutex_unlock(&fixture->context.mutex);
 	return ret ? ERR_PTR(ret) : install(event);
 }
 
-struct perf_event *rig_open(struct perf_event *leader, u64 config, u64 config1)
+struct perf_event *fixture_open(struct perf_event *leader, u64 config, u64 config1)
 {
 	struct perf_event_attr attr = { .config = config, .config1 = config1 };
-	struct perf_event *event = rig_try_open(leader, &attr);
+	struct perf_event *event = fixture_try_open(leader, &attr);
 
-	KUNIT_ASSERT_NOT_ERR_OR_NULL(rig->test, event);
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(fixture->test, event);
 	return event;
 }
 
 /* Its config would be a bad one here, so it must not be looked at. */
-struct perf_event *rig_open_foreign(struct perf_event *leader, bool software)
+struct perf_event *fixture_open_foreign(struct perf_event *leader, bool software)
 {
 	struct perf_event *event = new_event(leader, &other_pmu);
 
@@ -181,14 +181,14 @@ struct perf_event *rig_open_foreign(struct perf_event *leader, bool software)
 	return install(event);
 }
 
-int rig_refusal(struct perf_event *leader, u64 config, u64 config1)
+int fixture_refusal(struct perf_event *leader, u64 config, u64 config1)
 {
 	struct perf_event_attr attr = { .config = config, .config1 = config1 };
 
-	return PTR_ERR_OR_ZERO(rig_try_open(leader, &attr));
+	return PTR_ERR_OR_ZERO(fixture_try_open(leader, &attr));
 }
 
-bool rig_is_running(struct perf_event *event)
+bool fixture_is_running(struct perf_event *event)
 {
 	return event->state == PERF_EVENT_STATE_ACTIVE;
 }
@@ -196,7 +196,7 @@ bool rig_is_running(struct perf_event *event)
 static void group_out(struct perf_event *leader)
 {
 	for_each_in_group(event, leader) {
-		if (!rig_is_running(event))
+		if (!fixture_is_running(event))
 			continue;
 		event->pmu->del(event, 0);
 		event->state = PERF_EVENT_STATE_INACTIVE;
@@ -205,7 +205,7 @@ static void group_out(struct perf_event *leader)
 
 static bool group_in(struct perf_event *leader)
 {
-	struct pmu *pmu = &rig->pmu.pmu;
+	struct pmu *pmu = &fixture->pmu.pmu;
 
 	pmu->start_txn(pmu, PERF_PMU_TXN_ADD);
 	for_each_in_group(event, leader) {
@@ -222,7 +222,7 @@ static bool group_in(struct perf_event *leader)
 /* Take all groups out, give @changed its @state, and put them in until one fails. */
 static void reschedule(struct perf_event *changed, enum perf_event_state state)
 {
-	struct pmu *pmu = &rig->pmu.pmu;
+	struct pmu *pmu = &fixture->pmu.pmu;
 	unsigned long flags;
 
 	local_irq_save(flags);
@@ -238,48 +238,49 @@ static void reschedule(struct perf_event *changed, enum perf_event_state state)
 	local_irq_restore(flags);
 }
 
-void rig_enable(struct perf_event *leader)
+void fixture_enable(struct perf_event *leader)
 {
 	reschedule(leader, PERF_EVENT_STATE_INACTIVE);
 }
 
-void rig_disable(struct perf_event *leader)
+void fixture_disable(struct perf_event *leader)
 {
 	reschedule(leader, PERF_EVENT_STATE_OFF);
 }
 
 /* For events that are each alone in their group */
-void rig_rotate(void)
+void fixture_rotate(void)
 {
-	struct perf_event *first = rig->events[0];
+	struct perf_event *first = fixture->events[0];
 
-	memmove(rig->events, rig->events + 1, (rig->nr_events - 1) * sizeof(*rig->events));
-	rig->events[rig->nr_events - 1] = first;
-	rig_enable(first);
+	memmove(fixture->events, fixture->events + 1,
+		(fixture->nr_events - 1) * sizeof(*fixture->events));
+	fixture->events[fixture->nr_events - 1] = first;
+	fixture_enable(first);
 }
 
-struct perf_event *rig_run(u64 config, u64 config1)
+struct perf_event *fixture_run(u64 config, u64 config1)
 {
-	struct perf_event *event = rig_open(NULL, config, config1);
+	struct perf_event *event = fixture_open(NULL, config, config1);
 
-	rig_enable(event);
+	fixture_enable(event);
 	return event;
 }
 
-u64 rig_count(struct perf_event *event)
+u64 fixture_count(struct perf_event *event)
 {
 	unsigned long flags;
 
 	local_irq_save(flags);
-	if (rig_is_running(event))
+	if (fixture_is_running(event))
 		event->pmu->read(event);
 	local_irq_restore(flags);
 	return local64_read(&event->count);
 }
 
-void rig_read_group(struct perf_event *leader)
+void fixture_read_group(struct perf_event *leader)
 {
-	struct pmu *pmu = &rig->pmu.pmu;
+	struct pmu *pmu = &fixture->pmu.pmu;
 	unsigned long flags;
 
 	local_irq_save(flags);
@@ -290,7 +291,7 @@ void rig_read_group(struct perf_event *leader)
 	local_irq_restore(flags);
 }
 
-void rig_throttle(struct perf_event *event, bool throttled)
+void fixture_throttle(struct perf_event *event, bool throttled)
 {
 	unsigned long flags;
 

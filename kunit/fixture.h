@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One PMU on fake registers, and as much of the perf core as it takes to drive it. */
+#ifndef MMIO_PMU_KUNIT_FIXTURE_H
+#define MMIO_PMU_KUNIT_FIXTURE_H
+
+#include <kunit/test.h>
+
+#include "perf/perf.h"
+
+#define FIXTURE_SLICES	3
+#define FIXTURE_EVENTS	128
+
+struct fixture {
+	struct kunit *test;
+	struct mpmu pmu;
+
+	/* The device. It returns false for an access that it does not implement. */
+	bool (*access)(unsigned int slice, u32 offset, unsigned int size, u64 *value, bool write);
+	unsigned int reads, writes, faults;
+
+	ktime_t now, timer_due;
+	unsigned int warnings;
+
+	/* As perf has them: a group's members follow their leader. */
+	struct perf_event *events[FIXTURE_EVENTS];
+	unsigned int nr_events;
+	struct perf_event_context context;
+	void __iomem *pages[FIXTURE_SLICES];
+};
+
+/* KUnit runs one case at a time. */
+extern struct fixture *fixture;
+
+#define FIXTURE_SUITE(suite, cases)							\
+	static struct kunit_suite suite##_suite = {				\
+		.name = "mmio_pmu_" #suite,					\
+		.init = fixture_init,						\
+		.exit = fixture_exit,						\
+		.test_cases = (cases),						\
+	};									\
+	kunit_test_suite(suite##_suite)
+
+/* Check the accesses made since the last check. */
+#define EXPECT_ACCESSES(want_reads, want_writes)				\
+	do {									\
+		KUNIT_EXPECT_EQ(fixture->test, fixture->reads, want_reads);		\
+		KUNIT_EXPECT_EQ(fixture->test, fixture->writes, want_writes);		\
+		fixture_forget_accesses();						\
+	} while (0)
+
+int fixture_init(struct kunit *test);
+void fixture_exit(struct kunit *test);
+u64 fixture_read(void __iomem *at, unsigned int size);
+void fixture_write(void __iomem *at, unsigned int size, u64 value);
+void fixture_forget_accesses(void);
+
+/* Bind to fixture->pmu.desc, honouring its nr_slices, cautious and interrupts. */
+void fixture_bind(void);
+void fixture_unbind(void);
+void fixture_fire_timer(u64 late);
+bool fixture_interrupt(void);
+
+/* A disabled event. fixture_try_open() returns an ERR_PTR() if it is refused. */
+struct perf_event *fixture_try_open(struct perf_event *leader, const struct perf_event_attr *attr);
+struct perf_event *fixture_open(struct perf_event *leader, u64 config, u64 config1);
+struct perf_event *fixture_open_foreign(struct perf_event *leader, bool software);
+int fixture_refusal(struct perf_event *leader, u64 config, u64 config1);
+
+/* Each of these acts on a leader's whole group, and reschedules all others as perf does. */
+void fixture_enable(struct perf_event *leader);
+void fixture_disable(struct perf_event *leader);
+void fixture_rotate(void);
+struct perf_event *fixture_run(u64 config, u64 config1);
+
+bool fixture_is_running(struct perf_event *event);
+u64 fixture_count(struct perf_event *event);
+void fixture_read_group(struct perf_event *leader);
+void fixture_throttle(struct perf_event *event, bool throttled);
+
+#endif /* MMIO_PMU_KUNIT_FIXTURE_H */

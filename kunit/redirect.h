@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Included before a production source, this sends its register accesses, its
+ * timer and its warnings to the fixture. The drivers themselves know nothing of it.
+ */
+#ifndef MMIO_PMU_KUNIT_REDIRECT_H
+#define MMIO_PMU_KUNIT_REDIRECT_H
+
+#include <linux/ctype.h>
+#include <linux/math64.h>
+#include <linux/sysfs.h>
+
+#include "fixture.h"
+
+#undef readl
+#undef writel
+#undef readl_relaxed
+#undef readq_relaxed
+#undef writel_relaxed
+#undef writeq_relaxed
+#define readl(at)			((u32)fixture_read(at, 4))
+#define writel(value, at)		fixture_write(at, 4, (u32)(value))
+#define readl_relaxed(at)		readl(at)
+#define readq_relaxed(at)		fixture_read(at, 8)
+#define writel_relaxed(value, at)	writel(value, at)
+#define writeq_relaxed(value, at)	fixture_write(at, 8, value)
+
+#undef hrtimer_start
+#undef pr_warn
+#define ktime_get()			(fixture->now)
+#define hrtimer_start(timer, ns, ...)	((void)(timer), fixture->timer_due = fixture->now + (ns))
+#define hrtimer_try_to_cancel(...)	(fixture->timer_due = 0)
+#define hrtimer_is_queued(...)		(fixture->timer_due != 0)
+#define pr_warn(...)			(fixture->warnings++)
+
+/* The real modules have these names and aliases. */
+#undef EXPORT_SYMBOL_GPL
+#undef MODULE_DEVICE_TABLE
+#undef MODULE_DESCRIPTION
+#define EXPORT_SYMBOL_GPL(...)
+#define MODULE_DEVICE_TABLE(...)
+#define MODULE_DESCRIPTION(...)
+
+#endif /* MMIO_PMU_KUNIT_REDIRECT_H */
