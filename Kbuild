@@ -48,3 +48,6 @@ mmio_pmu_qcom_l3-y := vendors/qualcomm/qcom_l3.o
 
 # Packages and kernel trees leave these out.
 -include $(mpmu_src)/framework/arch/Kbuild $(mpmu_src)/kunit/Kbuild
+
+# Last, as it makes all the objects above wait for its probes.
+include $(mpmu_src)/framework/compat/Kbuild

@@ -5,20 +5,22 @@
 
 #include <linux/hrtimer.h>
 #include <linux/perf_event.h>
-#include <linux/version.h>
+
+/* MPMU_HAVE_*, one for each file in probes/ */
+#include "probed.inc"
 
 /* perf_pmu_unregister() gained a result when it learnt to detach open events. */
 #define MPMU_PERF_DETACHES_EVENTS	__same_type(perf_pmu_unregister(NULL), 0)
 
 static inline void mpmu_set_parent(struct pmu *pmu, struct device *parent)
 {
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 5, 0)
+#if MPMU_HAVE_PMU_PARENT
 	pmu->parent = parent;
 #endif
 }
 
 /* The context that holds the timer with which perf rotates the events of @pmu on @cpu */
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 2, 0)
+#if MPMU_HAVE_CPU_PMU_CONTEXT
 static inline struct perf_cpu_pmu_context *mpmu_cpu_context(struct pmu *pmu, int cpu)
 {
 	void *context = per_cpu_ptr((__force char __percpu *)pmu->cpu_pmu_context, cpu);
@@ -34,7 +36,7 @@ static inline void mpmu_hrtimer_setup(struct hrtimer *timer,
 				      enum hrtimer_restart (*function)(struct hrtimer *),
 				      enum hrtimer_mode mode)
 {
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 13, 0)
+#if MPMU_HAVE_HRTIMER_SETUP
 	hrtimer_setup(timer, function, CLOCK_MONOTONIC, mode);
 #else
 	hrtimer_init(timer, CLOCK_MONOTONIC, mode);
@@ -49,7 +51,7 @@ static inline void mpmu_hrtimer_setup(struct hrtimer *timer,
  */
 static inline void mpmu_mend_leader(struct perf_event *leader, struct pmu *pmu)
 {
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
+#if !MPMU_HAVE_CPU_PMU_CONTEXT
 	if (leader->ctx->pmu == pmu)
 		leader->group_caps &= ~PERF_EV_CAP_SOFTWARE;
 #endif
@@ -63,7 +65,7 @@ static inline bool mpmu_has_later_config(const struct perf_event_attr *attr)
 }
 
 /* hw.idx of a PMUv3's cycle counter, and of its first event counter */
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 0)
+#if MPMU_HAVE_ARM_PMU_CNTR_MASK
 #define MPMU_PMUV3_CYCLE_IDX	31
 #define MPMU_PMUV3_COUNTER0_IDX	0
 #else
