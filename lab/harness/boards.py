@@ -21,6 +21,16 @@ from lab.harness.process import LabError, run
 from lab.harness.spec import Guest
 
 BOARDS = LAB / "boards"
+# Boards written for the first release name the example tables where they were then.
+_MOVED_TABLES = {
+    **{f"acpi/{name}.asl": [name] for name in ("ddr", "ddr-cn20k", "ddr-odyssey", "dmc620",
+                                               "fujitsu", "pem", "tad", "tad-odyssey")},
+    "acpi/ampere.asl": ["cspmu-mcu-hid"],
+    "acpi/apmt.asl": ["cspmu"],
+    "acpi/nvidia-apmt.asl": ["cspmu-grace"],
+    "acpi/nvidia-tegra410.asl": ["cspmu-tegra410-pcie"],
+    "acpi/qcom-l3.asl": ["qcom_l3"],
+}
 
 
 def _file(guest: Guest, name: str) -> Path | None:
@@ -42,6 +52,14 @@ def _lines(path: Path | None) -> list[str]:
         elif line:
             lines.append(line)
     return lines
+
+
+def _table_sources(guest: Guest) -> list[Path]:
+    sources = []
+    for line in _lines(_file(guest, "tables")):
+        moved = [TOP / f"acpi/examples/{name}.asl" for name in _MOVED_TABLES.get(line, ())]
+        sources += moved or [TOP / line]
+    return sources
 
 
 def _machine(guest: Guest) -> list[str]:
@@ -116,6 +134,6 @@ def arguments(guest: Guest) -> list[str]:
         return [*args, "-dtb", str(dtb(guest))]
     if guest.firmware != "acpi":
         raise LabError(f"no firmware '{guest.firmware}': choose dt or acpi")
-    for table in (*(TOP / line for line in _lines(_file(guest, "tables"))), *guest.tables):
+    for table in (*_table_sources(guest), *guest.tables):
         args += ["-device", f"lab-acpi-table,file={_table(table)}"]
     return [*args, "-bios", str(qemu.uefi())]

@@ -15,7 +15,7 @@ def check() -> Iterator[Result]:
     booted = {TOP / line for path in LAB.glob("boards/*/tables")
               for line in path.read_text().splitlines() if line and not line.startswith("#")}
     with cache.scratch() as directory:
-        for source in sorted({*TOP.glob("acpi/*.asl"), *booted}):
+        for source in sorted({*TOP.glob("acpi/examples/*.asl"), *booted}):
             name = source.relative_to(TOP)
             output = trixie.run(["iasl", "-p", directory / "table", source], check=False).stdout
             yield Result(f"{name} compiles with no warning", bool(SILENT.search(output)), output)

@@ -111,6 +111,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
     yield _boot("server", formulas.SERVER, Guest(cpus=2))
     yield _boot("families", formulas.FAMILIES, Guest(board="families", firmware="acpi"))
     yield _boot("odyssey", formulas.ODYSSEY, Guest(
-        board=None, firmware="acpi", cpus=1, nodes=1, tables=[TOP / "acpi/tad-odyssey.asl"],
+        board=None, firmware="acpi", cpus=1, nodes=1,
+        tables=[TOP / "acpi/examples/tad-odyssey.asl"],
         devices=["lab-tad,variant=odyssey,base=0x87e22b030000,stride=0x1000000,"
                  f"slices={formulas.ODYSSEY_SLICES},pmu=tad"]))

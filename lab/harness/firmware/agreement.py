@@ -86,7 +86,7 @@ def gather() -> Facts:
         {"".join(groups) for text in sources for groups in _READS.findall(text)
          if not _COMMON.fullmatch("".join(groups))} - {"NAME"},
         {path.name: _binding(source) for path, source in schema.bindings().items()},
-        dict(item for path in sorted(TOP.glob("acpi/*.asl")) for item in _devices(path)))
+        dict(item for path in sorted(TOP.glob("acpi/examples/*.asl")) for item in _devices(path)))
 
 
 def _unmatched(what: str, ours: set[str], theirs: set[str], place: str) -> Iterator[str]:

@@ -2,7 +2,7 @@
 /*
  * Reference APMT: one of each NVIDIA PMU, Grace's and Tegra410's together, at
  * made-up addresses. The product comes from the ID registers, and the socket in
- * the name from the affinity. apmt.asl explains the fields.
+ * the name from the affinity. cspmu.asl explains the fields.
  */
                  Signature : "APMT"
               Table Length : 000001E4

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Reference SSDT: an AmpereOne memory controller's PMU under its own ACPI ID.
- * New firmware should use the APMT instead (apmt.asl): mainline Linux does not
+ * New firmware should use the APMT instead (cspmu.asl): mainline Linux does not
  * know this ID.
  */
 DefinitionBlock ("", "SSDT", 2, "MMIOPM", "AMPERE", 1)
