@@ -2,7 +2,10 @@
 
 # Outside a kernel tree no Kconfig has run, so build whatever this kernel can take.
 ifneq ($(KBUILD_EXTMOD),)
-$(foreach part,TAD PEM DDR CSPMU DMC620 FUJITSU QCOM_L3,$(eval CONFIG_MMIO_PMU_$(part) := m))
+# BEGIN make generate: options
+mpmu_options := CSPMU DMC620 FUJITSU DDR PEM TAD QCOM_L3
+# END make generate
+$(foreach part,$(mpmu_options),$(eval CONFIG_MMIO_PMU_$(part) := m))
 CONFIG_MMIO_PMU := m
 CONFIG_MMIO_PMU_APMT := $(if $(CONFIG_ACPI),m)
 CONFIG_MMIO_PMU_KUNIT_TEST := $(if $(CONFIG_KUNIT),m)
@@ -24,18 +27,10 @@ mmio_pmu-$(CONFIG_ACPI) += acpi/apmt_decode.o acpi/describe.o
 obj-$(CONFIG_MMIO_PMU_APMT) += mmio_pmu_apmt.o
 mmio_pmu_apmt-y := acpi/apmt_devices.o
 
-obj-$(CONFIG_MMIO_PMU_TAD) += mmio_pmu_tad.o
-mmio_pmu_tad-y := vendors/marvell/tad.o
-
-obj-$(CONFIG_MMIO_PMU_PEM) += mmio_pmu_pem.o
-mmio_pmu_pem-y := vendors/marvell/pem.o
-
-obj-$(CONFIG_MMIO_PMU_DDR) += mmio_pmu_ddr.o
-mmio_pmu_ddr-y := vendors/marvell/ddr.o
-
+# BEGIN make generate: modules
 obj-$(CONFIG_MMIO_PMU_CSPMU) += mmio_pmu_cspmu.o
-mmio_pmu_cspmu-y := $(addprefix vendors/,arm/cspmu.o ampere/cspmu-mcu.o nvidia/cspmu-grace.o \
-	nvidia/cspmu-tegra410.o)
+mmio_pmu_cspmu-y := vendors/arm/cspmu.o vendors/ampere/cspmu-mcu.o \
+	vendors/nvidia/cspmu-grace.o vendors/nvidia/cspmu-tegra410.o
 
 obj-$(CONFIG_MMIO_PMU_DMC620) += mmio_pmu_dmc620.o
 mmio_pmu_dmc620-y := vendors/arm/dmc620.o
@@ -43,8 +38,18 @@ mmio_pmu_dmc620-y := vendors/arm/dmc620.o
 obj-$(CONFIG_MMIO_PMU_FUJITSU) += mmio_pmu_fujitsu.o
 mmio_pmu_fujitsu-y := vendors/fujitsu/fujitsu.o
 
+obj-$(CONFIG_MMIO_PMU_DDR) += mmio_pmu_ddr.o
+mmio_pmu_ddr-y := vendors/marvell/ddr.o
+
+obj-$(CONFIG_MMIO_PMU_PEM) += mmio_pmu_pem.o
+mmio_pmu_pem-y := vendors/marvell/pem.o
+
+obj-$(CONFIG_MMIO_PMU_TAD) += mmio_pmu_tad.o
+mmio_pmu_tad-y := vendors/marvell/tad.o
+
 obj-$(CONFIG_MMIO_PMU_QCOM_L3) += mmio_pmu_qcom_l3.o
 mmio_pmu_qcom_l3-y := vendors/qualcomm/qcom_l3.o
+# END make generate
 
 # Packages and kernel trees leave these out.
 -include $(mpmu_src)/framework/arch/Kbuild $(mpmu_src)/kunit/Kbuild

@@ -6,6 +6,7 @@ import shlex
 import sys
 from pathlib import Path
 
+from lab.generate import files as generated
 from lab.harness import (cache, checkout, demo, kernels, manual, modules, programs, qemu, suite,
                          trixie)
 from lab.harness.guest import Guest, Shell, boot, interact, log_file, prepare
@@ -64,6 +65,13 @@ def _test(args: argparse.Namespace) -> int:
 def _demo(_: argparse.Namespace) -> int:
     """count injected traffic with perf and mmio-pmu"""
     return demo.show()
+
+
+def _generate(_: argparse.Namespace) -> int:
+    """rewrite the lists of modules and devices from the tables in vendors/"""
+    for name in generated.write():
+        print(f"updated {name}")
+    return 0
 
 
 def _docs(_: argparse.Namespace) -> int:
@@ -132,8 +140,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="lab/run", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     sub = {}
-    for action in (_demo, _test, _boot, _lint, _docs, _coverage, _mutations, _modules,
-                   _qemu, _programs, _trixie):
+    for action in (_demo, _test, _boot, _lint, _generate, _docs, _coverage, _mutations,
+                   _modules, _qemu, _programs, _trixie):
         sub[action] = commands.add_parser(action.__name__[1:], help=action.__doc__,
                                           description=action.__doc__)
         sub[action].set_defaults(action=action)

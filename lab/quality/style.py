@@ -11,21 +11,21 @@ from lab.harness.process import Argv, run
 from lab.harness.spec import Result
 
 _SETTINGS = LAB / "setup.cfg"
-_USER_SPACE = ("lab/guest", "lab/bench", "lab/tests/apmt-fuzz", "tools")
+_USER_SPACE = ("lab/guest", "lab/families", "lab/bench", "lab/tests/apmt-fuzz", "tools")
 # Advice to use what only the kernel has.
 _KERNEL_ONLY = ("BIT_MACRO", "CAMELCASE", "PREFER_KERNEL_TYPES", "PREFER_DEFINED_ATTRIBUTE_MACRO",
                 "PREFER_FALLTHROUGH", "SSCANF_TO_KSTRTO", "STRCPY", "STRNCPY", "VOLATILE")
 # A macro that declares a loop's variable has to repeat it, and without parentheses.
 _ITERATORS = ("MACRO_ARG_REUSE", "MACRO_ARG_PRECEDENCE")
-# Mainline has no use for version tests. An external module keeps them in one header.
-_VERSION_TESTS = ("LINUX_VERSION_CODE", "CONSTANT_COMPARISON")
 
 
 def _language(path: Path) -> str:
     with open(path, errors="replace") as file:
         first = file.readline()
     if path.suffix in (".c", ".h"):
-        return "qemu" if path.is_relative_to(LAB / "qemu") else "c"
+        is_model = path.is_relative_to(LAB) and path.name.startswith("model") and (
+            path.parent.parent.name in ("families", "shapes"))
+        return "qemu" if is_model or path.is_relative_to(LAB / "qemu") else "c"
     if path.suffix == ".py" or re.match(r"#!.*python", first):
         return "python"
     if path.suffix in (".sh", ".bash") or re.match(r"#!.*\b(ba|da)?sh\b", first):
@@ -52,8 +52,8 @@ def _each(files: Sequence[Path], command: Callable[[Path], Argv]) -> Iterator[Re
 def checkpatch(files: Sequence[Path]) -> Iterator[Result]:
     def command(path: Path) -> Argv:
         source = kernels.source("6.12")
-        # checkpatch knows only the kernel's bindings; the lint suite looks in ours.
-        ignored = ["UNDOCUMENTED_DT_STRING", *(_VERSION_TESTS if path.name == "compat.h" else ())]
+        # checkpatch knows only the kernel's bindings; firmware_ids looks in ours.
+        ignored = ["UNDOCUMENTED_DT_STRING"]
         if any(path.is_relative_to(TOP / directory) for directory in _USER_SPACE):
             ignored += _KERNEL_ONLY
         if re.search(r"^#define \w*for_each_", path.read_text(), re.M):

@@ -1,14 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The match tables, the bindings, the ASL and the manual agree on IDs and properties."""
+"""The match tables, the bindings and the ASL agree on IDs and properties."""
 
 import copy
-import re
 from collections.abc import Callable, Iterator
 
 from lab.harness.firmware import agreement
 from lab.harness.firmware.agreement import Facts
 from lab.harness.firmware.inventory import same
-from lab.harness.paths import TOP
 from lab.harness.suite import Check, Job, Result, Tier
 
 TAD = "marvell,cn10k-tad-pmu.yaml"
@@ -30,13 +28,6 @@ SLIPS: list[tuple[Callable[[Facts], object], str]] = [
 def check() -> Iterator[Result]:
     facts = agreement.gather()
     yield same("drivers, bindings and ASL agree", list(agreement.disagreements(facts)), [])
-
-    manual = (TOP / "Documentation/firmware.rst").read_text()
-    table = re.split(r"^Identifiers$|^Every device", manual, flags=re.M)[1]
-    yield same("the manual lists the same IDs",
-               sorted(set(re.findall(r"``(\w+,[\w-]+|[0-9A-Z]{8})``", table))),
-               sorted({name for each in facts.drivers.values()
-                       for name in each.compatibles | each.hids}))
 
     for number, (slip, complaint) in enumerate(SLIPS):
         changed = copy.deepcopy(facts)

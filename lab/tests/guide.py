@@ -14,7 +14,7 @@ from lab.harness.paths import TOP
 from lab.harness.suite import Check, Job, Result, Tier
 
 PAGE = manual.SOURCE / "adding-a-soc.rst"
-LISTING = re.compile(r"\.\. literalinclude:: (.*/l3\.c)\n +:language: c\n +:start-at: (.*)\n"
+LISTING = re.compile(r"\.\. literalinclude:: (.*/qcom_l3\.c)\n +:language: c\n +:start-at: (.*)\n"
                      r"(?: +:end-(at|before): (.*)\n)?")
 KBUILD = re.compile(r"\.\. code-block:: make\n\n((?: +.*\n)+)")
 RUNNING_KERNEL = "/lib/modules/$(uname -r)/build"

@@ -12,7 +12,7 @@ from lab.harness.guest import Guest, Ktap, Run, Shell, boot
 from lab.harness.paths import LAB
 from lab.harness.process import LabError
 from lab.harness.suite import Boot, Check, Job, Result, Tier, outcome
-from lab.quality import mutations
+from lab.quality import layers, mutations
 
 _BARE = partial(Guest, board=None, drivers=False, tests=False, autoload=False, cpus=1, nodes=1)
 _FLAWED_KTAP = {
@@ -50,6 +50,15 @@ def runner() -> Iterator[Result]:
 
     for job in (Check("without results", lambda: []), Check("that stops half way", crash)):
         yield Result(f"a job {job.name} fails", not all(result.ok for result in outcome(job)))
+
+
+def imports() -> Iterator[Result]:
+    for complaint, first, second in (("above", "harness.a", "tests.b"),
+                                     ("circle", "harness.a", "harness.b")):
+        package, name = second.split(".")
+        found = layers.complaints({f"lab.{first}": f"from lab.{package} import {name}",
+                                   f"lab.{second}": f"import lab.{first}"})
+        yield Result(f"lint notices: {complaint}", complaint in "".join(found))
 
 
 def interrupted_build() -> Iterator[Result]:
@@ -109,7 +118,7 @@ def identity(name: str, run: Run) -> Iterator[Result]:
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
-    for function in (reader, runner, interrupted_build, faults, time_out):
+    for function in (reader, runner, imports, interrupted_build, faults, time_out):
         yield Check(function.__name__.replace("_", "-"), function)
     if tier == "full":
         yield Check("leak", leak)

@@ -1,134 +1,102 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Tables stay small and free of logic, and the manual's figures for them are true."""
+"""The core and the tables stay small, tables stay free of logic, and the manual says so."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
-from lab.harness import cache, debian, in_tree, kernels, process
+from lab.generate import lines, pages
+from lab.harness import process, tables
 from lab.harness.paths import TOP
 from lab.harness.suite import Check, Job, Result, Tier
+from lab.harness.tables import Table
 
-PAGE = TOP / "Documentation/devices/index.rst"
-VENDORS = TOP / "vendors"
-FRAMEWORK_LIMIT = 2500
+CORE_LIMIT = 3800
+# Of lines beside the event lists, for each of Linux's drivers that a table without a hook replaces
+TABLE_LIMIT = 80
+# The simplest devices show how short a table can be, and are held to less.
+SHORT_TABLES = {"tad": 49, "pem": 49, "cspmu-mcu": 49}
 # For figures that the page calls approximate: stable kernels and the core change a little.
 TOLERANCE = 0.05
-
-# An array of events or of MPMU_FIXED64() counters, or a macro of rows that such arrays share
-EVENT_LIST = re.compile(r"^static const struct mpmu_event \w+\[\] = \{\n(?:\t.*\n)*\};\n"
-                        r"|^static const struct mpmu_fixed \w+\[\] = \{\n"
-                        r"(?:\tMPMU_FIXED64.*\n)+\t\{ \}\n\};\n"
-                        r'|^#define \w+_EVENTS\s*\\\n(?:\t.*\{ ".*\n)+', re.M)
 # In the kernel's style, only a function's brace begins a line.
 FUNCTION = re.compile(r"^\{", re.M)
 
 
-@dataclass(frozen=True)
-class Family:
-    title: str
-    files: tuple[str, ...]  # under vendors/
-    driver: str  # under Linux's drivers/perf/
-    limit: int | None = None  # of lines beside the event lists; only for pure data
-    hooks: tuple[str, ...] = ()
-
-    def source(self) -> str:
-        return "".join((VENDORS / name).read_text() for name in self.files)
+def with_headers(sources: list[Path]) -> list[Path]:
+    found = list(sources)
+    for path in found:
+        for name in re.findall(r'^#\s*include "(.+?)"', path.read_text(), re.M):
+            candidates = ((base / name).resolve() for base in (path.parent, TOP / "framework"))
+            found += [header for header in candidates if header.is_file() and header not in found]
+    return found
 
 
-FAMILIES = (
-    Family("Marvell LLC-TAD", ("marvell/tad.c",), "marvell_cn10k_tad_pmu.c", 49),
-    Family("Marvell PEM", ("marvell/pem.c",), "marvell_pem_pmu.c", 49),
-    Family("Marvell DDR", ("marvell/ddr.c",), "marvell_cn10k_ddr_pmu.c", hooks=("encode",)),
-    Family("Arm CoreSight", ("arm/cspmu.c",), "arm_cspmu/arm_cspmu.c", hooks=("probe",)),
-    Family("AmpereOne MCU", ("ampere/cspmu-mcu.c",), "arm_cspmu/ampere_cspmu.c", 49),
-    Family("NVIDIA", ("nvidia/cspmu-grace.c", "nvidia/cspmu-tegra410.c"),
-           "arm_cspmu/nvidia_cspmu.c",
-           hooks=("encode",)),
-    Family("Arm DMC-620", ("arm/dmc620.c",), "arm_dmc620_pmu.c", 80),
-    Family("Fujitsu", ("fujitsu/fujitsu.c",), "fujitsu_uncore_pmu.c", 80),
-    Family("Qualcomm L3", ("qualcomm/qcom_l3.c",), "qcom_l3_pmu.c", 80),
-)
-# The half of its family that needs no hook
-GRACE = Family("NVIDIA Grace", ("nvidia/cspmu-grace.c",), "", 80)
-
-
-def code_lines(source: str) -> int:
-    """Return the lines of C that are neither blank nor comment."""
-    def count(out: Path) -> None:
-        debian.install("cloc")
-        (out / "source.c").write_text(source)
-        process.run(["cloc", "--json", "--report-file=count.json", "source.c"], out)
-
-    report = cache.step("cloc", [source], count) / "count.json"
-    return int(json.loads(report.read_text())["SUM"]["code"])
-
-
-def beside_events(source: str) -> int:
-    return code_lines(EVENT_LIST.sub("", source))
-
-
-def files_lines(paths: Iterable[Path]) -> int:
-    return code_lines("".join(path.read_text() for path in sorted(paths)))
-
-
-def framework_lines(pattern: str) -> int:
-    return files_lines((TOP / "framework").glob(pattern))
+def core_files() -> set[Path]:
+    """Return all that is linked into mmio_pmu.ko on any kernel, the APMT code, and the headers."""
+    kbuild = (TOP / "Kbuild").read_text()
+    options = [f"{name}=y" for name in re.findall(r"^mmio_pmu-\$\((\w+)\)", kbuild, re.M)]
+    printed = process.run(["make", "-s", "-f", "Kbuild", "-f", "-", "src=.", "obj=.", *options,
+                           "objects"], TOP, input="objects:; @echo $(mmio_pmu-y)\n").stdout
+    linked = [(TOP / name).with_suffix(".c") for name in printed.split()]
+    # Whatever else lies in framework/ counts too, but for what builds apart from the core.
+    others = [path for path in (TOP / "framework").rglob("*.[ch]")
+              if not {"arch", "probes"} & set(path.relative_to(TOP).parts)]
+    return {path for path in with_headers([*linked, *others, *TOP.glob("acpi/*.[ch]")])
+            if not path.name.endswith(".mod.c")}
 
 
 def method() -> Iterator[Result]:
     sample = ('/*\n * x\n */\n\nstatic const struct mpmu_event e[] = {\n\t{ "a", 1 },\n\t{ }\n};\n'
               "static int f(void)\n{\n\treturn 0; /* y */\n}\n")
-    got = code_lines(sample), beside_events(sample), len(FUNCTION.findall(sample))
+    got = lines.code(sample), lines.beside_events(sample), len(FUNCTION.findall(sample))
     yield Result("a sample has 8 lines, 4 beside its events, and a function", got == (8, 4, 1),
                  str(got))
+    kinds = {(path.relative_to(TOP).parts[0], path.suffix) for path in core_files()}
+    yield Result("the core's figure has the C files and headers of framework/ and acpi/",
+                 kinds == {(top, kind) for top in ("framework", "acpi") for kind in (".c", ".h")},
+                 str(kinds))
+
+
+def shared_headers(table: Table) -> list[Path]:
+    return [path for path in with_headers([table.path])[1:] if path.is_relative_to(TOP / "vendors")]
 
 
 def limits() -> Iterator[Result]:
-    for family in (*FAMILIES, GRACE):
-        source = family.source()
-        hooks = tuple(sorted(set(re.findall(r"\.(probe|encode) = ", source))))
-        yield Result(f"{family.title} has the hooks {family.hooks}", hooks == family.hooks,
-                     f"it has {hooks}")
-        if family.limit:
-            lines = beside_events(source)
-            yield Result(f"{family.title} has at most {family.limit} lines beside its events",
-                         lines <= family.limit, f"it has {lines}")
-            yield Result(f"{family.title} has no function", not FUNCTION.search(source))
-    lines = framework_lines("*.c")
-    yield Result(f"the framework's C files have at most {FRAMEWORK_LIMIT} lines",
-                 lines <= FRAMEWORK_LIMIT, f"they have {lines}")
+    every = tables.read_all()
+    for table in every:
+        headers = shared_headers(table)
+        source = "".join([table.source, *map(Path.read_text, headers)])
+        has_logic = bool(lines.hooks(source) or FUNCTION.search(source))
+        yield Result(f"{table.title} has a function only if 'Hook:' says why",
+                     has_logic == ("Hook" in table.facts))
+        if has_logic and table.name not in SHORT_TABLES:
+            continue
+        limit = SHORT_TABLES.get(table.name, TABLE_LIMIT * max(len(table.linux_sources), 1))
+        count = lines.beside_events(table.source) + sum(
+            lines.beside_events(header.read_text()) /
+            sum(header in shared_headers(other) for other in every) for header in headers)
+        yield Result(f"{table.title} has at most {limit} lines beside its events", count <= limit,
+                     f"it has {count:.0f}, with its share of the vendor's headers")
+    count = lines.in_files(core_files())
+    yield Result(f"mmio_pmu.ko has at most {CORE_LIMIT} lines", count <= CORE_LIMIT,
+                 f"it has {count}")
 
 
 def is_near(shown: str, measured: int) -> bool:
-    return abs(int(shown.replace(",", "")) - measured) <= measured * TOLERANCE
+    return abs(int(shown.replace(",", "") or 0) - measured) <= measured * TOLERANCE
 
 
 def manual() -> Iterator[Result]:
-    page = PAGE.read_text()
-    theirs = kernels.source(in_tree.KERNEL) / "drivers/perf"
-    for family in FAMILIES:
-        source = family.source()
-        hook = ", ".join(family.hooks) or "none"
-        ours = f"{hook} +{beside_events(source)} +{code_lines(source)}"
-        linux = files_lines([theirs / family.driver])
-        row = re.search(rf"^{family.title} +{ours} +([\d,]+)$", page, re.M)
-        yield Result(f"the row of {family.title}", bool(row and is_near(row[1], linux)),
-                     f"it should be: {ours.replace('+', '')} {linux}")
-
-    for pattern, kind in (("*.c", "C files"), ("*.h", "headers")):
-        lines = framework_lines(pattern)
-        shown = re.search(rf"about\s+([\d,]+)\s+lines\s+in\s+{kind}", page)
-        yield Result(f"the size of the framework's {kind}",
-                     bool(shown and is_near(shown[1], lines)), f"it is {lines}")
-
-    tables = {str(path.relative_to(VENDORS)) for path in VENDORS.rglob("*.c")
-              if not path.stem.endswith("_terms")}
-    unlisted = tables - {name for family in FAMILIES for name in family.files}
-    yield Result("every table has a row", not unlisted,
-                 f"add {', '.join(unlisted)} to lab/tests/size.py and {PAGE.relative_to(TOP)}")
+    for table in tables.read_all():
+        if table.linux_sources:
+            count = lines.in_linux(table)
+            yield Result(f"the size of Linux's driver for {table.title}",
+                         is_near(pages.shown_for_linux(table), count),
+                         f"it is {count}: delete the row in {pages.INDEX}, and run make generate")
+    count = lines.in_files(core_files())
+    shown = re.search(r"about\s+([\d,]+)\s+lines", (TOP / pages.INDEX).read_text())
+    yield Result("the size of mmio_pmu.ko", bool(shown and is_near(shown[1], count)),
+                 f"it is {count}: correct {pages.INDEX}")
 
 
 def jobs(tier: Tier) -> Iterator[Job]:

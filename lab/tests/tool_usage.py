@@ -6,10 +6,9 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from lab.harness import debian, kernels, modules
+from lab.harness import debian
 from lab.harness.install import fake_sysfs, tool
 from lab.harness.paths import TOP
-from lab.harness.process import run
 from lab.harness.suite import Check, Job, Result, Tier
 
 _METRICS = json.dumps([
@@ -128,19 +127,6 @@ def _unbound() -> Iterator[Result]:
         yield at.expect("mmio-pmu stat", 1, "'mmio-pmu list' says what to do", name="stat, unbound")
 
 
-def _device_ids() -> Iterator[Result]:
-    """devices.json repeats the modules' aliases, for machines that lack the modules."""
-    debian.install("kmod")
-    stated = {entry["module"]: set(entry["aliases"])
-              for entry in json.loads((TOP / "tools/devices.json").read_text())}
-    for module in sorted(modules.build(kernels.get("6.12")).glob("*.ko")):
-        aliases = {re.sub(r"(?<=^of:)(.+?)(C\*)?$", r"\1*", alias)
-                   for alias in run(["modinfo", "-F", "alias", module]).stdout.split()}
-        if aliases or module.stem in stated:
-            yield Result(module.stem, aliases == stated.pop(module.stem, None), str(aliases))
-    yield Result("no other module is named", not stated, str(stated))
-
-
 def _help() -> Iterator[Result]:
     debian.install("man-db", "bash-completion")
     share = tool.for_host() / "usr/share"
@@ -169,5 +155,4 @@ def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("list", _list)
     yield Check("terminal", _terminal)
     yield Check("unbound", _unbound)
-    yield Check("device-ids", _device_ids)
     yield Check("help", _help)

@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The lists by which the modules are built, installed and found."""
+
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+
+from lab.harness.tables import Table
+
+Modules = dict[str, list[Table]]
+Part = tuple[str, str, str]  # a file, the name of a part of it, and that part's text
+
+_ALIASES = {"acpi": "acpi*:{}:*", "of": "of:N*T*C{}*", "platform": "platform:{}"}
+# The ACPI tables from which a module of ours makes devices, on kernels that do not
+_TABLE_READERS = {"APMT": "mmio_pmu_apmt"}
+_CSPMU = "mmio_pmu_cspmu"
+
+
+def _continued(text: str) -> str:
+    """Return a line of make, folded if it is long."""
+    return " \\\n\t".join(textwrap.wrap(text, 88, break_on_hyphens=False)) + "\n"
+
+
+def _kbuild_options(modules: Modules) -> str:
+    names = " ".join(module.removeprefix("mmio_pmu_").upper() for module in modules)
+    return _continued(f"mpmu_options := {names}")
+
+
+def _kbuild_modules(modules: Modules) -> str:
+    def entry(module: str) -> str:
+        objects = (table.place.removesuffix(".c") + ".o" for table in modules[module])
+        return (f"obj-$(CONFIG_{module.upper()}) += {module}.o\n" +
+                _continued(f"{module}-y := {' '.join(objects)}"))
+
+    return "\n".join(map(entry, modules))
+
+
+def _kconfig_entry(main: Table, *parts: Table) -> str:
+    ids = [each.text for bus in ("of", "acpi") for each in main.ids(bus)]
+    ids += [f"the ACPI {main.facts['ACPI table']}"] if "ACPI table" in main.facts else []
+    paragraphs = [main.help]
+    if parts:
+        paragraphs.append(f"Includes: {', '.join(part.title for part in parts)}.")
+    paragraphs.append((f"Firmware describes it by: {', '.join(ids)}. " if ids else "") +
+                      f"The module is {main.module}.")
+    help_text = "\n\n".join(
+        textwrap.indent(textwrap.fill(text, 70, break_on_hyphens=False), "\t  ")
+        for text in paragraphs)
+    return f'\nconfig {main.module.upper()}\n\ttristate "{main.title}"\n\thelp\n{help_text}\n'
+
+
+def _dkms_names(modules: Modules) -> str:
+    return "\n\t".join(["BUILT_MODULE_NAME=(", "mmio_pmu", *modules]) + "\n)\n"
+
+
+def _cspmu_variants(tables: list[Table]) -> str:
+    names = [name for table in tables
+             for name in re.findall(r"^MPMU_CSPMU_VARIANTS\((\w+)\)", table.source, re.M)]
+    return ("".join(f"MPMU_CSPMU_DECLARE({name});\n" for name in names) +
+            "\nstatic struct variant_list lists[32] = {\n" +
+            "".join(f"\t{{ {name}, THIS_MODULE }},\n" for name in names) + "};\n\n")
+
+
+def _device_entry(main: Table, *parts: Table) -> dict[str, object]:
+    entry: dict[str, object] = {"module": main.module, "description": f"{main.title} PMU"}
+    if main.switch_needs_reboot:
+        entry["switch_needs_reboot"] = True
+    entry["aliases"] = sorted({pattern.format(each.text) for table in (main, *parts)
+                               for bus, pattern in _ALIASES.items() for each in table.ids(bus)})
+    if (name := main.facts.get("ACPI table")) in _TABLE_READERS and main.ids("platform"):
+        entry["acpi_table"] = {"name": name, "module": _TABLE_READERS[str(name)],
+                               "devices": main.ids("platform")[0].text}
+    return entry
+
+
+def devices_json(modules: Modules) -> str:
+    return json.dumps([_device_entry(*tables) for tables in modules.values()], indent=4) + "\n"
+
+
+def parts(modules: Modules) -> Iterator[Part]:
+    yield "Kbuild", "options", _kbuild_options(modules)
+    yield "Kbuild", "modules", _kbuild_modules(modules)
+    yield "Kconfig", "tables", "".join(_kconfig_entry(*each) for each in modules.values()) + "\n"
+    yield "dkms.conf", "modules", _dkms_names(modules)
+    yield modules[_CSPMU][0].place, "variants", _cspmu_variants(modules[_CSPMU])
