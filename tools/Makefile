@@ -17,7 +17,7 @@ helpers := $(DESTDIR)$(prefix)/libexec/mmio-pmu
 source := $(DESTDIR)/usr/src/mmio-pmu-$(VERSION)
 unless_checkout := [ "$(source)" -ef .. ] ||
 
-objects := $(patsubst src/%.c,$(BUILD)/%.o,$(sort $(wildcard src/*.c)))
+objects := $(patsubst src/%.c,$(BUILD)/%.o,$(sort $(wildcard src/*.c src/*/*.c)))
 metrics := $(patsubst ../vendors/%,%,$(wildcard ../vendors/*/*.json))
 
 .PHONY: all clean install install-tool install-source uninstall
@@ -27,9 +27,9 @@ all: $(BUILD)/mmio-pmu
 $(BUILD)/mmio-pmu: $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -lm
 
-$(BUILD)/%.o: src/%.c $(wildcard src/*.h) ../dkms.conf
+$(BUILD)/%.o: src/%.c $(wildcard src/*.h src/*/*.h) ../dkms.conf
 	@mkdir -p $(@D)
-	$(CC) -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
+	$(CC) -std=gnu11 -Wall -Wextra -Isrc -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
 		$(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 clean:

@@ -3,7 +3,7 @@
 #ifndef COMMANDS_H
 #define COMMANDS_H
 
-#include "util.h"
+#include "lib/util.h"
 
 enum style {
 	STYLE_TEXT,

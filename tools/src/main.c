@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "metric.h"
+#include "metric/metric.h"
 
 #define EXIT_USAGE		2
 #define MIN_INTERVAL_MS		10

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "json.h"
-#include "metric.h"
+#include "lib/json.h"
+#include "metric/metric.h"
 
 struct entry {
 	json_t *object;

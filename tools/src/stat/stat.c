@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "report.h"
-#include "unbound.h"
+#include "list/unbound.h"
+#include "output/report.h"
 
 /* The shell's conventions. */
 #define EXIT_CANNOT_RUN	126

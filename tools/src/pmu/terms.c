@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pmu.h"
+#include "pmu/pmu.h"
 
 bool field_is_filter(const struct field *field)
 {

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "measure.h"
+#include "measure/measure.h"
 
 void report_table(FILE *out, const struct vec *plan, double time);
 void report_table_in_place(FILE *terminal, const struct vec *plan, double time);

@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <sys/param.h>
 
-#include "report.h"
+#include "output/report.h"
 
 #define CURSOR_UP	"\033[%uA"
 #define ERASE_BELOW	"\r\033[J"

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report.h"
+#include "output/report.h"
 
 static void print_field(FILE *out, const char *text)
 {

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "measure.h"
+#include "measure/measure.h"
 
 /* An event that is asked for by itself is a metric with a one-word formula. */
 static const struct metric *event_as_metric(const struct pmu *pmu, const char *terms)

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "json.h"
-#include "list.h"
-#include "measure.h"
-#include "unbound.h"
+#include "lib/json.h"
+#include "list/list.h"
+#include "list/unbound.h"
+#include "measure/measure.h"
 
 static json_t *cap_number(const struct pmu *pmu, const char *name)
 {

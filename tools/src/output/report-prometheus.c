@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "report.h"
+#include "output/report.h"
 
 static void print_label(FILE *out, const char *name, const char *value)
 {

@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "json.h"
-#include "unbound.h"
+#include "lib/json.h"
+#include "list/unbound.h"
 
 #define PLATFORM_DEVICES "bus/platform/devices"
 #define PLATFORM_DRIVERS "bus/platform/drivers"

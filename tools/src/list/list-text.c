@@ -2,9 +2,9 @@
 /* The list for people. Instances that differ only in their place share a paragraph. */
 #include <string.h>
 
-#include "json.h"
-#include "list.h"
-#include "util.h"
+#include "lib/json.h"
+#include "lib/util.h"
+#include "list/list.h"
 
 #define PAGE_WIDTH 80
 

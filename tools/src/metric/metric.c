@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "metric.h"
+#include "metric/metric.h"
 
 #define MAX_NESTING 8
 

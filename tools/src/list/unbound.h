@@ -3,7 +3,7 @@
 #ifndef UNBOUND_H
 #define UNBOUND_H
 
-#include "util.h"
+#include "lib/util.h"
 
 struct unbound {
 	const char *device;

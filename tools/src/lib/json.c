@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "json.h"
+#include "lib/json.h"
 
 /* Windows editors start a UTF-8 file with one. */
 static void skip_byte_order_mark(FILE *file, const char *path)

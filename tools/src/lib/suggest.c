@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "util.h"
+#include "lib/util.h"
 
 /* Levenshtein distance, ignoring case. */
 static size_t edit_distance(const char *a, const char *b)

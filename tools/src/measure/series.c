@@ -2,7 +2,7 @@
 /* From the counts of an interval to the values of a series. */
 #include <math.h>
 
-#include "measure.h"
+#include "measure/measure.h"
 
 /*
  * The rows that a formula is evaluated over. As in perf, their counts are summed first.

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "expr.h"
-#include "util.h"
+#include "lib/util.h"
+#include "metric/expr.h"
 
 /* Bounds the recursion of the parser and of everything that walks its result. */
 #define MAX_LENGTH 4096

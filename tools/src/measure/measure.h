@@ -6,7 +6,7 @@
 #ifndef MEASURE_H
 #define MEASURE_H
 
-#include "metric.h"
+#include "metric/metric.h"
 
 /* As the kernel reports a counter; times are in nanoseconds. */
 struct reading {

@@ -5,8 +5,8 @@
 
 #include <regex.h>
 
-#include "expr.h"
-#include "pmu.h"
+#include "metric/expr.h"
+#include "pmu/pmu.h"
 
 struct metric {
 	const char *name;

@@ -2,8 +2,8 @@
 /* One JSON object a line, one line an interval. */
 #include <math.h>
 
-#include "json.h"
-#include "report.h"
+#include "lib/json.h"
+#include "output/report.h"
 
 static json_t *add_result(json_t *object, const struct result *result)
 {

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "pmu.h"
+#include "pmu/pmu.h"
 
 #define HEX_DIGITS "0123456789abcdef"
 

@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "measure.h"
+#include "measure/measure.h"
 
 struct group_reading {
 	uint64_t members;
