@@ -3,7 +3,7 @@
 #ifndef COMMANDS_H
 #define COMMANDS_H
 
-#include "lib/util.h"
+#include "measure/session.h"
 
 enum style {
 	STYLE_TEXT,
@@ -14,8 +14,8 @@ enum style {
 
 struct options {
 	enum style style;
-	struct vec names;
-	struct vec metric_paths;
+	struct session_options session;
+	bool per_socket, per_node;
 	const char *output;
 	const char *prometheus;
 	long interval_ms;	/* 0: one report, at the end */
@@ -23,7 +23,7 @@ struct options {
 	char **command;		/* or NULL */
 };
 
-int run_list(const struct vec *pmus, const struct options *options);
-int run_stat(const struct vec *pmus, const struct options *options);
+int run_list(const struct options *options);
+int run_stat(const struct options *options);
 
 #endif

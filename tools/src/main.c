@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* mmio-pmu: the command line. */
 #include <err.h>
-#include <getopt.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "commands.h"
-#include "metric/metric.h"
+#include "lib/options.h"
 
-#define EXIT_USAGE		2
 #define MIN_INTERVAL_MS		10
 #define DEFAULT_INTERVAL_MS	1000
 
@@ -53,17 +49,6 @@ static const struct option long_options[] = {
 	{}
 };
 
-static long parse_number(const char *option, long least)
-{
-	char *end;
-	long number = strtol(optarg, &end, 10);
-
-	if (end == optarg || *end || number < least || number > INT_MAX)
-		errx(EXIT_USAGE, "%s takes a whole number from %ld to %d, not '%s'",
-		     option, least, INT_MAX, optarg);
-	return number;
-}
-
 static void set_style(struct options *options, enum style style)
 {
 	if (options->style != STYLE_TEXT && options->style != style)
@@ -71,39 +56,26 @@ static void set_style(struct options *options, enum style style)
 	options->style = style;
 }
 
-static void exit_unknown_option(const char *word)
-{
-	struct vec names = {};
-
-	if (starts_with(word, "--") && optopt)
-		errx(EXIT_USAGE, "%.*s takes no value", (int)strcspn(word, "="), word);
-	if (optopt)
-		errx(EXIT_USAGE, "unknown option '-%c'; see 'mmio-pmu --help'", optopt);
-	for (const struct option *option = long_options; option->name; option++)
-		vec_add(&names, format("--%s", option->name));
-	errx(EXIT_USAGE, "unknown option '%s'%s", word, suggest(word, &names));
-}
-
 /* Returns the subcommand, or NULL. */
 static const char *parse_options(int argc, char **argv, struct options *options)
 {
 	const char *subcommand = NULL;
-	int option, word = optind;
+	int option, word = 1;
 
 	/* The leading "-" keeps the words in order, so that only "--" starts the command. */
 	while ((option = getopt_long(argc, argv, "-:I:n:o:hV", long_options, NULL)) != -1) {
 		switch (option) {
 		case 1:
 			if (subcommand)
-				vec_add(&options->names, optarg);
+				vec_add(&options->session.requests, optarg);
 			else
 				subcommand = optarg;
 			break;
 		case 'I':
-			options->interval_ms = parse_number("--interval", MIN_INTERVAL_MS);
+			options->interval_ms = option_number("--interval", MIN_INTERVAL_MS);
 			break;
 		case 'n':
-			options->count = parse_number("--count", 1);
+			options->count = option_number("--count", 1);
 			break;
 		case 'o':
 			options->output = optarg;
@@ -121,7 +93,7 @@ static const char *parse_options(int argc, char **argv, struct options *options)
 			options->prometheus = optarg;
 			break;
 		case 'm':
-			vec_add(&options->metric_paths, optarg);
+			vec_add(&options->session.metric_paths, optarg);
 			break;
 		case 'h':
 			fputs(help, stdout);
@@ -129,10 +101,8 @@ static const char *parse_options(int argc, char **argv, struct options *options)
 		case 'V':
 			puts("mmio-pmu " VERSION);
 			exit(EXIT_SUCCESS);
-		case ':':
-			errx(EXIT_USAGE, "%s needs a value", argv[optind - 1]);
 		default:
-			exit_unknown_option(argv[word]);
+			exit_wrong_option(option, argv[word], long_options);
 		}
 		word = optind;
 	}
@@ -141,47 +111,67 @@ static const char *parse_options(int argc, char **argv, struct options *options)
 	return subcommand;
 }
 
-static void check_list_options(const struct options *options)
+static int list_main(int argc, char **argv)
 {
-	if (options->interval_ms || options->count || options->output || options->prometheus ||
-	    options->command || options->style == STYLE_CSV)
+	struct options options = {};
+
+	parse_options(argc, argv, &options);
+	if (options.interval_ms || options.count || options.output || options.prometheus ||
+	    options.command || options.style == STYLE_CSV)
 		errx(EXIT_USAGE, "list takes only PMU names, --json, --names and --metrics");
+	return run_list(&options);
 }
 
-static void check_stat_options(struct options *options)
+static int stat_main(int argc, char **argv)
 {
-	if (options->style == STYLE_NAMES)
+	struct options options = {};
+
+	parse_options(argc, argv, &options);
+	if (options.style == STYLE_NAMES)
 		errx(EXIT_USAGE, "--names is an option of list");
-	if (options->command && options->count)
+	if (options.command && options.count)
 		errx(EXIT_USAGE, "--count and a command would both say when to stop; give one");
-	if (!options->command && !options->interval_ms)
-		options->interval_ms = DEFAULT_INTERVAL_MS;
+	if (!options.command && !options.interval_ms)
+		options.interval_ms = DEFAULT_INTERVAL_MS;
+	return run_stat(&options);
+}
+
+/* Each gets the whole command line, with its own name as the first word that is no option. */
+static const struct command {
+	const char *name;
+	int (*main)(int argc, char **argv);
+} commands[] = {
+	{ "list", list_main },
+	{ "stat", stat_main },
+};
+
+static const struct command *find_command(int argc, char **argv)
+{
+	const char *name = argv[1];
+	struct vec names = {};
+
+	/* The options of list and stat may come before the name. */
+	if (!name || *name == '-') {
+		name = parse_options(argc, argv, &(struct options){});
+		optind = 0;
+	}
+	if (!name) {
+		fputs(help, stderr);
+		exit(EXIT_USAGE);
+	}
+	for (size_t i = 0; i < ARRAY_LEN(commands); i++) {
+		if (streq(commands[i].name, name))
+			return &commands[i];
+		vec_add(&names, commands[i].name);
+	}
+	errx(EXIT_USAGE, "unknown command '%s'%s; see 'mmio-pmu --help'",
+	     name, suggest(name, &names));
 }
 
 int main(int argc, char **argv)
 {
-	struct vec subcommands = split("list stat", " "), pmus;
-	struct options options = {};
-	const char *subcommand = parse_options(argc, argv, &options);
-	bool list;
-	int status;
+	int status = find_command(argc, argv)->main(argc, argv);
 
-	if (!subcommand) {
-		fputs(help, stderr);
-		return EXIT_USAGE;
-	}
-	if (!vec_has_string(&subcommands, subcommand))
-		errx(EXIT_USAGE, "unknown command '%s'%s",
-		     subcommand, suggest(subcommand, &subcommands));
-	list = streq(subcommand, "list");
-	if (list)
-		check_list_options(&options);
-	else
-		check_stat_options(&options);
-
-	pmus = pmu_scan();
-	metrics_attach(&pmus, &options.metric_paths);
-	status = list ? run_list(&pmus, &options) : run_stat(&pmus, &options);
 	if (fflush(stdout) || ferror(stdout))
 		err(EXIT_FAILURE, "cannot write the output");
 	return status;

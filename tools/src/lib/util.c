@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <time.h>
 
 #include "lib/util.h"
 
@@ -141,4 +143,30 @@ struct vec list_dir(const char *dir)
 	for (int i = 0; i < count; i++)
 		vec_add(&names, entries[i]->d_name);
 	return names;
+}
+
+double monotonic_seconds(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec + time.tv_nsec / 1e9;
+}
+
+static struct rlimit original_files;
+
+/* Every event of every PMU is a file, and a large machine has more than 1024. */
+void allow_many_files(void)
+{
+	if (!original_files.rlim_max)
+		getrlimit(RLIMIT_NOFILE, &original_files);
+	setrlimit(RLIMIT_NOFILE,
+		  &(struct rlimit){ original_files.rlim_max, original_files.rlim_max });
+}
+
+/* For a child, which may rely on select(). */
+void restore_file_limit(void)
+{
+	if (original_files.rlim_max)
+		setrlimit(RLIMIT_NOFILE, &original_files);
 }

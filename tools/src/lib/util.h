@@ -38,6 +38,10 @@ const char *data_dir(void);
 char *read_line(const char *dir, const char *name);
 struct vec list_dir(const char *dir);
 
+double monotonic_seconds(void);
+void allow_many_files(void);
+void restore_file_limit(void);
+
 char *suggest(const char *typo, const struct vec *names);
 
 #endif

@@ -142,12 +142,13 @@ static void print_names(const struct vec *pmus)
 	}
 }
 
-int run_list(const struct vec *pmus, const struct options *options)
+int run_list(const struct options *options)
 {
-	struct vec chosen = choose(pmus, &options->names);
+	struct vec pmus = pmu_scan(), chosen = choose(&pmus, &options->session.requests);
 	json_t *described = json_array(), *unbound;
 	const struct pmu *pmu;
 
+	metrics_attach(&pmus, &options->session.metric_paths);
 	if (options->style == STYLE_NAMES) {
 		print_names(&chosen);
 		return EXIT_SUCCESS;
@@ -155,13 +156,13 @@ int run_list(const struct vec *pmus, const struct options *options)
 
 	vec_for_each(pmu, &chosen)
 		json_array_append_new(described, describe_pmu(pmu));
-	unbound = options->names.len ? json_array() : describe_unbound();
+	unbound = options->session.requests.len ? json_array() : describe_unbound();
 	if (options->style == STYLE_JSON)
 		json_print_line(json_pack("{sO,sO}", "pmus", described, "unbound", unbound),
 				stdout);
 	else
 		list_print_text(described, unbound);
-	if (!pmus->len && !json_array_size(unbound))
+	if (!pmus.len && !json_array_size(unbound))
 		errx(EXIT_FAILURE, "%s", why_no_pmus());
 	return EXIT_SUCCESS;
 }

@@ -186,6 +186,7 @@ static void advance(struct counter *counter, struct reading now)
 	double enabled = now.enabled - counter->last.enabled;
 	double running = now.running - counter->last.running;
 
+	counter->raw = (struct reading){ now.count - counter->last.count, enabled, running };
 	counter->seconds = enabled / 1e9;
 	counter->share = running && enabled ? running / enabled : 0;
 	counter->count = counter->share ? (now.count - counter->last.count) / counter->share : NAN;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What "stat" measures. A series is one metric or event with one set of
- * filters. It has a row for each PMU, and a row has a counter for each event.
+ * What is measured. A series is one metric or event with one set of filters.
+ * It has a row for each PMU, and a row has a counter for each event.
  */
 #ifndef MEASURE_H
 #define MEASURE_H
@@ -16,12 +16,14 @@ struct reading {
 };
 
 struct counter {
+	const char *name;	/* as the formula spells it: the name of its expr_node */
 	const char *terms;
 	struct encoding encoding;
 	bool is_clock;		/* which filters do not concern */
 	int fd;
 	struct reading last;
 	/* Of the latest interval: */
+	struct reading raw;
 	double count;		/* scaled up to the whole of it; NAN if it never ran */
 	double seconds;
 	double share;		/* of the time that it ran */
@@ -31,10 +33,17 @@ struct result {
 	double value;		/* NAN if missing */
 	double seconds;
 	double share;
+	bool impossible;	/* such as a percentage below 0 or above 100 */
 };
 
+/* A PMU that spans sockets, as those of x86 do, has a row for each. */
 struct row {
 	const struct pmu *pmu;
+	int node, socket;	/* -1 if unknown */
+	int slice;		/* -1 for the whole PMU */
+	struct vec slices;	/* with per_slice, a row for each slice of this one */
+	const struct metric *metric;	/* a common name has a formula for each kind of PMU */
+	struct vec inner;	/* the metrics that it names, directly or not */
 	struct vec counters;
 	bool grouped;
 	struct vec caps;	/* struct cap, for each that the formula names */
@@ -46,14 +55,22 @@ struct cap {
 	double value;
 };
 
+/* The rows of a series that are in one socket or node. */
+struct subtotal {
+	int id;			/* -1 for those whose place is unknown */
+	struct vec rows;
+	struct result result;
+};
+
 struct series {
-	const struct metric *metric;
+	const struct metric *metric;	/* that of the first row */
 	const char *filter;
 	const char *label;	/* name/filter/ */
 	const char *assumption;
 	const char *inner_formulas;
 	bool timed;		/* the formula has duration_time */
 	struct vec rows;
+	struct vec sockets, nodes;	/* struct subtotal, by rising id */
 	struct result total;
 };
 
@@ -64,5 +81,6 @@ void counters_open(const struct vec *plan);
 void counters_read(struct row *row);
 
 void series_update(struct series *series);
+struct result series_result(const struct series *series, const struct vec *rows);
 
 #endif

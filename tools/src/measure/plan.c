@@ -62,10 +62,15 @@ static void add_row(struct vec *plan, const struct pmu *pmu, const struct metric
 			return;
 	row = zalloc(sizeof(*row));
 	row->pmu = pmu;
+	row->node = pmu->node;
+	row->socket = pmu->socket;
+	row->slice = -1;
+	row->metric = metric;
 	vec_for_each(name, &needs->events) {
 		struct counter *counter = zalloc(sizeof(*counter));
 		char *fault;
 
+		counter->name = name;
 		counter->terms = name;
 		fault = encode_terms(pmu, format("%s,%s", name, filter), &counter->encoding);
 		if (fault)

@@ -105,6 +105,12 @@ static struct result evaluate(const struct series *series, struct vec rows, doub
 	return result;
 }
 
+/* Over any of the series' rows, or of their slices. */
+struct result series_result(const struct series *series, const struct vec *rows)
+{
+	return evaluate(series, *rows, total_seconds(rows));
+}
+
 void series_update(struct series *series)
 {
 	struct row *row;
@@ -115,5 +121,5 @@ void series_update(struct series *series)
 		counters_read(row);
 		row->result = evaluate(series, (struct vec){ alone, 1 }, row_seconds(row));
 	}
-	series->total = evaluate(series, series->rows, total_seconds(&series->rows));
+	series->total = series_result(series, &series->rows);
 }

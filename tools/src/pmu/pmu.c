@@ -103,6 +103,10 @@ struct vec pmu_scan(void)
 		if (pmu->dir_fd < 0)
 			err(EXIT_FAILURE, "%s", dir);
 		pmu->identifier = pmu_attr(pmu, "identifier");
+		pmu->address = pmu_attr(pmu, "address");
+		pmu->label = "";
+		pmu->node = strtol(read_line(dir, "numa_node") ?: "-1", NULL, 10);
+		pmu->socket = -1;
 		read_fields(pmu);
 		read_events(pmu);
 		vec_add(&pmus, pmu);

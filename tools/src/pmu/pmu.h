@@ -29,6 +29,11 @@ struct pmu {
 	const char *name;
 	const char *dir;
 	const char *identifier;
+	const char *address;		/* "0x...", or "" if unknown */
+	const char *label;		/* the user's, or "" */
+	int node, socket;		/* -1 if unknown, or if it spans several */
+	struct vec root_ports;		/* of a PCIe PMU, as "0000:00:01.0" */
+	struct vec pci_devices;		/* below those */
 	const char *driver_link;	/* of its platform device */
 	int dir_fd;
 	struct vec fields;

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <err.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/options.h"
+#include "lib/util.h"
+
+long option_number(const char *option, long least)
+{
+	char *end;
+	long number = strtol(optarg, &end, 10);
+
+	if (end == optarg || *end || number < least || number > INT_MAX)
+		errx(EXIT_USAGE, "%s takes a whole number from %ld to %d, not '%s'",
+		     option, least, INT_MAX, optarg);
+	return number;
+}
+
+void exit_wrong_option(int code, const char *word, const struct option *known)
+{
+	struct vec names = {};
+
+	if (code == ':')
+		errx(EXIT_USAGE, "%s needs a value", word);
+	if (starts_with(word, "--") && optopt)
+		errx(EXIT_USAGE, "%.*s takes no value", (int)strcspn(word, "="), word);
+	if (optopt)
+		errx(EXIT_USAGE, "unknown option '-%c'; see 'mmio-pmu --help'", optopt);
+	for (; known->name; known++)
+		vec_add(&names, format("--%s", known->name));
+	errx(EXIT_USAGE, "unknown option '%s'%s", word, suggest(word, &names));
+}

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <err.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/text.h"
+#include "lib/util.h"
+
+/* The length of the control character that starts @text in UTF-8, or 0. */
+static size_t control_length(const unsigned char *text)
+{
+	if (*text < ' ' || *text == 0x7f)
+		return 1;
+	if (text[0] == 0xc2 && text[1] >= 0x80 && text[1] <= 0x9f)
+		return 2;
+	/* Line separators, and the marks that reverse the direction of writing. */
+	if (text[0] == 0xe2 && ((text[1] == 0x80 && text[2] >= 0xa8 && text[2] <= 0xae) ||
+				(text[1] == 0x81 && text[2] >= 0xa6 && text[2] <= 0xa9)))
+		return 3;
+	return 0;
+}
+
+static char *spell_controls(const char *text, bool keep_newlines)
+{
+	const unsigned char *at = (const unsigned char *)text;
+	char *copy = zalloc(4 * strlen(text) + 1), *end = copy;
+
+	while (*at) {
+		size_t len = keep_newlines && *at == '\n' ? 0 : control_length(at);
+
+		if (!len)
+			*end++ = *at++;
+		while (len--)
+			end += sprintf(end, "\\x%02x", *at++);
+	}
+	return copy;
+}
+
+char *printable(const char *text)
+{
+	return spell_controls(text, false);
+}
+
+void print_csv_cell(FILE *out, const char *text)
+{
+	char *plain = spell_controls(text, true);
+	const char *quote = strpbrk(plain, "\",\n") ? "\"" : "";
+	char first = plain[strspn(plain, " \n")];
+
+	fputs(quote, out);
+	/* A spreadsheet would run the cell as a formula. */
+	if (first && strchr("=+-@", first))
+		fputc('\'', out);
+	for (const char *at = plain; *at; at++) {
+		if (*at == '"')
+			fputc('"', out);
+		fputc(*at, out);
+	}
+	fputs(quote, out);
+	free(plain);
+}
+
+void print_label_value(FILE *out, const char *text)
+{
+	char *plain = spell_controls(text, true);
+
+	for (const char *at = plain; *at; at++) {
+		if (strchr("\\\"\n", *at))
+			fputc('\\', out);
+		fputc(*at == '\n' ? 'n' : *at, out);
+	}
+	free(plain);
+}
+
+static void print_message(const char *fmt, va_list args)
+{
+	char *text, *plain;
+
+	if (vasprintf(&text, fmt, args) < 0)
+		text = NULL;
+	plain = printable(must(text));
+	warnx("%s", plain);
+	free(plain);
+	free(text);
+}
+
+void complain(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	print_message(fmt, args);
+	va_end(args);
+}
+
+void fail(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	print_message(fmt, args);
+	va_end(args);
+	exit(EXIT_FAILURE);
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Names, units and descriptions come from files. These keep them from acting as anything else. */
+#ifndef TEXT_H
+#define TEXT_H
+
+#include <stdio.h>
+
+/* A copy to free, with control characters spelled out: \x1b. */
+char *printable(const char *text);
+
+/* With any quotes, but no comma. */
+void print_csv_cell(FILE *out, const char *text);
+
+/* What goes between the quotes of a Prometheus label. */
+void print_label_value(FILE *out, const char *text);
+
+/* Like warnx() and errx(), with the message made printable. */
+void complain(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
+void fail(const char *fmt, ...) __attribute__((format(printf, 1, 2), noreturn));
+
+#endif

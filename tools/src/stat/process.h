@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The life of "stat" as a process: its signals, and the command that it runs. */
+#ifndef PROCESS_H
+#define PROCESS_H
+
+#include <stdbool.h>
+
+/* From here on SIGINT, SIGTERM and SIGHUP end the run, even if the output is stuck. */
+void process_catch_signals(void);
+
+/* However this program exits, the command has ended first. */
+void process_start_command(char **argv);
+
+/* Sleeps until @deadline on monotonic_seconds(), or INFINITY. True if the run has ended. */
+bool process_wait(double deadline);
+
+/* That of the command, or 0 without one. */
+int process_exit_status(void);
+
+#endif
