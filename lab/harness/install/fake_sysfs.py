@@ -1,14 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The mmio-pmu command on the host, with a made-up sysfs and home."""
+"""The mmio-pmu command on the host, with a made-up sysfs, home and perf_event_open()."""
 
+import functools
+import itertools
 import re
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab.harness import cache, process
+from lab.harness import cache, debian, process
 from lab.harness.install import tool
 from lab.harness.spec import Result
 
@@ -22,6 +24,19 @@ _PMU = {
     "events/reads": "event=0x01", "events/hits": "event=0x02", "events/read_bytes": "event=0x01",
     "events/read_bytes.scale": "32", "events/read_bytes.unit": "Bytes",
 }
+_types = itertools.count(1_000_000)
+
+
+@functools.cache
+def _fake_perf() -> Path:
+    source = Path(__file__).with_name("fake-perf.c")
+
+    def build(out: Path) -> None:
+        debian.install("gcc", "libc6-dev")
+        process.run(["gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE", "-shared",
+                     "-fPIC", "-o", out / "fake-perf.so", source])
+
+    return cache.step("fake-perf", [source], build) / "fake-perf.so"
 
 
 @dataclass(frozen=True)
@@ -32,8 +47,9 @@ class FakeSysfs:
     def environment(self) -> dict[str, str]:
         return {"SYSFS_PATH": f"{self.top}/sys", "HOME": str(self.top), "XDG_CONFIG_HOME": "",
                 "PATH": f"{tool.for_host()}/usr/bin:/usr/bin:/bin",
+                "LD_PRELOAD": str(_fake_perf()), "UBSAN_OPTIONS": "exitcode=99",
                 # What is planned at start is kept until exit.
-                "ASAN_OPTIONS": "detect_leaks=0:exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
+                "ASAN_OPTIONS": "detect_leaks=0:exitcode=99:verify_asan_link_order=0"}
 
     def write(self, name: str, content: str | bytes) -> None:
         cache.update(self.top / name, content.encode() if isinstance(content, str) else content)
@@ -41,6 +57,30 @@ class FakeSysfs:
     def add_pmu(self, name: str, changes: Mapping[str, str]) -> None:
         for attribute, value in {**_PMU, **changes}.items():
             self.write(f"sys/bus/event_source/devices/{name}/{attribute}", f"{value}\n")
+
+    def add_counting_pmu(self, name: str, changes: Mapping[str, str]) -> None:
+        """Add a bound PMU of our drivers. fake-perf.c describes its files under fake/."""
+        device = f"{name}.0"
+        if not (self.top / "sys/bus/platform/devices" / device).exists():
+            self.write("sys/bus/platform/drivers/mmio_pmu_toy/uevent", "")
+            self.add_device(device, "platform:toy", "mmio_pmu_toy")
+        self.add_pmu(name, {"type": str(next(_types)), "platform_device": device, **changes})
+
+    def add_other_pmu(self, name: str, files: Mapping[str, str]) -> None:
+        """Add a PMU of another driver, with only a type, a cpumask and these files."""
+        for attribute, value in {"type": str(next(_types)), "cpumask": "0", **files}.items():
+            self.write(f"sys/bus/event_source/devices/{name}/{attribute}", f"{value}\n")
+
+    def add_cpus(self, places: Sequence[tuple[int, int]]) -> None:
+        """Add a CPU for each pair of socket and node."""
+        system = "sys/devices/system"
+        for state in ("present", "online"):
+            self.write(f"{system}/cpu/{state}", f"0-{len(places) - 1}\n")
+        for cpu, (socket, node) in enumerate(places):
+            self.write(f"{system}/cpu/cpu{cpu}/topology/physical_package_id", f"{socket}\n")
+            self.write(f"{system}/cpu/cpu{cpu}/topology/core_cpus_list", f"{cpu}\n")
+            self.write(f"{system}/node/node{node}/cpulist", ",".join(
+                str(other) for other, place in enumerate(places) if place[1] == node) + "\n")
 
     def add_device(self, name: str, modalias: str, driver: str = "") -> None:
         self.write(f"sys/bus/platform/devices/{name}/modalias", f"{modalias}\n")
