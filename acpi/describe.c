@@ -5,7 +5,7 @@
 
 #include "apmt.h"
 #include "describe.h"
-#include "device/device.h"
+#include "device/firmware.h"
 
 /* Linux's own parser checks no length, so the node may not even be inside the table. */
 static int decode(struct device *dev, struct mpmu_apmt_node *node)
@@ -78,12 +78,13 @@ static int read_companion(struct mpmu_firmware *firmware, struct device *dev,
 	return 0;
 }
 
-static int read_apmt(struct mpmu_firmware *firmware, struct device *dev)
+static int read_apmt(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
 {
+	struct device *dev = probe->dev;
 	struct mpmu_apmt_node node;
 	int ret;
 
-	ret = decode(dev, &node) ?: read_affinity(&firmware->cpus, dev, &node);
+	ret = decode(dev, &node) ?: read_affinity(firmware->cpus, dev, &node);
 	if (ret)
 		return ret;
 
@@ -91,20 +92,21 @@ static int read_apmt(struct mpmu_firmware *firmware, struct device *dev)
 		firmware->node = pxm_to_node(node.primary);
 	else if (node.type == MPMU_APMT_ACPI_DEVICE)
 		ret = read_companion(firmware, dev, &node);
-	firmware->from_apmt = true;
-	firmware->atomic64 = node.atomic64;
-	firmware->implementer = node.implementer;
+	probe->from_apmt = true;
+	probe->atomic64 = node.atomic64;
+	probe->implementer = node.implementer;
 	strscpy(firmware->monitored, node.monitored, sizeof(firmware->monitored));
 	firmware->path = kasprintf(GFP_KERNEL, MPMU_APMT_SIGNATURE ":%u", node.id);
 	return firmware->path ? ret : -ENOMEM;
 }
 
-int mpmu_acpi_read(struct mpmu_firmware *firmware, struct device *dev)
+int mpmu_acpi_read(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
 {
 	struct acpi_buffer path = { ACPI_ALLOCATE_BUFFER, NULL };
+	struct device *dev = probe->dev;
 
 	if (!strcmp(to_platform_device(dev)->name, MPMU_APMT_DEVICE))
-		return read_apmt(firmware, dev);
+		return read_apmt(firmware, probe);
 	if (has_acpi_companion(dev) &&
 	    ACPI_FAILURE(acpi_get_name(ACPI_HANDLE(dev), ACPI_FULL_PATHNAME, &path)))
 		return -ENOMEM;

@@ -3,6 +3,7 @@
 #include "redirect.h"
 
 #include "../acpi/apmt_decode.c"
+#include "../framework/compat/perf-bugs.c"
 #include "../framework/table/check.c"
 #include "../framework/perf/commit.c"
 #include "../framework/perf/counters.c"
@@ -14,16 +15,6 @@
 #include "../framework/table/plan.c"
 #include "../framework/perf/poll.c"
 #include "../framework/table/encode.c"
-
-bool mpmu_strict_groups;
-
-void mpmu_irq_unmask(struct mpmu_irq_group *group)
-{
-}
-
-void mpmu_reap_soon(void)
-{
-}
 
 void mpmu_driver_rebind(struct mpmu_driver *driver)
 {

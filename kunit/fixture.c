@@ -75,6 +75,15 @@ void fixture_forget_accesses(void)
 	fixture->writes = 0;
 }
 
+static int first_open(struct mpmu *pmu)
+{
+	return 0;
+}
+
+static void last_close(struct mpmu *pmu, const struct perf_event *event)
+{
+}
+
 void fixture_bind(void)
 {
 	struct mpmu *pmu = &fixture->pmu;
@@ -84,6 +93,8 @@ void fixture_bind(void)
 			    "%s", why);
 	pmu->pages[0] = fixture->pages;
 	pmu->pages[1] = fixture->pages;
+	pmu->first_open = first_open;
+	pmu->last_close = last_close;
 	pmu->pmu.type = PMU_TYPE;
 	pmu->pmu.name = pmu->desc.name;
 	KUNIT_ASSERT_EQ(fixture->test, mpmu_init(pmu), 0);

@@ -19,19 +19,6 @@ static inline void mpmu_set_parent(struct pmu *pmu, struct device *parent)
 #endif
 }
 
-/* The context that holds the timer with which perf rotates the events of @pmu on @cpu */
-#if MPMU_HAVE_CPU_PMU_CONTEXT
-static inline struct perf_cpu_pmu_context *mpmu_cpu_context(struct pmu *pmu, int cpu)
-{
-	void *context = per_cpu_ptr((__force char __percpu *)pmu->cpu_pmu_context, cpu);
-
-	/* The context became a pointer to one in the middle of stable series. */
-	return sizeof(*pmu->cpu_pmu_context) == sizeof(void *) ? *(void **)context : context;
-}
-#else
-#define mpmu_cpu_context(pmu, cpu)	per_cpu_ptr((pmu)->pmu_cpu_context, cpu)
-#endif
-
 static inline void mpmu_hrtimer_setup(struct hrtimer *timer,
 				      enum hrtimer_restart (*function)(struct hrtimer *),
 				      enum hrtimer_mode mode)
@@ -41,19 +28,6 @@ static inline void mpmu_hrtimer_setup(struct hrtimer *timer,
 #else
 	hrtimer_init(timer, CLOCK_MONOTONIC, mode);
 	timer->function = function;
-#endif
-}
-
-/*
- * Migration makes a software leader forget that its group has hardware members.
- * For the next one, Linux 6.1 would move the group to the context that it is in
- * already, and deadlock on that context's mutex. The caller holds it.
- */
-static inline void mpmu_mend_leader(struct perf_event *leader, struct pmu *pmu)
-{
-#if !MPMU_HAVE_CPU_PMU_CONTEXT
-	if (leader->ctx->pmu == pmu)
-		leader->group_caps &= ~PERF_EV_CAP_SOFTWARE;
 #endif
 }
 

@@ -1,101 +1,113 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The CPU that owns a PMU's events, interrupt and timer, and CPU hotplug. */
 #include <linux/interrupt.h>
+#include <linux/iopoll.h>
 #include <linux/sched/isolation.h>
 #include <linux/topology.h>
+#include <linux/xarray.h>
 
 #include "device.h"
 
+/* An open may itself be waiting for the hotplug lock, so it cannot be awaited for ever. */
+#define OPEN_TIMEOUT_US		(5 * USEC_PER_SEC)
+
+/* What makes a CPU a good owner. Each outweighs all those before it. */
+enum merit {
+	SAME_NODE	= BIT(0),
+	HOUSEKEEPING	= BIT(1),
+	POWERS_DEVICE	= BIT(2),
+};
+
 /* Changed under mpmu_devices_lock and cpus_read_lock(); hotplug excludes both. */
 static LIST_HEAD(groups);
+static DEFINE_XARRAY(groups_by_irq);
 
-/* PMUs share a group only if they have the same CPUs, so the first speaks for all. */
-static const struct mpmu_firmware *firmware_of(struct mpmu_irq_group *group)
+/* The PMUs of a group have the same affinity, so the first stands for all. */
+static struct mpmu_device *first_of(struct mpmu_irq_group *group)
 {
-	return &list_first_entry(&group->pmus, struct mpmu, irq_group_node)->firmware;
+	return list_first_entry(&group->devices, struct mpmu_device, irq_group_node);
 }
 
-static int rank(const struct mpmu_firmware *firmware, int cpu)
+static unsigned int merits(const struct mpmu_device *device, int cpu)
 {
-	bool housekeeping;
+	unsigned int sum = cpu_to_node(cpu) == device->node ? SAME_NODE : 0;
 
 	rcu_read_lock();
-	housekeeping = housekeeping_cpu(cpu, HK_TYPE_DOMAIN) &&
-		       housekeeping_cpu(cpu, HK_TYPE_TIMER);
+	if (housekeeping_cpu(cpu, HK_TYPE_DOMAIN) && housekeeping_cpu(cpu, HK_TYPE_TIMER))
+		sum |= HOUSEKEEPING;
 	rcu_read_unlock();
-	return 4 * cpumask_test_cpu(cpu, &firmware->cpus) +
-	       2 * (cpu_to_node(cpu) == firmware->node) + housekeeping;
+	return cpumask_test_cpu(cpu, mpmu_affinity(device)) ? sum | POWERS_DEVICE : sum;
 }
 
 /* If none of a PMU's own CPUs is left, this is where its events wait. */
-static int best_cpu(const struct mpmu_firmware *firmware, int excluded)
+static int best_cpu(const struct mpmu_device *device, int excluded)
 {
 	int cpu, best = -1;
 
 	for_each_online_cpu(cpu)
-		if (cpu != excluded && (best < 0 || rank(firmware, cpu) > rank(firmware, best)))
+		if (cpu != excluded && (best < 0 || merits(device, cpu) > merits(device, best)))
 			best = cpu;
 	return best;
 }
 
-static bool has_power(struct mpmu_irq_group *group, int cpu)
+static int move(struct mpmu_irq_group *group, int to)
 {
-	return cpumask_test_cpu(cpu, &firmware_of(group)->cpus);
-}
-
-/* Send new events to @cpu. With @only_if_idle, do nothing where there are old ones. */
-static bool publish(struct mpmu_irq_group *group, int cpu, bool only_if_idle)
-{
-	bool allowed = true;
-	struct mpmu *pmu;
-
-	mutex_lock(&mpmu_open_lock);
-	list_for_each_entry(pmu, &group->pmus, irq_group_node)
-		allowed &= !(only_if_idle && pmu->nr_events);
-	if (allowed) {
-		group->cpu = cpu;
-		list_for_each_entry(pmu, &group->pmus, irq_group_node)
-			WRITE_ONCE(pmu->cpu, cpu);
-	}
-	mutex_unlock(&mpmu_open_lock);
-	return allowed;
-}
-
-static void move(struct mpmu_irq_group *group, int to, bool only_if_idle)
-{
+	bool had_power = merits(first_of(group), group->cpu) & POWERS_DEVICE;
+	bool has_power = merits(first_of(group), to) & POWERS_DEVICE;
+	struct mpmu_device *device;
 	int from = group->cpu;
-	bool loses_power = has_power(group, from) && !has_power(group, to);
-	bool gains_power = !has_power(group, from) && has_power(group, to);
-	struct mpmu *pmu;
+	bool opening;
 
-	if (!publish(group, to, only_if_idle))
-		return;
+	/* perf would install such an event on the old CPU, where it would never count. */
+	mpmu_for_each_member(device, group)
+		if (read_poll_timeout(mpmu_is_opening, opening, !opening, USEC_PER_MSEC,
+				      OPEN_TIMEOUT_US, false, &device->pmu))
+			return -EBUSY;
+
+	group->cpu = to;
 	/* The device may come back with its interrupt raised. */
-	if (group->irq && loses_power)
+	if (group->irq && had_power && !has_power)
 		disable_irq(group->irq);
-	list_for_each_entry(pmu, &group->pmus, irq_group_node) {
-		if (loses_power)
+	mpmu_for_each_member(device, group) {
+		struct mpmu *pmu = &device->pmu;
+
+		WRITE_ONCE(pmu->cpu, to);
+		if (had_power && !has_power)
 			mpmu_halt(pmu, MPMU_UNPOWERED);
-		if (gains_power)
+		if (!had_power && has_power)
 			mpmu_resume(pmu, MPMU_UNPOWERED);
-		/* Migration waits for RCU, so spare idle PMUs. */
-		if (!only_if_idle && READ_ONCE(pmu->nr_events))
+		/* This stops every counter, and with them the poll timer. It waits for RCU. */
+		if (READ_ONCE(pmu->nr_events))
 			perf_pmu_migrate_context(&pmu->pmu, from, to);
 	}
 	if (group->irq)
 		irq_set_affinity(group->irq, cpumask_of(to));
-	if (group->irq && gains_power)
+	if (group->irq && !had_power && has_power)
 		enable_irq(group->irq);
+	return 0;
+}
+
+/* Migration loses counts and enables disabled events, which locality alone is not worth. */
+static bool should_move(struct mpmu_irq_group *group, int to)
+{
+	unsigned int now = merits(first_of(group), group->cpu), then = merits(first_of(group), to);
+	struct mpmu_device *device;
+
+	mpmu_for_each_member(device, group)
+		if (READ_ONCE(device->pmu.nr_events) && (now ^ then) < HOUSEKEEPING)
+			return false;
+	return then > now;
 }
 
 int mpmu_cpu_comes(unsigned int cpu)
 {
 	struct mpmu_irq_group *group;
 
-	/* Migration loses counts and enables disabled events: too dear for mere locality. */
+	down_write(&mpmu_move_lock);
 	list_for_each_entry(group, &groups, node)
-		if (rank(firmware_of(group), cpu) > rank(firmware_of(group), group->cpu))
-			move(group, cpu, has_power(group, group->cpu) || !has_power(group, cpu));
+		if (should_move(group, cpu))
+			move(group, cpu);
+	up_write(&mpmu_move_lock);
 	mpmu_retry_soon();
 	return 0;
 }
@@ -103,71 +115,76 @@ int mpmu_cpu_comes(unsigned int cpu)
 int mpmu_cpu_goes(unsigned int cpu)
 {
 	struct mpmu_irq_group *group;
+	int ret = 0;
 
+	down_write(&mpmu_move_lock);
 	list_for_each_entry(group, &groups, node)
-		if (group->cpu == cpu)
-			move(group, best_cpu(firmware_of(group), cpu), false);
-	return 0;
+		if (!ret && group->cpu == cpu)
+			ret = move(group, best_cpu(first_of(group), cpu));
+	up_write(&mpmu_move_lock);
+	/* The CPU stays, so the PMUs that have lost power with it get it back. */
+	if (ret)
+		mpmu_cpu_comes(cpu);
+	return ret;
 }
 
-static struct mpmu_irq_group *group_for(struct mpmu *pmu, int irq)
+static struct mpmu_irq_group *group_for(struct mpmu_device *device, int irq)
 {
-	struct mpmu_irq_group *group;
+	struct mpmu_irq_group *sharers = xa_load(&groups_by_irq, irq), *group;
 
-	list_for_each_entry(group, &groups, node) {
-		if (!irq)
-			break;
-		if (group->irq != irq)
-			continue;
-		if (!group->stuck && cpumask_equal(&firmware_of(group)->cpus, &pmu->firmware.cpus))
-			return group;
-		irq = 0;
-	}
+	if (sharers && !sharers->stuck &&
+	    cpumask_equal(mpmu_affinity(first_of(sharers)), mpmu_affinity(device)))
+		return sharers;
 
 	group = kzalloc(sizeof(*group), GFP_KERNEL);
 	if (!group)
 		return NULL;
-	INIT_LIST_HEAD(&group->pmus);
-	group->cpu = best_cpu(&pmu->firmware, -1);
-	if (irq)
+	INIT_LIST_HEAD(&group->devices);
+	group->cpu = best_cpu(device, -1);
+	if (irq && !sharers)
 		mpmu_irq_request(group, irq);
+	/* If this fails, other PMUs on the line find it taken, and are polled. */
+	if (group->irq)
+		xa_store(&groups_by_irq, irq, group, GFP_KERNEL);
 	list_add_tail(&group->node, &groups);
 	return group;
 }
 
 /* The handler walks the list of PMUs without a lock, so it is kept out meanwhile. */
-static void set_member(struct mpmu_irq_group *group, struct mpmu *pmu, bool member)
+static void set_member(struct mpmu_irq_group *group, struct mpmu_device *device, bool member)
 {
 	if (group->irq)
 		disable_irq(group->irq);
 	if (member)
-		list_add_tail(&pmu->irq_group_node, &group->pmus);
+		list_add_tail(&device->irq_group_node, &group->devices);
 	else
-		list_del(&pmu->irq_group_node);
+		list_del(&device->irq_group_node);
 	if (group->irq)
 		enable_irq(group->irq);
 }
 
 /* @irq is 0 for none. If it proves unusable, the PMU's group has none either. */
-int mpmu_irq_group_join(struct mpmu *pmu, int irq)
+int mpmu_irq_group_join(struct mpmu_device *device, int irq)
 {
-	pmu->irq_group = group_for(pmu, irq);
-	if (!pmu->irq_group)
+	device->irq_group = group_for(device, irq);
+	if (!device->irq_group)
 		return -ENOMEM;
-	pmu->cpu = pmu->irq_group->cpu;
-	set_member(pmu->irq_group, pmu, true);
+	device->pmu.cpu = device->irq_group->cpu;
+	set_member(device->irq_group, device, true);
 	return 0;
 }
 
-void mpmu_irq_group_leave(struct mpmu *pmu)
+void mpmu_irq_group_leave(struct mpmu_device *device)
 {
-	struct mpmu_irq_group *group = pmu->irq_group;
+	struct mpmu_irq_group *group = device->irq_group;
 
-	set_member(group, pmu, false);
-	if (!list_empty(&group->pmus))
+	set_member(group, device, false);
+	if (!list_empty(&group->devices))
 		return;
-	if (group->irq)
+	if (group->irq) {
+		xa_erase(&groups_by_irq, group->irq);
 		free_irq(group->irq, group);
+	}
 	list_del(&group->node);
 	kfree(group);
 }

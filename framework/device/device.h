@@ -1,33 +1,107 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From firmware's description to a registered PMU, and back. */
+/*
+ * From firmware's description to a registered PMU, and back. Each file calls only
+ * those that are declared above its own part of this header.
+ */
 #ifndef MMIO_PMU_DEVICE_H
 #define MMIO_PMU_DEVICE_H
 
+#include "firmware.h"
 #include "perf/perf.h"
 
+/* Not devm memory: open events can outlive their device. */
+struct mpmu_device {
+	struct mpmu pmu;
+
+	/* Set at probe */
+	char *name;
+	char *device_name;
+	char *firmware_path;
+	phys_addr_t address;
+	struct cpumask *affinity;	/* its power domain; NULL if it always has power */
+	int node;
+	int number;			/* among the PMUs with its @prefix */
+	struct mpmu_name_prefix *prefix;
+	struct mpmu_sysfs *sysfs;
+	void *storage;
+
+	/* Under mpmu_devices_lock and the CPU hotplug lock */
+	struct mpmu_irq_group *irq_group;
+	struct list_head irq_group_node;
+
+	/* Under mpmu_open_lock */
+	struct list_head reap_node;
+	bool was_opened;
+	bool parked;			/* the device is gone, but perf still uses its PMU */
+	bool pins_module;
+};
+
+/* The PMUs that share an interrupt, and therefore a CPU; or one PMU that has none */
+struct mpmu_irq_group {
+	struct list_head node;
+	struct list_head devices;
+	int cpu;
+	int irq;
+	unsigned int spurious;
+	bool unmasked;
+	bool stuck;
+};
+
+#define mpmu_for_each_member(device, group) \
+	list_for_each_entry(device, &(group)->devices, irq_group_node)
+
+static inline struct mpmu_device *to_mpmu_device(struct mpmu *pmu)
+{
+	return container_of(pmu, struct mpmu_device, pmu);
+}
+
+static inline const struct cpumask *mpmu_affinity(const struct mpmu_device *device)
+{
+	return device->affinity ?: cpu_possible_mask;
+}
+
 /* sysfs.c */
-int mpmu_sysfs_init(struct mpmu *pmu);
+int mpmu_sysfs_init(struct mpmu_device *device);
 
-/* firmware.c, map.c and name.c */
+/* firmware.c */
 const struct mpmu_desc *mpmu_firmware_match(struct platform_device *pdev);
-int mpmu_firmware_read(struct mpmu_firmware *firmware, struct device *dev);
+int mpmu_firmware_read(struct mpmu_firmware *firmware, struct mpmu_probe *probe);
 int mpmu_read_property(struct device *dev, const char *name, u32 *value);
-int mpmu_map(struct mpmu *pmu, struct platform_device *pdev);
-int mpmu_name_take(struct mpmu *pmu, struct device *dev);
-void mpmu_name_drop(struct mpmu *pmu);
 
-/* irq.c and cpu.c, under mpmu_devices_lock and the CPU hotplug lock */
+/* map.c */
+int mpmu_map(struct mpmu_device *device, struct platform_device *pdev);
+
+/* name.c, under mpmu_devices_lock */
+int mpmu_name_take(struct mpmu_device *device, struct device *dev,
+		   const struct mpmu_firmware *firmware);
+void mpmu_name_drop(struct mpmu_device *device);
+
+/* retry.c */
+int mpmu_retry_later(struct device *dev, const char *why);
+void mpmu_retry_soon(void);
+void mpmu_retry_exit(void);
+
+/* irq.c */
 void mpmu_irq_request(struct mpmu_irq_group *group, int irq);
-int mpmu_irq_group_join(struct mpmu *pmu, int irq);
-void mpmu_irq_group_leave(struct mpmu *pmu);
+void mpmu_irq_unmask(struct mpmu_irq_group *group);
+
+/* cpu.c; join and leave under mpmu_devices_lock and the CPU hotplug lock */
+int mpmu_irq_group_join(struct mpmu_device *device, int irq);
+void mpmu_irq_group_leave(struct mpmu_device *device);
 int mpmu_cpu_comes(unsigned int cpu);
 int mpmu_cpu_goes(unsigned int cpu);
 
-/* probe.c and driver.c */
+/* remove.c */
+extern struct mutex mpmu_devices_lock;
+bool mpmu_is_parked(phys_addr_t address);
+void mpmu_take_down(struct mpmu_device *device);
+void mpmu_device_free(struct mpmu_device *device);
+void mpmu_remove(void *device);
+void mpmu_watch_leftovers(struct mpmu_device *device, const struct perf_event *closing);
+void mpmu_reap_now(void);
+
+/* probe.c */
 extern bool mpmu_cautious;
 int mpmu_probe(struct platform_device *pdev);
-void mpmu_reap_now(void);
-int mpmu_retry_later(struct device *dev, const char *why);
-void mpmu_retry_soon(void);
 
 #endif /* MMIO_PMU_DEVICE_H */

@@ -3,52 +3,14 @@
 #include <linux/cpu.h>
 #include <linux/pm.h>
 #include <linux/smp.h>
-#include <linux/workqueue.h>
-#include <linux/xarray.h>
 
 #include "device.h"
 
-bool mpmu_strict_groups;
 module_param_named(strict_groups, mpmu_strict_groups, bool, 0644);
 MODULE_PARM_DESC(strict_groups, "Refuse groups on devices that cannot start counters together");
 
-bool mpmu_cautious;
 module_param_named(cautious, mpmu_cautious, bool, 0444);
 MODULE_PARM_DESC(cautious, "Trust no saved register value, and reprogram under the global gate");
-
-/*
- * The driver core retries a deferred probe only when some other device binds.
- * These are mere addresses of devices, which are never followed.
- */
-static DEFINE_XARRAY(waiting);
-
-/* Defer a probe until a CPU comes online or a parked PMU goes. */
-int mpmu_retry_later(struct device *dev, const char *why)
-{
-	return xa_err(xa_store(&waiting, (unsigned long)dev, xa_mk_value(1), GFP_KERNEL)) ?:
-	       dev_err_probe(dev, -EPROBE_DEFER, "%s\n", why);
-}
-
-static int retry_device(struct device *dev, void *unused)
-{
-	if (xa_erase(&waiting, (unsigned long)dev) && device_attach(dev) < 0)
-		dev_dbg(dev, "still unbound\n");
-	return xa_empty(&waiting);
-}
-
-/* In the bus's order, so that PMUs get the numbers that they would have had at once. */
-static void retry(struct work_struct *work)
-{
-	bus_for_each_dev(&platform_bus_type, NULL, NULL, retry_device);
-}
-
-static DECLARE_WORK(retry_work, retry);
-
-void mpmu_retry_soon(void)
-{
-	/* Freezable, as CPUs also come online in the middle of a resume. */
-	queue_work(system_freezable_wq, &retry_work);
-}
 
 static int mpmu_pm_suspend(struct device *dev)
 {
@@ -77,7 +39,7 @@ static const struct dev_pm_ops mpmu_pm_ops = {
 	NOIRQ_SYSTEM_SLEEP_PM_OPS(mpmu_pm_suspend, mpmu_pm_resume)
 };
 
-/* A courtesy to the next kernel, which may not clean up as our probe does. */
+/* Stop the counters and the interrupt before kexec: the next driver may not. */
 static void mpmu_shutdown(struct platform_device *pdev)
 {
 	mpmu_halt(platform_get_drvdata(pdev), MPMU_GONE);
@@ -141,7 +103,7 @@ static int rebind_device(struct device *dev, void *data)
 	/* The lock waits for a probe that may have chosen the old table. */
 	device_lock(dev);
 	outdated = dev->driver == &driver->platform.driver &&
-		   driver->is_outdated(((struct mpmu *)dev_get_drvdata(dev))->storage);
+		   driver->is_outdated(to_mpmu_device(dev_get_drvdata(dev))->storage);
 	device_unlock(dev);
 
 	/* Not device_driver_attach(), which leaks the reason for a deferral. */
@@ -171,8 +133,8 @@ module_init(mpmu_module_init);
 static void __exit mpmu_module_exit(void)
 {
 	cpuhp_remove_state_nocalls(hotplug_state);
-	cancel_work_sync(&retry_work);
-	xa_destroy(&waiting);
+	mpmu_reap_now();
+	mpmu_retry_exit();
 }
 module_exit(mpmu_module_exit);
 

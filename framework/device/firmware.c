@@ -65,26 +65,27 @@ static int read_cpus(struct mpmu_firmware *firmware, struct device *dev)
 {
 	struct device_node *node;
 
-	cpumask_clear(&firmware->cpus);
+	cpumask_clear(firmware->cpus);
 	for (int i = 0; (node = of_parse_phandle(dev->of_node, "cpus", i)); i++) {
 		int cpu = of_cpu_node_to_id(node);
 
 		if (cpu >= 0)
-			cpumask_set_cpu(cpu, &firmware->cpus);
+			cpumask_set_cpu(cpu, firmware->cpus);
 		of_node_put(node);
 	}
-	return cpumask_empty(&firmware->cpus) ? mpmu_refuse(dev, "property cpus names no CPU") : 0;
+	return cpumask_empty(firmware->cpus) ? mpmu_refuse(dev, "property cpus names no CPU") : 0;
 }
 
-static int read_properties(struct mpmu_firmware *firmware, struct device *dev)
+static int read_properties(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
 {
+	struct device *dev = probe->dev;
 	u32 io_width = 4;
 
 	if (spelling(dev, "reg-io-width") && mpmu_read_property(dev, "reg-io-width", &io_width))
 		return -ENXIO;
 	if (io_width != 4 && io_width != 8)
 		return mpmu_refuse(dev, "reg-io-width is %u, not 4 or 8", io_width);
-	firmware->atomic64 = io_width == 8;
+	probe->atomic64 = io_width == 8;
 	if (!dev->of_node)
 		return 0;
 	firmware->path = kasprintf(GFP_KERNEL, "%pOF", dev->of_node);
@@ -93,27 +94,31 @@ static int read_properties(struct mpmu_firmware *firmware, struct device *dev)
 	return spelling(dev, "cpus") ? read_cpus(firmware, dev) : 0;
 }
 
-int mpmu_firmware_read(struct mpmu_firmware *firmware, struct device *dev)
+/* Even if this fails, the caller frees @firmware->path and @firmware->cpus. */
+int mpmu_firmware_read(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
 {
+	struct device *dev = probe->dev;
 	int ret, node;
 
-	cpumask_copy(&firmware->cpus, cpu_possible_mask);
+	firmware->cpus = kmemdup(cpu_possible_mask, cpumask_size(), GFP_KERNEL);
 	firmware->node = dev_to_node(dev);
 	firmware->properties = dev_fwnode(dev);
-	ret = read_properties(firmware, dev);
+	ret = firmware->cpus ? read_properties(firmware, probe) : -ENOMEM;
 	if (!ret && IS_ENABLED(CONFIG_ACPI) && !dev->of_node)
-		ret = mpmu_acpi_read(firmware, dev);
+		ret = mpmu_acpi_read(firmware, probe);
 	if (!ret && !firmware->path)
 		firmware->path = kstrdup(dev_name(dev), GFP_KERNEL);
 	if (ret || !firmware->path)
 		return ret ?: -ENOMEM;
 
 	/* A device whose CPUs are all of one node is of that node too. */
-	firmware->has_affinity = !cpumask_subset(cpu_present_mask, &firmware->cpus);
-	if (!firmware->has_affinity || firmware->node != NUMA_NO_NODE)
-		return 0;
-	node = cpu_to_node(cpumask_first(&firmware->cpus));
-	if (node == cpu_to_node(cpumask_last(&firmware->cpus)))
+	node = cpu_to_node(cpumask_first(firmware->cpus));
+	if (cpumask_subset(cpu_present_mask, firmware->cpus)) {
+		kfree(firmware->cpus);
+		firmware->cpus = NULL;
+	} else if (firmware->node == NUMA_NO_NODE &&
+		   node == cpu_to_node(cpumask_last(firmware->cpus))) {
 		firmware->node = node;
+	}
 	return 0;
 }

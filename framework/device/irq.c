@@ -7,16 +7,18 @@
 
 #include "device.h"
 
-/* Well before the kernel would disable the line, and tell nobody to poll */
+/* Far below genirq's own limit, at which it disables the line without telling the driver */
 #define SPURIOUS_LIMIT	1000
 #define MOST_ROUNDS	16
 
 static bool take_overflows(struct mpmu_irq_group *group)
 {
-	struct mpmu *pmu;
+	struct mpmu_device *device;
 	bool any = false;
 
-	list_for_each_entry(pmu, &group->pmus, irq_group_node) {
+	mpmu_for_each_member(device, group) {
+		struct mpmu *pmu = &device->pmu;
+
 		mpmu_lock(pmu);
 		any |= !pmu->halted && mpmu_take_overflows(pmu);
 		mpmu_unlock(pmu);
@@ -26,11 +28,13 @@ static bool take_overflows(struct mpmu_irq_group *group)
 
 static void give_up(struct mpmu_irq_group *group)
 {
-	struct mpmu *pmu;
+	struct mpmu_device *device;
 
 	disable_irq_nosync(group->irq);
 	group->stuck = true;
-	list_for_each_entry(pmu, &group->pmus, irq_group_node) {
+	mpmu_for_each_member(device, group) {
+		struct mpmu *pmu = &device->pmu;
+
 		pr_warn("%s: interrupt %d is stuck; %s\n", pmu->pmu.name, group->irq,
 			pmu->poll_ns ? "polling instead" : "counts may be short");
 		WRITE_ONCE(pmu->polls, !!pmu->poll_ns);

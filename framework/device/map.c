@@ -68,8 +68,9 @@ static int map_range(struct mpmu *pmu, struct device *dev, const struct resource
 	return 0;
 }
 
-int mpmu_map(struct mpmu *pmu, struct platform_device *pdev)
+int mpmu_map(struct mpmu_device *device, struct platform_device *pdev)
 {
+	struct mpmu *pmu = &device->pmu;
 	struct resource *second = platform_get_resource(pdev, IORESOURCE_MEM, 1);
 	struct resource *first = platform_get_resource(pdev, IORESOURCE_MEM, 0);
 	struct geometry slices = { .count = 1, .size = pmu->desc.window };
@@ -80,7 +81,7 @@ int mpmu_map(struct mpmu *pmu, struct platform_device *pdev)
 		return mpmu_refuse(dev, "firmware gives no memory range");
 	if (pmu->desc.slices.count && read_slices(&slices, &pmu->desc, dev))
 		return -ENXIO;
-	pmu->address = first->start;
+	device->address = first->start;
 	pmu->nr_slices = slices.count;
 
 	ret = map_range(pmu, dev, first, &slices, &pmu->pages[0]);

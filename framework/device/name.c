@@ -2,7 +2,8 @@
 /* A PMU's name, from the template in its table. */
 #include <linux/hashtable.h>
 #include <linux/idr.h>
-#include <linux/kobject.h>
+#include <linux/kernfs.h>
+#include <linux/limits.h>
 #include <linux/property.h>
 #include <linux/topology.h>
 
@@ -15,11 +16,23 @@
 struct mpmu_name_prefix {
 	struct hlist_node node;
 	struct ida numbers;
-	char text[MPMU_NAME_SIZE];
+	char text[];
+};
+
+struct expansion {
+	struct mpmu_device *device;
+	struct device *dev;
+	const struct mpmu_firmware *firmware;
+	size_t length;
+	char text[NAME_MAX + 2];	/* room to see that it is too long */
 };
 
 /* Under mpmu_devices_lock */
 static DEFINE_HASHTABLE(prefixes, 8);
+
+#define append(name, ...) \
+	((name)->length += scnprintf((name)->text + (name)->length, \
+				     sizeof((name)->text) - (name)->length, __VA_ARGS__))
 
 /* Package IDs can be large and sparse, so count the distinct ones below this CPU's. */
 static unsigned int package_number(int of_cpu)
@@ -39,127 +52,145 @@ static unsigned int package_number(int of_cpu)
 }
 
 /* Linux's drivers call the NUMA node the socket, which fails when NUMA is off. */
-static unsigned int socket_of(const struct mpmu_firmware *firmware)
+static unsigned int socket_of(const struct mpmu_device *device)
 {
-	int cpu = cpumask_first(&firmware->cpus);
+	int cpu = cpumask_first(mpmu_affinity(device));
 
 	return num_online_nodes() > 1 ? cpu_to_node(cpu) : package_number(cpu);
 }
 
-/* Write the text for {@key}, and return its length. */
-static int expand_key(struct mpmu *pmu, struct device *dev, const char *key, char *to, int room)
+/* Append the text for {@key}. -ENOENT means that this device has none. */
+static int expand_key(struct expansion *name, const char *key)
 {
 	const char *argument = strchrnul(key, ':');
-	u64 number;
+	u64 number, address = name->device->address;
 	u32 value;
 
-	if (!strcmp(key, "index"))
-		return scnprintf(to, room, INDEX);
-	if (!strcmp(key, "address") || !strcmp(key, "page"))
-		return scnprintf(to, room, "%llx", (u64)pmu->address / (*key == 'p' ? SZ_4K : 1));
-	if (!strcmp(key, "monitored"))
-		return scnprintf(to, room, "%s", pmu->firmware.monitored);
-	if (!strcmp(key, "socket"))
-		return scnprintf(to, room, "%u", socket_of(&pmu->firmware));
-	if (strstarts(key, "property:")) {
-		if (fwnode_property_read_u32(pmu->firmware.properties, argument + 1, &value))
-			return mpmu_refuse(dev, "property %s is missing", argument + 1);
-		return scnprintf(to, room, "%u", value);
-	}
-
-	if (strcmp(key, "uid") && strcmp(key, "parent_uid") &&
-	    (!strstarts(key, "uid:") || kstrtou32(argument + 1, 10, &value) || value > 15))
-		return mpmu_refuse(dev, "table refused: name has an unknown part {%s}", key);
-	if (!IS_ENABLED(CONFIG_ACPI) || !mpmu_acpi_uid(dev, *key == 'p', &number))
-		return mpmu_refuse(dev, "there is no numeric _UID for {%s}", key);
-	return scnprintf(to, room, "%llu", *argument ? number >> 4 * value & 0xf : number);
-}
-
-static int expand(struct mpmu *pmu, struct device *dev, char *to)
-{
-	char template[MPMU_NAME_SIZE], *rest = template, *end = to + MPMU_NAME_SIZE;
-
-	strscpy(template, pmu->desc.name, sizeof(template));
-	while (rest) {
-		int length;
-
-		to += scnprintf(to, end - to, "%s", strsep(&rest, "{"));
-		length = rest ? expand_key(pmu, dev, strsep(&rest, "}"), to, end - to) : 0;
-		if (length < 0)
-			return length;
-		to += length;
+	if (!strcmp(key, "index")) {
+		append(name, INDEX);
+	} else if (!strcmp(key, "address") || !strcmp(key, "page")) {
+		append(name, "%llx", *key == 'p' ? address / SZ_4K : address);
+	} else if (!strcmp(key, "monitored")) {
+		append(name, "%s", name->firmware->monitored);
+	} else if (!strcmp(key, "socket")) {
+		append(name, "%u", socket_of(name->device));
+	} else if (strstarts(key, "property:")) {
+		if (fwnode_property_read_u32(name->firmware->properties, argument + 1, &value))
+			return -ENOENT;
+		append(name, "%u", value);
+	} else if (!strcmp(key, "uid") || !strcmp(key, "parent_uid") ||
+		   (strstarts(key, "uid:") && !kstrtou32(argument + 1, 10, &value) && value < 16)) {
+		if (!IS_ENABLED(CONFIG_ACPI) || !mpmu_acpi_uid(name->dev, *key == 'p', &number))
+			return -ENOENT;
+		append(name, "%llu", *argument ? number >> 4 * value & 0xf : number);
+	} else {
+		return mpmu_refuse(name->dev, "table refused: name has an unknown part {%s}", key);
 	}
 	return 0;
 }
 
-static struct mpmu_name_prefix *get_prefix(const char *text)
+/* Append @template, which is cut up in the process. */
+static int expand(struct expansion *name, char *template)
 {
-	u32 hash = full_name_hash(NULL, text, strlen(text));
+	while (template) {
+		const char *key;
+		int ret;
+
+		append(name, "%s", strsep(&template, "{"));
+		key = strsep(&template, "}");
+		ret = key ? expand_key(name, key) : 0;
+		if (ret == -ENOENT && strstarts(key, "property:"))
+			return mpmu_refuse(name->dev, "property %s is missing", strchr(key, ':') + 1);
+		if (ret == -ENOENT)
+			return mpmu_refuse(name->dev, "there is no numeric _UID for {%s}", key);
+		if (ret)
+			return ret;
+	}
+	return 0;
+}
+
+static struct mpmu_name_prefix *get_prefix(const char *text, size_t length)
+{
+	u32 hash = full_name_hash(NULL, text, length);
 	struct mpmu_name_prefix *prefix;
 
 	hash_for_each_possible(prefixes, prefix, node, hash)
 		if (!strcmp(prefix->text, text))
 			return prefix;
-	prefix = kmalloc(sizeof(*prefix), GFP_KERNEL);
+	prefix = kmalloc(struct_size(prefix, text, length + 1), GFP_KERNEL);
 	if (prefix) {
 		ida_init(&prefix->numbers);
-		strscpy(prefix->text, text, sizeof(prefix->text));
+		memcpy(prefix->text, text, length + 1);
 		hash_add(prefixes, &prefix->node, hash);
 	}
 	return prefix;
 }
 
-static void print_name(struct mpmu *pmu, const char *prefix)
+static char *print_name(const char *prefix, int number)
 {
 	const char *index = strstr(prefix, INDEX);
 
-	if (index)
-		scnprintf(pmu->name, sizeof(pmu->name), "%.*s%d%s", (int)(index - prefix), prefix,
-			  pmu->number, index + strlen(INDEX));
-	else
-		scnprintf(pmu->name, sizeof(pmu->name), pmu->number ? "%s_%d" : "%s", prefix,
-			  pmu->number);
+	if (!index)
+		return kasprintf(GFP_KERNEL, number ? "%s_%d" : "%s", prefix, number);
+	return kasprintf(GFP_KERNEL, "%.*s%d%s", (int)(index - prefix), prefix, number,
+			 index + strlen(INDEX));
 }
 
-/* Another driver's PMU may have the name. perf would find out with a warning. */
-static bool is_taken(struct device *any, const char *name)
+/*
+ * Another driver's PMU may have the name, which perf would find out with a warning.
+ * It does not export its bus, so look below /sys/bus, whose directories are trees.
+ */
+static bool is_taken(const char *name)
 {
-	struct kobject *found = kset_find_obj(any->kobj.kset, name);
-	const struct bus_type *bus = found ? kobj_to_dev(found)->bus : NULL;
-	bool taken = bus && !strcmp(bus->name, "event_source");
+	struct kernfs_node *node = bus_get_kset(&platform_bus_type)->kobj.parent->sd;
+	const char *path[] = { "event_source", "devices", name };
 
-	kobject_put(found);
-	return taken;
+	kernfs_get(node);
+	for (unsigned int i = 0; node && i < ARRAY_SIZE(path); i++) {
+		struct kernfs_node *parent = node;
+
+		node = kernfs_find_and_get(parent, path[i]);
+		kernfs_put(parent);
+	}
+	kernfs_put(node);
+	return node;
 }
 
 /* Name the PMU with the lowest free number. Even if this fails, call mpmu_name_drop(). */
-int mpmu_name_take(struct mpmu *pmu, struct device *dev)
+int mpmu_name_take(struct mpmu_device *device, struct device *dev,
+		   const struct mpmu_firmware *firmware)
 {
-	char text[MPMU_NAME_SIZE];
-	int ret = expand(pmu, dev, text);
+	struct expansion name = { .device = device, .dev = dev, .firmware = firmware };
+	char *template = kstrdup(device->pmu.desc.name, GFP_KERNEL);
+	int ret = template ? expand(&name, template) : -ENOMEM;
 
+	kfree(template);
 	if (ret)
 		return ret;
-	pmu->prefix = get_prefix(text);
-	if (!pmu->prefix)
+	if (name.length > NAME_MAX)
+		return mpmu_refuse(dev, "name %.32s... has over %d bytes", name.text, NAME_MAX);
+	device->prefix = get_prefix(name.text, name.length);
+	if (!device->prefix)
 		return -ENOMEM;
-	for (int lowest = 0; ; lowest = pmu->number + 1) {
-		pmu->number = ida_alloc_min(&pmu->prefix->numbers, lowest, GFP_KERNEL);
-		if (pmu->number < 0)
-			return pmu->number;
-		print_name(pmu, text);
-		if (!is_taken(dev, pmu->name))
-			return 0;
-		ida_free(&pmu->prefix->numbers, pmu->number);
+	for (int lowest = 0; ; lowest = device->number + 1) {
+		device->number = ida_alloc_min(&device->prefix->numbers, lowest, GFP_KERNEL);
+		device->name = device->number < 0 ? NULL : print_name(name.text, device->number);
+		if (!device->name || !is_taken(device->name))
+			return device->name ? 0 : -ENOMEM;
+		kfree(device->name);
+		ida_free(&device->prefix->numbers, device->number);
 	}
 }
 
-void mpmu_name_drop(struct mpmu *pmu)
+void mpmu_name_drop(struct mpmu_device *device)
 {
-	if (pmu->prefix && pmu->number >= 0)
-		ida_free(&pmu->prefix->numbers, pmu->number);
-	if (pmu->prefix && ida_is_empty(&pmu->prefix->numbers)) {
-		hash_del(&pmu->prefix->node);
-		kfree(pmu->prefix);
+	struct mpmu_name_prefix *prefix = device->prefix;
+
+	kfree(device->name);
+	if (prefix && device->number >= 0)
+		ida_free(&prefix->numbers, device->number);
+	if (prefix && ida_is_empty(&prefix->numbers)) {
+		hash_del(&prefix->node);
+		kfree(prefix);
 	}
 }

@@ -24,6 +24,11 @@ static struct mpmu *pmu_of(struct device *dev)
 	return to_mpmu(dev_get_drvdata(dev));
 }
 
+static const struct mpmu_device *device_of(const struct mpmu *pmu)
+{
+	return container_of(pmu, const struct mpmu_device, pmu);
+}
+
 #define PMU_FILE(name, ...)							\
 	static ssize_t name##_show(struct device *dev, struct device_attribute *attr, char *buf) \
 	{									\
@@ -34,12 +39,12 @@ static struct mpmu *pmu_of(struct device *dev)
 	static DEVICE_ATTR_RO(name)
 
 PMU_FILE(cpumask, READ_ONCE(pmu->halted) & MPMU_UNPOWERED ? "\n" : "%d\n", READ_ONCE(pmu->cpu));
-PMU_FILE(associated_cpus, "%*pbl\n", cpumask_pr_args(&pmu->firmware.cpus));
+PMU_FILE(associated_cpus, "%*pbl\n", cpumask_pr_args(mpmu_affinity(device_of(pmu))));
 PMU_FILE(identifier, "%s\n", pmu->desc.identifier);
-PMU_FILE(address, "%#llx\n", (u64)pmu->address);
-PMU_FILE(numa_node, "%d\n", pmu->firmware.node);
-PMU_FILE(firmware_path, "%s\n", pmu->firmware.path);
-PMU_FILE(platform_device, "%s\n", pmu->device_name);
+PMU_FILE(address, "%#llx\n", (u64)device_of(pmu)->address);
+PMU_FILE(numa_node, "%d\n", device_of(pmu)->node);
+PMU_FILE(firmware_path, "%s\n", device_of(pmu)->firmware_path);
+PMU_FILE(platform_device, "%s\n", device_of(pmu)->device_name);
 
 static struct attribute *pmu_attrs[] = {
 	&dev_attr_cpumask.attr,
@@ -124,9 +129,10 @@ static void add_file(struct mpmu_sysfs *sysfs, const char *name, const char *suf
 	*sysfs->next_listed++ = &sysfs->next_file++->attr.attr;
 }
 
-/* @pmu->sysfs is one block, for kvfree(). */
-int mpmu_sysfs_init(struct mpmu *pmu)
+/* @device->sysfs is one block, for kvfree(). */
+int mpmu_sysfs_init(struct mpmu_device *device)
 {
+	struct mpmu *pmu = &device->pmu;
 	const struct mpmu_event *event;
 	struct mpmu_sysfs *sysfs;
 	size_t count = 0;
@@ -155,7 +161,7 @@ int mpmu_sysfs_init(struct mpmu *pmu)
 		add_file(sysfs, event->name, ".unit", event->unit, text_show);
 		add_file(sysfs, event->name, ".scale", event->scale, text_show);
 	}
-	pmu->sysfs = sysfs;
+	device->sysfs = sysfs;
 	pmu->pmu.attr_groups = sysfs->groups;
 	return 0;
 }

@@ -1,11 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Opening and closing events. Nothing here depends on what is running. */
+#include <linux/delay.h>
 #include <linux/mutex.h>
+#include <linux/rwsem.h>
+#include <linux/sched/signal.h>
 
+#include "compat/perf-bugs.h"
 #include "perf.h"
 
-/* Covers the open events of all PMUs, and the choice of their CPUs. */
+/* Covers the open events of all PMUs. */
 DEFINE_MUTEX(mpmu_open_lock);
+/* Held for writing while PMUs move between CPUs, so that no event is sent to the old one. */
+DECLARE_RWSEM(mpmu_move_lock);
+
+bool mpmu_strict_groups;
 
 static int refuse(struct mpmu *pmu, int error, const char *why)
 {
@@ -117,8 +125,9 @@ static void destroy(struct perf_event *event)
 
 	mutex_lock(&mpmu_open_lock);
 	free_user(pmu, event->pmu_private);
-	if (!--pmu->nr_events && pmu->parked)
-		mpmu_reap_soon();
+	list_del(&event->active_entry);
+	if (!--pmu->nr_events)
+		pmu->last_close(pmu, event);
 	mutex_unlock(&mpmu_open_lock);
 }
 
@@ -127,6 +136,7 @@ static int admit(struct mpmu *pmu, struct perf_event *event, const struct mpmu_s
 	unsigned int halted = READ_ONCE(pmu->halted);
 	struct mpmu_user *user;
 	const char *why;
+	int ret;
 
 	if (halted & MPMU_GONE)
 		return refuse(pmu, -ENODEV, "the device has been removed");
@@ -138,18 +148,20 @@ static int admit(struct mpmu *pmu, struct perf_event *event, const struct mpmu_s
 	user->event = event;
 	event->pmu_private = user;
 	why = check_group(pmu, event);
-	if (why) {
+	if (why)
+		ret = refuse(pmu, -EINVAL, why);
+	else
+		ret = pmu->nr_events ? 0 : pmu->first_open(pmu);
+	if (ret) {
 		free_user(pmu, user);
-		return refuse(pmu, -EINVAL, why);
+		return ret;
 	}
 
 	pmu->nr_events++;
-	pmu->was_opened = true;
-	mpmu_irq_unmask(pmu->irq_group);
+	list_add(&event->active_entry, &pmu->events);
 	event->cpu = pmu->cpu;
 	event->destroy = destroy;
-	/* A device that is tied to some CPUs may be out of the others' reach. */
-	if (!pmu->firmware.has_affinity)
+	if (pmu->read_in_package)
 		event->event_caps |= PERF_EV_CAP_READ_ACTIVE_PKG;
 	return 0;
 }
@@ -169,8 +181,29 @@ int mpmu_event_init(struct perf_event *event)
 	if (why)
 		return refuse(pmu, -EINVAL, why);
 
+	if (event->group_leader == event) {
+		down_read(&mpmu_move_lock);
+	} else if (!down_read_trylock(&mpmu_move_lock)) {
+		/* The move needs the leader's context mutex, which perf holds around this call. */
+		usleep_range(500, 1000);
+		return restart_syscall();
+	}
 	mutex_lock(&mpmu_open_lock);
 	ret = admit(pmu, event, &setting);
 	mutex_unlock(&mpmu_open_lock);
+	up_read(&mpmu_move_lock);
 	return ret;
+}
+
+/* True if an event has been given its CPU, but perf has yet to install it there. */
+bool mpmu_is_opening(struct mpmu *pmu)
+{
+	struct perf_event *event;
+	bool opening = false;
+
+	mutex_lock(&mpmu_open_lock);
+	list_for_each_entry(event, &pmu->events, active_entry)
+		opening |= !READ_ONCE(event->ctx);
+	mutex_unlock(&mpmu_open_lock);
+	return opening;
 }

@@ -2,8 +2,8 @@
 /*
  * The state of a PMU, and what the core's files offer each other.
  *
- * Lock order: mpmu_devices_lock, the CPU hotplug lock, perf's context mutex,
- * mpmu_open_lock, perf's context lock, mpmu.lock.
+ * Lock order: mpmu_devices_lock, the CPU hotplug lock, mpmu_move_lock, perf's
+ * context mutex, mpmu_open_lock, perf's context lock, mpmu.lock.
  */
 #ifndef MMIO_PMU_PERF_H
 #define MMIO_PMU_PERF_H
@@ -17,7 +17,6 @@
 #include "compat/compat.h"
 #include "table/table.h"
 
-#define MPMU_NAME_SIZE		80
 #define MPMU_BITMAP_REGS	(MPMU_MAX_COUNTERS / 32)
 
 /* Some counters, in the shape of a gate's or an overflow bitmap's registers */
@@ -96,27 +95,12 @@ enum mpmu_halt {
 	MPMU_GONE	= BIT(2),
 };
 
-/* What firmware says of a device, whichever way it says it */
-struct mpmu_firmware {
-	char *path;
-	struct fwnode_handle *properties;	/* valid only during probe */
-	char monitored[32];
-	cpumask_t cpus;
-	bool has_affinity;				/* @cpus is not all of them */
-	int node;
-	u32 implementer;
-	bool atomic64;
-	bool from_apmt;
-};
-
 struct mpmu {
 	struct pmu pmu;
 
 	/* Set at probe */
 	struct mpmu_desc desc;
 	struct mpmu_layout layout;
-	struct mpmu_firmware firmware;
-	void *storage;
 	void __iomem **pages[2];	/* each an array, by slice */
 	unsigned int nr_slices;
 	unsigned int nr_slots;		/* programmed, then fixed */
@@ -124,6 +108,11 @@ struct mpmu {
 	u64 poll_ns;
 	bool cautious;
 	bool interrupts;
+	bool read_in_package;		/* any CPU of the owner's package reaches the registers */
+
+	/* The device layer's. Called under mpmu_open_lock; they may sleep. */
+	int (*first_open)(struct mpmu *pmu);
+	void (*last_close)(struct mpmu *pmu, const struct perf_event *event);
 
 	/* Taken with interrupts off, and only through mpmu_lock() */
 	raw_spinlock_t lock;
@@ -144,32 +133,11 @@ struct mpmu {
 
 	/* Under mpmu_open_lock */
 	struct rb_root requests;
+	struct list_head events;	/* by perf_event.active_entry */
 	unsigned int nr_events;
-	int cpu;
-	bool was_opened;
-	bool parked;
 
-	/* Under mpmu_devices_lock */
-	struct list_head parked_node;
-	struct mpmu_irq_group *irq_group;
-	struct list_head irq_group_node;
-	struct mpmu_sysfs *sysfs;
-	char *device_name;
-	struct mpmu_name_prefix *prefix;
-	char name[MPMU_NAME_SIZE + sizeof("_4294967295")];
-	int number;
-	phys_addr_t address;
-};
-
-/* The PMUs that share an interrupt, and therefore a CPU; or one PMU that has none */
-struct mpmu_irq_group {
-	struct list_head node;
-	struct list_head pmus;
+	/* Under mpmu_move_lock */
 	int cpu;
-	int irq;
-	unsigned int spurious;
-	bool unmasked;
-	bool stuck;
 };
 
 static inline struct mpmu *to_mpmu(struct pmu *pmu)
@@ -250,12 +218,10 @@ void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason);
 
 /* open.c and schedule.c */
 extern struct mutex mpmu_open_lock;
-int mpmu_event_init(struct perf_event *event);
-int mpmu_init(struct mpmu *pmu);
-
-/* The device layer's */
+extern struct rw_semaphore mpmu_move_lock;
 extern bool mpmu_strict_groups;
-void mpmu_irq_unmask(struct mpmu_irq_group *group);
-void mpmu_reap_soon(void);
+int mpmu_event_init(struct perf_event *event);
+bool mpmu_is_opening(struct mpmu *pmu);
+int mpmu_init(struct mpmu *pmu);
 
 #endif /* MMIO_PMU_PERF_H */

@@ -206,6 +206,7 @@ int mpmu_init(struct mpmu *pmu)
 	raw_spin_lock_init(&pmu->lock);
 	INIT_LIST_HEAD(&pmu->arriving);
 	INIT_LIST_HEAD(&pmu->running);
+	INIT_LIST_HEAD(&pmu->events);
 	pmu->halted = MPMU_SUSPENDED;
 	mpmu_poll_init(pmu);
 	return mpmu_hw_init(pmu);

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Workarounds for bugs in the perf core. No other file writes perf's private
+ * state. Each is built only where a probe has found the structures as expected;
+ * on any other kernel a PMU that was ever opened stays in use for good, and so
+ * is never unregistered. Documentation/troubleshooting.rst describes the bugs.
+ */
+#include <linux/sched/clock.h>
+
+#include "perf-bugs.h"
+
+#if MPMU_HAVE_CPU_PMU_CONTEXT
+/* Linux 6.15, and some stable kernels, allocate each context and keep a reference to it. */
+#define IS_ALLOCATED(pmu)	(sizeof(*(pmu)->cpu_pmu_context) == sizeof(void *))
+
+static struct perf_cpu_pmu_context *context_of(struct pmu *pmu, int cpu)
+{
+	void *context = per_cpu_ptr((__force char __percpu *)pmu->cpu_pmu_context, cpu);
+
+	return IS_ALLOCATED(pmu) ? *(void **)context : context;
+}
+
+#define users_on(pmu, cpu) \
+	max(atomic_read(&context_of(pmu, cpu)->epc.refcount) - IS_ALLOCATED(pmu), 0)
+#elif MPMU_HAVE_PMU_CPU_CONTEXT
+#define context_of(pmu, cpu)	per_cpu_ptr((pmu)->pmu_cpu_context, cpu)
+#define users_on(pmu, cpu)	(refcount_read(&context_of(pmu, cpu)->ctx.refcount) - 1)
+#else
+#define users_on(pmu, cpu)	SZ_64K	/* more than the driver can account for */
+#endif
+
+/*
+ * The events in the contexts of @pmu. A software event that was ever grouped
+ * with one of ours is among them: perf goes on calling @pmu for it, but neither
+ * pins the module for it nor detaches it. A migration hides events from this count.
+ */
+unsigned int mpmu_perf_users(struct pmu *pmu)
+{
+	unsigned int users = 0;
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		users += users_on(pmu, cpu);
+	return users;
+}
+
+/*
+ * perf frees its rotation timer without stopping it. The timer outlasts the last
+ * event, and one that is enabled during the removal would start it again; but
+ * perf leaves alone a timer that it believes to be active.
+ */
+void mpmu_end_rotation(struct pmu *pmu)
+{
+#if MPMU_HAVE_CPU_PMU_CONTEXT || MPMU_HAVE_PMU_CPU_CONTEXT
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		typeof(context_of(pmu, cpu)) context = context_of(pmu, cpu);
+		bool ended;
+
+		do {
+			hrtimer_cancel(&context->hrtimer);
+			raw_spin_lock_irq(&context->hrtimer_lock);
+			context->hrtimer_active = 1;
+			ended = !hrtimer_active(&context->hrtimer);
+			raw_spin_unlock_irq(&context->hrtimer_lock);
+		} while (!ended);
+	}
+#endif
+}
+
+/*
+ * Migration makes a software leader forget that its group has hardware members.
+ * For the next one, Linux 6.1 would move the group to the context that it is in
+ * already, and deadlock on that context's mutex. The caller holds it.
+ */
+void mpmu_mend_leader(struct perf_event *leader, struct pmu *pmu)
+{
+#if MPMU_HAVE_PMU_CPU_CONTEXT
+	if (leader->ctx->pmu == pmu)
+		leader->group_caps &= ~PERF_EV_CAP_SOFTWARE;
+#endif
+}
+
+/*
+ * perf_pmu_unregister() waits for RCU, and then detaches @event. Until then, a
+ * software event could join its group, and would be left behind; but perf admits
+ * none whose clock differs. BPF could be reading it from another CPU, which the
+ * detaching does not wait for. The caller holds the context's mutex.
+ */
+void mpmu_prepare_detach(struct perf_event *event)
+{
+#if MPMU_HAVE_CPU_PMU_CONTEXT
+	event->clock = sched_clock;
+	event->event_caps &= ~PERF_EV_CAP_READ_ACTIVE_PKG;
+	event->group_caps &= ~PERF_EV_CAP_READ_ACTIVE_PKG;
+#endif
+}
