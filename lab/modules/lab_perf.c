@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Stands in for other users of the perf core: throttling, which stops and starts
- * counting events only on new kernels, and a foreign driver that holds a PMU name.
+ * counting events only on new kernels, a foreign driver that holds a PMU name, and
+ * a busy machine, on which an open or a migration stalls.
  */
+#include <linux/delay.h>
 #include <linux/file.h>
 #include <linux/perf_event.h>
 #include <linux/smp.h>
@@ -61,10 +63,8 @@ static void start_event(void *data)
 	event->pmu->start(event, 0);
 }
 
-/* As throttling does: on the event's CPU, interrupts off, outside pmu_disable(). */
-static int with_event(const char *descriptor, smp_call_func_t call)
+static int with_event(const char *descriptor, int (*action)(struct perf_event *event))
 {
-	struct perf_event *event;
 	struct file *file;
 	unsigned int fd;
 	int err;
@@ -77,26 +77,94 @@ static int with_event(const char *descriptor, smp_call_func_t call)
 	if (!file)
 		return -EBADF;
 
-	event = file->private_data;
 	if (strcmp(file->f_path.dentry->d_name.name, "[perf_event]"))
 		err = -EBADF;
-	else if (event->state != PERF_EVENT_STATE_ACTIVE)
-		err = -EINVAL;
 	else
-		err = smp_call_function_single(event->oncpu, call, event, true);
+		err = action(file->private_data);
 
 	fput(file);
 	return err;
 }
 
+/* As throttling does: on the event's CPU, interrupts off, outside pmu_disable(). */
+static int call_on_owner(struct perf_event *event, smp_call_func_t call)
+{
+	if (event->state != PERF_EVENT_STATE_ACTIVE)
+		return -EINVAL;
+
+	return smp_call_function_single(event->oncpu, call, event, true);
+}
+
+static int throttle(struct perf_event *event)
+{
+	return call_on_owner(event, stop_event);
+}
+
+static int unthrottle(struct perf_event *event)
+{
+	return call_on_owner(event, start_event);
+}
+
 static int stop_command(const char *descriptor)
 {
-	return with_event(descriptor, stop_event);
+	return with_event(descriptor, throttle);
 }
 
 static int start_command(const char *descriptor)
 {
-	return with_event(descriptor, start_event);
+	return with_event(descriptor, unthrottle);
+}
+
+/* A stall lasts until the test clears this. */
+static bool stalled;
+module_param(stalled, bool, 0644);
+
+static void stall(void)
+{
+	WRITE_ONCE(stalled, true);
+	while (READ_ONCE(stalled))
+		msleep(20);
+}
+
+static int (*real_event_init)(struct perf_event *event);
+
+static int stalling_event_init(struct perf_event *event)
+{
+	int err;
+
+	event->pmu->event_init = real_event_init;
+	err = real_event_init(event);
+	stall();
+	return err;
+}
+
+static int stall_next_open(struct perf_event *event)
+{
+	real_event_init = event->pmu->event_init;
+	event->pmu->event_init = stalling_event_init;
+	return 0;
+}
+
+/* The next open on the event's PMU stalls once the driver has chosen its CPU. */
+static int stall_open_command(const char *descriptor)
+{
+	return with_event(descriptor, stall_next_open);
+}
+
+static int hold_context(struct perf_event *event)
+{
+	struct perf_event_context *context = event->ctx;
+
+	mutex_lock(&context->mutex);
+	stall();
+	mutex_unlock(&context->mutex);
+	return 0;
+}
+
+/* Keep the event from migrating. */
+static int stall_move_command(const char *descriptor)
+{
+	return with_event(descriptor, hold_context);
 }
 
 static struct lab_command commands[] = {
@@ -104,6 +172,8 @@ static struct lab_command commands[] = {
 	{ "release_name", release_name_command },
 	{ "stop", stop_command },
 	{ "start", start_command },
+	{ "stall_open", stall_open_command },
+	{ "stall_move", stall_move_command },
 	{ }
 };
 
@@ -113,5 +183,5 @@ static int __init lab_perf_init(void)
 }
 module_init(lab_perf_init);
 
-MODULE_DESCRIPTION("Throttles events and takes PMU names for tests");
+MODULE_DESCRIPTION("Throttles and stalls events, and takes PMU names for tests");
 MODULE_LICENSE("GPL");

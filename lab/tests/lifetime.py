@@ -108,6 +108,8 @@ def jobs(tier: Tier) -> Iterator[Job]:
         yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest, long))
         if kernel == "6.12" or (tier == "full" and firmware == "acpi"):
             yield Check(f"kexec-{kernel}-{firmware}", functools.partial(_kexec, guest))
+    yield Boot("isolated", Guest("6.12", "dt", "lifetime", append=f"{_QUICK_RCU} isolcpus=2-3",
+                                 qemu_args=_IN_TURN, steps=[Ktap("lifetime 'isolation outranks'")]))
     yield Check("odd-tables-debug", _odd_tables)
     if tier == "full":
         yield Boot("families", Guest("6.12", "acpi", "families", append=_QUICK_RCU,

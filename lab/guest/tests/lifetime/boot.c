@@ -27,6 +27,22 @@ static void one_cpu(void)
 	check_all_count();
 }
 
+/* CPUs 2 and 3, which are all of node 1, are isolated. */
+static void isolated_node(void)
+{
+	struct meter *meter = meter_open(board_device(FREE_RUNNING));
+	const char *name = meter->dev->name;
+
+	CHECK_EQ(pmu_owner(name), 0);
+	CHECK_EQ(pmu_owner(board_device(EDGE)->name), 0);
+	CHECK_EQ(pmu_owner(board_device(TIED_TO_SOCKET)->name), 2);
+
+	board_unplug(0);
+	CHECK_EQ(pmu_owner(name), 1);
+	meter_inject(meter, 100);
+	meter_check(meter);
+}
+
 /* The next kernel has been loaded already. */
 static void kexec_while_counting(void)
 {
@@ -58,6 +74,7 @@ static void after_kexec(void)
 
 const struct ktap_case boot_cases[] = {
 	{ "boot: K15 with maxcpus=1, and as the other CPUs come up", one_cpu, NULL },
+	{ "boot: K15 isolation outranks the NUMA node", isolated_node, NULL },
 	{ "boot: K9 kexec while counting", kexec_while_counting, NULL },
 	{ "boot: K9 after kexec", after_kexec, NULL },
 	{ }

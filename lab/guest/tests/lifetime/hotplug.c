@@ -172,7 +172,27 @@ static void groups_move_whole(void)
 	CHECK_EQ(event_count(member), 110);
 }
 
-/* An open can land on the CPU that has just lost the PMU. */
+/* Returns the CPUs that touch the device when @reader reads an event. */
+static uint64_t cpus_that_read(const struct device *dev, int reader)
+{
+	struct meter *meter = meter_open(dev);
+
+	meter_inject(meter, 100);
+	cpu_run_on(reader);
+	watch_start(dev);
+	meter_check(meter);
+	return model_stats(dev->model).cpus;
+}
+
+static void read_needs_no_ipi(void)
+{
+	struct device *socket = board_device(TIED_TO_SOCKET);
+	int other = pmu_owner(socket->name) == 2 ? 3 : 2;
+
+	CHECK_EQ(cpus_that_read(socket, other), CPU_BIT(other));
+	CHECK_EQ(cpus_that_read(board_device(TIED_TO_CPU), 0), CPU_BIT(1));
+}
+
 static void open_during_hotplug(void)
 {
 	board_start_flapping();
@@ -206,6 +226,8 @@ const struct ktap_case hotplug_cases[] = {
 	{ "K15 a busy PMU is not moved for locality", busy_pmu_stays_away, NULL },
 	{ "K15 a tied PMU waits for its CPUs", tied_pmu_loses_power, NULL },
 	{ "K15 an event is closed while its PMU has no power", close_without_power, NULL },
+	{ "K15 a PMU that is tied to a whole package is read from all of it", read_needs_no_ipi,
+	  NULL },
 	{ "K15 groups move whole", groups_move_whole, NULL },
 	{ "K15 a software leader takes a member after a move", moved_software_group_grows, NULL },
 	{ "K15 events are opened while CPUs go up and down", open_during_hotplug, NULL },

@@ -102,7 +102,7 @@ void await_pmu(struct device *dev);
 void system_suspend(bool wake_dirty);
 
 extern const struct ktap_case boot_cases[], dirty_cases[], external_cases[], hotplug_cases[],
-	interrupt_cases[], probe_cases[], reentry_cases[], reload_cases[], removal_cases[],
-	suspend_cases[], throttle_cases[];
+	interrupt_cases[], leftover_cases[], moving_cases[], probe_cases[], reentry_cases[],
+	reload_cases[], removal_cases[], suspend_cases[], throttle_cases[];
 
 #endif

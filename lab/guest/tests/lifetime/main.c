@@ -8,8 +8,9 @@ int main(int argc, char **argv)
 		external_cases,
 		/* Before any removal changes the order of the devices, and so their names. */
 		reload_cases,
-		boot_cases, dirty_cases, hotplug_cases, interrupt_cases, suspend_cases,
-		throttle_cases, reentry_cases, removal_cases, probe_cases,
+		boot_cases, dirty_cases, hotplug_cases, moving_cases, interrupt_cases,
+		suspend_cases, throttle_cases, reentry_cases, removal_cases, leftover_cases,
+		probe_cases,
 	};
 	struct ktap_case *cases = NULL;
 	unsigned int count = 0;
