@@ -7,12 +7,12 @@ import sys
 from pathlib import Path
 
 from lab.generate import files as generated
-from lab.harness import (cache, checkout, demo, kernels, manual, modules, programs, qemu, suite,
-                         trixie)
-from lab.harness.guest import Guest, Shell, boot, interact, log_file, prepare
+from lab.harness import (cache, checkout, demo, kernels, manual, modules, programs, qemu, runner,
+                         suite, trixie)
+from lab.harness.guest import Guest, Shell, boot, interact, log_file
 from lab.harness.install import tool
 from lab.harness.process import CPUS, LabError, say
-from lab.quality import coverage, mutations
+from lab.quality import coverage, mutations, whole_run
 from lab.tests import lint
 
 
@@ -55,11 +55,13 @@ def _test(args: argparse.Namespace) -> int:
         print("\n".join(job.name for job in jobs))
         return 0
     if not args.pattern:
-        # Guests that had to share the host with the long builds would run against their time-outs.
-        names = dict.fromkeys(name for name, _ in suite.matrix(tier))
-        prepare(names, trixie.root)
-        say(f"kernels: {', '.join(kernels.get(name).release for name in names)}")
-    return suite.execute(jobs, args.verbose, args.jobs or (1 if args.pattern else CPUS))
+        return whole_run.execute(tier, args.verbose, args.jobs or CPUS)
+    return runner.execute(jobs, args.verbose, args.jobs or 1)
+
+
+def _check(args: argparse.Namespace) -> int:
+    """lint what has changed, build with W=1, and run the main tests on one kernel"""
+    return runner.execute(suite.discover("check"), args.verbose, args.jobs or CPUS)
 
 
 def _demo(_: argparse.Namespace) -> int:
@@ -83,13 +85,13 @@ def _docs(_: argparse.Namespace) -> int:
 def _lint(args: argparse.Namespace) -> int:
     """check the style of some files, or of all and build with W=1 and sparse"""
     if not args.file:
-        return suite.execute(suite.discover("test", ["lint/*"]))
+        return runner.execute(suite.discover("test", ["lint/*"]))
     wanted = [Path(name).resolve(strict=True) for name in args.file]
     jobs = lint.style_jobs([path for path in checkout.files()
                             if any(map(path.is_relative_to, wanted))])
     if not jobs:
         raise LabError(f"no C, shell or Python file of the project is in {' '.join(args.file)}")
-    return suite.execute(jobs, parallel=1)
+    return runner.execute(jobs, parallel=1)
 
 
 def _coverage(args: argparse.Namespace) -> int:
@@ -140,14 +142,14 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="lab/run", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     sub = {}
-    for action in (_demo, _test, _boot, _lint, _generate, _docs, _coverage, _mutations,
+    for action in (_demo, _check, _test, _boot, _lint, _generate, _docs, _coverage, _mutations,
                    _modules, _qemu, _programs, _trixie):
         sub[action] = commands.add_parser(action.__name__[1:], help=action.__doc__,
                                           description=action.__doc__)
         sub[action].set_defaults(action=action)
     for action in (_boot, _modules):
         sub[action].add_argument("-k", "--kernel", default=Guest.kernel, choices=kernels.NAMES)
-    for action in (_boot, _test):
+    for action in (_boot, _check, _test):
         sub[action].add_argument("-v", "--verbose", action="store_true", help="show the console")
 
     add = sub[_boot].add_argument
@@ -173,10 +175,10 @@ def _parser() -> argparse.ArgumentParser:
     add = sub[_test].add_argument
     add("--full", action="store_true", help="the whole kernel matrix")
     add("-l", "--list", action="store_true", help="only name the jobs")
+    for action in (_check, _test, _coverage, _mutations):
+        sub[action].add_argument("-j", "--jobs", type=int, help="jobs at a time")
     for action in (_test, _coverage, _mutations):
-        add = sub[action].add_argument
-        add("-j", "--jobs", type=int, help="jobs at a time")
-        add("pattern", nargs="*", help="part of a name; for a job also a glob")
+        sub[action].add_argument("pattern", nargs="*", help="part of a name; for a job also a glob")
 
     sub[_lint].add_argument("file", nargs="*", help="a file or a directory")
     sub[_qemu].add_argument("--source", action="store_true", help="print the pristine source")

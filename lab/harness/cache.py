@@ -8,11 +8,17 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import IO
 
+from lab.harness import slots
 from lab.harness.paths import CACHE, TOP
 
 Input = str | bytes | Path
+
+# Whether this thread holds a lock
+_locked = ContextVar("locked", default=False)
 
 
 def files_under(directory: Path) -> list[Path]:
@@ -37,13 +43,30 @@ def digest(inputs: Iterable[Input]) -> str:
     return state.hexdigest()[:16]
 
 
+def _try_lock(file: IO[str]) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
 @contextmanager
 def lock(name: str) -> Iterator[None]:
     """Exclude other threads and processes. The lock dies with its holder."""
     (CACHE / "locks").mkdir(parents=True, exist_ok=True)
     with open(CACHE / "locks" / name, "w") as file:
+        while not _locked.get() and not _try_lock(file):
+            with slots.lent():
+                fcntl.flock(file, fcntl.LOCK_EX)
+                fcntl.flock(file, fcntl.LOCK_UN)
         fcntl.flock(file, fcntl.LOCK_EX)
-        yield
+        outer = _locked.get()
+        _locked.set(True)
+        try:
+            yield
+        finally:
+            _locked.set(outer)
 
 
 @contextmanager
@@ -53,26 +76,24 @@ def one_of(name: str, count: int) -> Iterator[None]:
     while True:
         for number in range(count):
             with open(CACHE / "locks" / f"{name}-{number}", "w") as file:
-                try:
-                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    continue
-                yield
-                return
+                if _try_lock(file):
+                    yield
+                    return
         time.sleep(1)
 
 
 def step(name: str, inputs: Iterable[Input], build: Callable[[Path], object],
-         resume: bool = False) -> Path:
+         resume: bool = False, shared: str = "") -> Path:
     """Return the directory that `build` filled for these inputs, calling it if there is none.
 
     What an interrupted build left is thrown away, unless `resume` says that `build` copes with it.
+    `shared` names the lock of a tree in which builds for other inputs work too.
     """
     key = digest(inputs)
     out = CACHE / name / key
     done = out.with_suffix(".done")
     if not (done.exists() and out.exists()):
-        with lock(f"{name}-{key}"):
+        with lock(shared or f"{name}-{key}"):
             if not (done.exists() and out.exists()):
                 done.unlink(missing_ok=True)
                 if out.exists() and not resume:

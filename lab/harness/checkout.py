@@ -19,6 +19,24 @@ def files() -> list[Path]:
     return [TOP / name for name in names.split("\0") if (TOP / name).is_file()]
 
 
+def changed() -> list[Path]:
+    """Return the files that differ from where this branch left its upstream or main, committed or
+    not. Without a repository to say, that is all of them."""
+    everything = files()
+
+    def git(*args: str) -> str:
+        done = run(["git", *args], TOP, check=False)
+        return "" if done.returncode else done.stdout
+
+    bases = (git("merge-base", "HEAD", other).strip() for other in ("@{upstream}", "main", "HEAD"))
+    base = next(filter(None, bases), "")
+    if not base or not (TOP / ".git").exists():
+        return everything
+    same = (set(git("ls-tree", "-rz", "--name-only", base).split("\0")) -
+            set(run(["git", "diff", "-z", "--name-only", base], TOP).stdout.split("\0")))
+    return [path for path in everything if str(path.relative_to(TOP)) not in same]
+
+
 def copy(to: Path) -> None:
     for path in files():
         target = to / path.relative_to(TOP)

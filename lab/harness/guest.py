@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from lab.harness import boards, cache, console, initramfs, kernels, qemu
-from lab.harness.process import CPUS, LabError
+from lab.harness.process import CPUS, LabError, wait
 from lab.harness.spec import Guest, Ktap, Run, Shell
 
 __all__ = ["Guest", "Ktap", "Run", "Shell", "boot", "interact", "log_file", "prepare"]
@@ -79,8 +79,8 @@ def _boot(guest: Guest) -> Run:
             # With too little of a host CPU, the debug kernel does nothing but its timer ticks.
             is_debug = guest.kernel in kernels.DEBUG
             with cache.one_of("debug-guest", CPUS) if is_debug else nullcontext():
-                status = subprocess.run(argv, stdin=subprocess.DEVNULL, stdout=serial,
-                                        stderr=errors, timeout=guest.timeout).returncode
+                status = wait(subprocess.Popen(argv, stdin=subprocess.DEVNULL, stdout=serial,
+                                               stderr=errors), guest.timeout)
             trouble = f"QEMU ended with status {status}" if status else ""
         except subprocess.TimeoutExpired:
             trouble = f"timed out after {guest.timeout:.0f} s"

@@ -72,13 +72,26 @@ def resembles(output: str, shown: str) -> bool:
     return True
 
 
+def _included(page: Path) -> Iterator[Path]:
+    for kind, name in re.findall(r"^ *\.\. (\w*include|kernel-doc|graphviz):: *(\S+)",
+                                 page.read_text(), re.M):
+        yield (TOP if kind == "kernel-doc" else page.parent) / name
+
+
 def html() -> Path:
     """Build the manual. A warning is an error."""
-    debian.install("python3-sphinx", "graphviz", "perl")
+    def build(out: Path) -> None:
+        debian.install("python3-sphinx", "graphviz", "perl")
+        done = run(["/usr/bin/python3", "-B", "-m", "sphinx", "-q", "-W", "--keep-going", SOURCE,
+                    out], env={"KERNEL_SOURCE": str(kernels.source("6.12"))}, check=False)
+        # kernel-doc's own warnings do not pass through Sphinx.
+        if done.returncode or done.stdout:
+            raise LabError(f"the manual does not build cleanly:\n{done.stdout}")
+
+    included = [path for page in pages() for path in _included(page) if path.exists()]
+    built = cache.step("manual", [SOURCE, *included], build)
+    # A browser's address stays the same from one build to the next.
     with cache.workdir("manual") as out:
-        done = run(["/usr/bin/python3", "-B", "-m", "sphinx", "-q", "-E", "-W", "--keep-going",
-                    SOURCE, out], env={"KERNEL_SOURCE": str(kernels.source("6.12"))}, check=False)
-    # kernel-doc's own warnings do not pass through Sphinx.
-    if done.returncode or done.stdout:
-        raise LabError(f"the manual does not build cleanly:\n{done.stdout}")
-    return out / "index.html"
+        (out / "html").unlink(missing_ok=True)
+        (out / "html").symlink_to(built)
+    return out / "html/index.html"

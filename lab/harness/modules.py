@@ -12,6 +12,8 @@ from lab.harness.paths import CACHE, LAB, TOP
 from lab.harness.process import LabError, say
 
 TEST_MODULES = LAB / "modules"
+SPARSE = "C=2"
+_WARNINGS = "W=1"
 _DRIVER_DIRECTORIES = ("framework", "vendors", "acpi", "kunit")
 # What modpost says where the kernel is configured but not built.
 _UNLINKED = re.compile(r"^(WARNING: Module.symvers is missing.*(\n {9}.*)*"
@@ -47,25 +49,46 @@ def _mirror(sources: Mapping[str, bytes], tree: Path) -> None:
 
 def tree(kernel: Kernel, make_args: Sequence[str] = (), name: str = "driver") -> Path:
     """Return where the compiler runs: the path that gcov data and warnings name."""
-    return CACHE / "module-trees" / f"{name}-{cache.digest([str(kernel.build), *make_args])}"
+    flags = [arg for arg in make_args if arg != SPARSE]  # sparse leaves the objects as they are
+    return CACHE / "module-trees" / f"{name}-{cache.digest([str(kernel.build), *flags])}"
+
+
+def _make(kernel: Kernel, work: Path, sources: Mapping[str, bytes], args: Sequence[str]) -> str:
+    """Build incrementally, and return all that the tools have to say about any of the sources."""
+    # make would not repeat a warning about a file that has not changed.
+    silent = work / "silent"
+    if work.exists() and not silent.exists():
+        shutil.rmtree(work)
+    for stale in work.rglob("*.ko"):
+        stale.unlink()
+    silent.unlink(missing_ok=True)
+    _mirror(sources, work)
+    is_linked = (kernel.build / "Module.symvers").exists()
+    log = kernel.make([f"M={work}", _WARNINGS, *args,
+                       *([] if is_linked else ["KBUILD_MODPOST_WARN=1"]), "modules"]).stdout
+    if not any(work.rglob("*.ko")):
+        raise LabError(f"no module was built for Linux {kernel.release}")
+    log = log if is_linked else _UNLINKED.sub("", log)
+    if not log:
+        silent.touch()
+    return log.replace(f"{work}/", "")
 
 
 def build_sources(kernel: Kernel, name: str, sources: Mapping[str, bytes],
                   args: Sequence[str] = ()) -> Path:
-    def compile_into(out: Path) -> None:
-        work = tree(kernel, args, name)
-        with cache.lock(work.name):
-            say(f"building modules ({name}) for Linux {kernel.release}")
-            _mirror(sources, work)
-            for stale in work.rglob("*.ko"):
-                stale.unlink()
-            kernel.make([f"M={work}", *args, "modules"])
-            for product in (*work.rglob("*.ko"), work / "Module.symvers"):
-                shutil.copy(product, out)
-            for notes in work.rglob("*.gcno"):
-                cache.update(out / notes.relative_to(work), notes.read_bytes())
+    """Every build has W=1 and keeps its log, so that lint and the guests share the objects."""
+    work = tree(kernel, args, name)
 
-    return cache.step("modules", _inputs(kernel, sources, args), compile_into)
+    def compile_into(out: Path) -> None:
+        say(f"building modules ({name}) for Linux {kernel.release}")
+        (out / "log").write_text(_make(kernel, work, sources, args))
+        for product in (*work.rglob("*.ko"), work / "Module.symvers"):
+            shutil.copy(product, out)
+        for notes in work.rglob("*.gcno"):
+            cache.update(out / notes.relative_to(work), notes.read_bytes())
+
+    return cache.step("modules", [name, *_inputs(kernel, sources, [_WARNINGS, *args])],
+                      compile_into, shared=work.name)
 
 
 def build(kernel: Kernel, make_args: Sequence[str] = ()) -> Path:
@@ -102,23 +125,5 @@ def build_alone(kernel: Kernel, source_dir: Path) -> Path:
 def diagnostics(kernel: Kernel, name: str, sources: Mapping[str, bytes],
                 make_args: Sequence[str]) -> str:
     """Build modules, and return all that the tools had to say about them."""
-    def compile_into(out: Path) -> None:
-        work = tree(kernel, make_args, f"{name}-diagnostics")
-        silent = work / "silent"
-        with cache.lock(work.name):
-            # make would not repeat a warning about a file that has not changed.
-            if work.exists() and not silent.exists():
-                shutil.rmtree(work)
-            silent.unlink(missing_ok=True)
-            _mirror(sources, work)
-            log = kernel.make([f"M={work}", *make_args, "KBUILD_MODPOST_WARN=1", "modules"]).stdout
-            if not any(work.rglob("*.ko")):
-                raise LabError(f"no module was built for Linux {kernel.release}")
-            if not (kernel.build / "Module.symvers").exists():
-                log = _UNLINKED.sub("", log)
-            (out / "log").write_text(log.replace(f"{work}/", ""))
-            if not log:
-                silent.touch()
-
-    out = cache.step("diagnostics", _inputs(kernel, sources, make_args), compile_into)
-    return (out / "log").read_text()
+    args = [arg for arg in make_args if arg != _WARNINGS]
+    return (build_sources(kernel, name, sources, args) / "log").read_text()

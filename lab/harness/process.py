@@ -1,14 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
 """Running host commands and telling the user what is going on."""
 
+import io
 import os
 import shlex
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 Argv = Sequence[str | Path]
@@ -19,6 +22,9 @@ _TAIL_LINES = 60
 _TAIL_COLUMNS = 500
 # The lab runs under make, whose variables and job server are not meant for the builds below it.
 _MAKE_STATE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES")
+
+# The CPU time of each command that the current job has run
+cpu_seconds: ContextVar[list[float]] = ContextVar("cpu_seconds")
 
 
 class LabError(Exception):
@@ -52,6 +58,23 @@ def progress(activity: str) -> Iterator[None]:
         finished.set()
 
 
+def wait(child: subprocess.Popen[bytes], timeout: float | None = None) -> int:
+    """Like Popen.wait(), but book the child's CPU time, and leave no child behind."""
+    deadline = time.monotonic() + (timeout or 0)
+    try:
+        while not (ended := os.wait4(child.pid, os.WNOHANG if timeout else 0))[0]:
+            if time.monotonic() > deadline:
+                raise subprocess.TimeoutExpired(child.args, timeout or 0)
+            time.sleep(0.05)
+    except BaseException:
+        child.kill()
+        child.wait()
+        raise
+    cpu_seconds.get([]).append(ended[2].ru_utime + ended[2].ru_stime)
+    child.returncode = os.waitstatus_to_exitcode(ended[1])
+    return child.returncode
+
+
 def run(argv: Argv, cwd: Path | None = None, env: Mapping[str, str] | None = None,
         input: str | None = None, check: bool = True) -> subprocess.CompletedProcess[str]:
     """Run a command with stderr merged into stdout. `env` adds to the environment."""
@@ -59,12 +82,18 @@ def run(argv: Argv, cwd: Path | None = None, env: Mapping[str, str] | None = Non
     environment = {name: value for name, value in os.environ.items() if name not in _MAKE_STATE}
     environment["PATH"] = f"{environment.get('PATH', os.defpath)}:/usr/sbin:/sbin"
     environment["LC_ALL"] = "C.UTF-8"
-    try:
-        done = subprocess.run(words, cwd=cwd, env={**environment, **(env or {})},
-                              input=input or "", stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                              text=True, errors="replace")
-    except OSError as error:
-        raise LabError(f"cannot run {words[0]}: {error}") from error
+    with tempfile.TemporaryFile() as stdin:
+        stdin.write((input or "").encode())
+        stdin.seek(0)
+        try:
+            child = subprocess.Popen(words, cwd=cwd, env={**environment, **(env or {})},
+                                     stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        except OSError as error:
+            raise LabError(f"cannot run {words[0]}: {error}") from error
+    assert child.stdout
+    with child, io.TextIOWrapper(child.stdout, errors="replace") as output:
+        printed = output.read()
+        done = subprocess.CompletedProcess(words, wait(child), printed)
     if check and done.returncode:
         raise LabError(f"{shlex.join(words)} failed with status {done.returncode}:\n"
                        f"{tail(done.stdout)}")

@@ -11,6 +11,7 @@ class Result:
     name: str
     ok: bool
     detail: str = ""  # shown on failure
+    case: str = ""  # the test of which it is one instance, if the end of its name does not say
 
 
 @dataclass(frozen=True)

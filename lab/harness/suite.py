@@ -1,30 +1,30 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Jobs, and running them. Each lab/tests/<topic>.py has a function jobs(tier) that gives some."""
+"""Jobs, and finding them.
+
+Each lab/tests/<topic>.py has a function jobs(tier). It may also have check_jobs(), its share of
+`make check`, and ONLY_IN_FULL, parts of the names of guest cases that `make test` leaves out.
+"""
 
 import dataclasses
 import fnmatch
 import functools
 import importlib
 import itertools
-import re
-import textwrap
-import time
 import traceback
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Literal
 
-from lab.harness import cache, kernels
-from lab.harness.guest import boot, log_file
+from lab.harness import kernels
+from lab.harness.guest import boot
 from lab.harness.paths import LAB
-from lab.harness.process import CPUS, LabError
+from lab.harness.process import LabError
 from lab.harness.spec import Guest, Result, Run
 
-__all__ = ["Boot", "Check", "Job", "Result", "Tier", "discover", "execute", "matrix", "outcome"]
+__all__ = ["Boot", "Check", "Job", "Result", "Tier", "discover", "matrix", "outcome"]
 
 Tier = Literal["test", "full"]
-_FAILURES_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -71,15 +71,28 @@ def _failure(name: str, error: Exception) -> list[Result]:
     return [Result(name, False, detail)]
 
 
-def discover(tier: Tier, patterns: Sequence[str] = ()) -> list[Job]:
+def _names() -> list[str]:
+    return sorted(path.stem for path in (LAB / "tests").glob("[!_]*.py"))
+
+
+def _load(name: str) -> ModuleType:
+    return importlib.import_module(f"lab.tests.{name}")
+
+
+def only_in_full() -> list[str]:
+    return [part for name in _names() for part in getattr(_load(name), "ONLY_IN_FULL", ())]
+
+
+def discover(tier: Tier | Literal["check"], patterns: Sequence[str] = ()) -> list[Job]:
     """Return the jobs whose name, <suite>/<job>, contains or matches any of the patterns."""
     jobs: list[Job] = []
-    for path in sorted((LAB / "tests").glob("[!_]*.py")):
+    for name in _names():
         try:
-            found = list(importlib.import_module(f"lab.tests.{path.stem}").jobs(tier))
+            found = list(getattr(_load(name), "check_jobs", list)() if tier == "check" else
+                         _load(name).jobs(tier))
         except Exception as error:
             found = [Check("", functools.partial(_failure, "the suite loads", error))]
-        jobs += [dataclasses.replace(job, name=f"{path.stem}/{job.name}") for job in found]
+        jobs += [dataclasses.replace(job, name=f"{name}/{job.name}") for job in found]
     return [job for job in jobs if not patterns or
             any(pattern in job.name or fnmatch.fnmatch(job.name, pattern)
                 or (job.name.endswith("/") and pattern.startswith(job.name))
@@ -95,40 +108,3 @@ def outcome(job: Job) -> list[Result]:
     except Exception as error:
         results += _failure("the job runs", error)
     return results or [Result("the job has results", False)]
-
-
-def _perform(job: Job, verbose: bool) -> list[Result]:
-    log = cache.private("logs") / (re.sub(r"[^\w.+-]", "_", job.name) + ".log")
-    log.unlink(missing_ok=True)
-    log_file.set(log)
-    start = time.monotonic()
-    results = outcome(job)
-    failed = [result for result in results if not result.ok]
-    lines = [log.read_text(errors="replace")] if verbose and log.exists() else []
-    lines.append(f"{'FAIL' if failed else 'ok  '} {job.name}: {len(results) - len(failed)} of "
-                 f"{len(results)} in {time.monotonic() - start:.0f} s")
-    for number, result in enumerate(failed):
-        lines.append(f"  not ok: {result.name}")
-        if result.detail and number < _FAILURES_SHOWN:
-            lines.append(textwrap.indent(result.detail.rstrip(), " " * 6))
-    if failed and log.exists():
-        lines.append(f"  console: {log}")
-    print("\n".join(lines) + "\n", end="", flush=True)
-    return results
-
-
-def execute(jobs: Iterable[Job], verbose: bool = False, parallel: int = CPUS) -> int:
-    """Run the jobs, print the summary, and return an exit status."""
-    jobs = list(jobs)
-    pool = ThreadPoolExecutor(parallel)
-    try:
-        outcomes = list(pool.map(lambda job: _perform(job, verbose), jobs))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    broken = [job.name for job, results in zip(jobs, outcomes)
-              if not all(result.ok for result in results)]
-    if broken:
-        print(f"failed jobs: {' '.join(broken)}")
-    verdicts = [result.ok for results in outcomes for result in results]
-    print(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
-    return 0 if verdicts and all(verdicts) else 1

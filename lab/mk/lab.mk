@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # The lab's main targets; see Documentation/testing.rst.
 
-.PHONY: demo shell test test-full lint generate htmldocs coverage mutations
+.PHONY: demo shell check test test-full lint generate htmldocs coverage mutations
 
-demo test generate coverage mutations: | /usr/bin/python3
+demo check test generate coverage mutations: | /usr/bin/python3
 	@lab/run $@
 
 lint: | /usr/bin/python3

@@ -7,7 +7,7 @@ from lab.harness import debian, kernels, modules
 from lab.harness.spec import Result
 
 WARNINGS = ("W=1",)
-SPARSE = (*WARNINGS, "C=1")
+SPARSE = (*WARNINGS, modules.SPARSE)
 _FLAWED = {
     "Kbuild": b"obj-m := flawed.o\n",
     "flawed.c": b"""#include <linux/module.h>

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from lab.harness import cache, debian, guest, kernels, modules, process, suite
+from lab.harness import cache, debian, guest, kernels, modules, process, runner, suite
 from lab.harness.process import LabError
 from lab.harness.spec import Guest, Run, Shell
 
@@ -71,9 +71,10 @@ def _row(name: str, verdicts: list[bool]) -> str:
 def report(patterns: list[str], parallel: int) -> int:
     lines: Lines = defaultdict(dict)
     guest.wrappers.append(lambda boot, plain: _measure(lines, boot, plain))
-    status = suite.execute((job for job in suite.discover("test", patterns) if
-                            (job.guest.kernel == "debug" if isinstance(job, suite.Boot) else
-                             "debug" in job.name or "kunit" in job.name)), parallel=parallel)
+    jobs = [job for job in suite.discover("test", patterns) if
+            (job.guest.kernel == "debug" if isinstance(job, suite.Boot) else
+             "debug" in job.name or "kunit" in job.name)]
+    status = runner.execute(jobs, parallel=parallel)
     if not lines:
         raise LabError("no job ran the drivers on the debug kernel")
     print(f"\n{'':32}{'lines run':>13}{'':10}not run")

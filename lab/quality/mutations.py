@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 
-from lab.harness import cache, guest, kernels, modules, suite
+from lab.harness import cache, guest, kernels, modules, runner, suite
 from lab.harness.paths import LAB, TOP
 from lab.harness.process import LabError
 from lab.harness.spec import Guest, Ktap, Run
@@ -46,7 +46,7 @@ def listed() -> list[Mutation]:
 def _mutate(boot: Callable[[Guest], Run], plain: Guest) -> Run:
     if not (mutation := _current.get()):
         return boot(plain)
-    built = modules.build_sources(kernels.get(plain.kernel), "mutant", mutation.sources())
+    built = modules.build_sources(kernels.get(plain.kernel), "driver", mutation.sources())
     return boot(dataclasses.replace(plain, modules=[*plain.modules, *built.glob("*.ko")]))
 
 
@@ -68,7 +68,7 @@ def _survives(mutation: Mutation, job: suite.Job) -> bool:
 def _trials(mutations: Sequence[Mutation], jobs: Sequence[suite.Job], controls: Iterable[suite.Job],
             parallel: int) -> list[Mutation]:
     """Return the mutations that get past their jobs. The controls run without a fault."""
-    if suite.execute(controls, parallel=parallel):
+    if runner.execute(controls, parallel=parallel):
         raise LabError("a test that fails even without a fault proves nothing")
     with ThreadPoolExecutor(parallel) as pool:
         return list(itertools.compress(mutations, pool.map(_survives, mutations, jobs)))

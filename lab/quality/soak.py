@@ -7,7 +7,7 @@ import secrets
 import sys
 from collections.abc import Iterator
 
-from lab.harness import kernels, suite
+from lab.harness import kernels, runner, suite
 from lab.harness.process import say
 from lab.harness.spec import Guest, Ktap, Result, Run
 
@@ -42,7 +42,7 @@ def main() -> int:
 
     say(f"soak: {args.operations} operations with SEED={args.seed}")
     share = -(-args.operations // len(_BOARDS))
-    status = suite.execute(_job(board, args.kernel, args.seed, share) for board in _BOARDS)
+    status = runner.execute(_job(board, args.kernel, args.seed, share) for board in _BOARDS)
     if status:
         say(f"to repeat it: make soak SEED={args.seed} OPERATIONS={args.operations}")
     return status

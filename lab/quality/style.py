@@ -46,7 +46,7 @@ def _each(files: Sequence[Path], command: Callable[[Path], Argv]) -> Iterator[Re
             (out / "complaints").write_text(failure if done.returncode else "")
 
         complaints = (cache.step("lint", [*argv, name, path], check) / "complaints").read_text()
-        yield Result(name, not complaints, complaints)
+        yield Result(name, not complaints, complaints, case="checkpatch")
 
 
 def checkpatch(files: Sequence[Path]) -> Iterator[Result]:

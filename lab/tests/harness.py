@@ -2,14 +2,15 @@
 """The lab itself: whatever goes wrong in a guest must fail the run."""
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from lab.harness import cache, kernels, ktap, modules
+from lab.harness import cache, cases, kernels, ktap, modules, process, runner
 from lab.harness.guest import Guest, Ktap, Run, Shell, boot
-from lab.harness.paths import LAB
+from lab.harness.paths import LAB, TOP
 from lab.harness.process import LabError
 from lab.harness.suite import Boot, Check, Job, Result, Tier, outcome
 from lab.quality import layers, mutations
@@ -29,6 +30,21 @@ _FLAWED_KTAP = {
     "a missing inner result": "1..1\n  1..2\n  ok 1 b\nok 1 a",
     "a subtest without an end": "1..1\nok 1 a\n  1..1\n  ok 1 b",
 }
+# With one slot, the first job needs a lock that only the second can free.
+_ONE_SLOT = """
+import contextlib, os
+from lab.harness import cache, runner
+from lab.harness.suite import Check, Result
+name, held = f"harness-{os.getpid()}", contextlib.ExitStack()
+held.enter_context(cache.lock(name))
+def first():
+    with cache.lock(name):
+        yield Result("first", True)
+def second():
+    held.close()
+    yield Result("second", True)
+runner.execute([], parallel=1, last=[Check("first", first), Check("second", second)])
+"""
 
 
 def failures(run: Run) -> dict[str, str]:
@@ -43,13 +59,38 @@ def reader() -> Iterator[Result]:
         yield Result(f"KTAP with {flaw} fails", not all(result.ok for result in ktap.parse(text)))
 
 
-def runner() -> Iterator[Result]:
+def broken_jobs() -> Iterator[Result]:
     def crash() -> Iterator[Result]:
         yield Result("first", True)
         raise LabError("no second")
 
     for job in (Check("without results", lambda: []), Check("that stops half way", crash)):
         yield Result(f"a job {job.name} fails", not all(result.ok for result in outcome(job)))
+
+
+def scheduling() -> Iterator[Result]:
+    jobs = [Check(name, list) for name in ("short", "long", "new")]
+    order = runner.longest_first(jobs, {"short": {"wall": 1}, "long": {"wall": 500}})
+    yield Result("the longest is first", [job.name for job in order] == ["long", "new", "short"])
+    yield Result("a case counts once", runner.distinct(
+        Result(name, True) for name in ("tad: wrap", "pem: wrap", "pem: count")) == 2)
+    done = process.run(["timeout", "300", sys.executable, "-c", _ONE_SLOT], TOP, check=False)
+    yield Result("a job that waits for a build lets the next one run",
+                 done.stdout.endswith("2 passed, 0 failed\n"), done.stdout)
+
+
+def ledger() -> Iterator[Result]:
+    declared = "# case: p one\n# case: p two\n"
+    for name, steps, programs, excused, good in (
+            ("cases may run in different jobs", ["ok 1 one", "  ok 1 two"], "p", "-", True),
+            ("a case that ran nowhere fails", ["ok 1 one", "ok 1 one"], "p", "-", False),
+            ("unless it is for the full tier", ["ok 1 one"], "p", "p two", True),
+            ("a program that ran nowhere fails", ["ok 1 one\nok 2 two"], "p q", "-", False)):
+        book = cases.Ledger()
+        for output in steps:
+            book.add_step("p", declared + output)
+        results = book.results(programs.split(), [excused])
+        yield Result(name, all(result.ok for result in results) == good)
 
 
 def imports() -> Iterator[Result]:
@@ -118,7 +159,8 @@ def identity(name: str, run: Run) -> Iterator[Result]:
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
-    for function in (reader, runner, imports, interrupted_build, faults, time_out):
+    for function in (reader, broken_jobs, scheduling, ledger, imports, interrupted_build, faults,
+                     time_out):
         yield Check(function.__name__.replace("_", "-"), function)
     if tier == "full":
         yield Check("leak", leak)

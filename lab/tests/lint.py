@@ -21,10 +21,19 @@ def sparse(kernel: str) -> Iterator[Result]:
     return chain(compiler.complains(kernel), compiler.silent(kernel, compiler.SPARSE))
 
 
+def _whole_tree() -> list[Job]:
+    return [Check("generated", generated.check), Check("layers", layers.check)]
+
+
+def check_jobs() -> Iterator[Job]:
+    yield from style_jobs(checkout.changed())
+    yield from _whole_tree()
+    yield Check("warnings-6.12", partial(compiler.silent, "6.12", compiler.WARNINGS))
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     yield from style_jobs(checkout.files())
-    yield Check("generated", generated.check)
-    yield Check("layers", layers.check)
+    yield from _whole_tree()
     # Debian's kernels lack KUnit, which the second has.
     for kernel in ("6.12", "64k"):
         yield Check(f"sparse-{kernel}", partial(sparse, kernel))

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`make test` and `make test-full`: all jobs of a tier, and a check that no case was left out."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from lab.harness import cases, guest, kernels, programs, qemu, runner, suite, trixie
+from lab.harness.process import say
+from lab.harness.spec import Guest, Result, Run
+from lab.harness.suite import Check, Tier
+
+
+def execute(tier: Tier, verbose: bool, parallel: int) -> int:
+    ledger = cases.Ledger()
+    names = list(dict.fromkeys(name for name, _ in suite.matrix(tier)))
+
+    def record(boot: Callable[[Guest], Run], plain: Guest) -> Run:
+        run = boot(plain)
+        # A case that ran only under Linux's own driver has not tested ours.
+        if "LAB_IN_TREE" not in plain.append:
+            ledger.add(plain, run)
+        return run
+
+    def all_cases_ran() -> Iterator[Result]:
+        say(f"kernels: {', '.join(kernels.get(name).release for name in names)}")
+        commands, broken = programs.collect("tests")
+        return ledger.results([name for name in (*commands, *broken) if not name.endswith(".sh")],
+                              suite.only_in_full() if tier == "test" else ())
+
+    guest.wrappers.append(record)
+    # The long builds start at once, and the jobs that do not need them run meanwhile. If one
+    # fails, each job that needs it says why.
+    builds: list[Callable[[], object]] = [qemu.binary, trixie.root,
+                                          *(partial(kernels.get, name) for name in names)]
+    with ThreadPoolExecutor(len(builds)) as pool:
+        for build in builds:
+            pool.submit(build)
+        return runner.execute(suite.discover(tier), verbose, parallel,
+                              last=[Check("all-cases-ran", all_cases_ran)])
