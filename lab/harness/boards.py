@@ -15,7 +15,7 @@ import re
 import shlex
 from pathlib import Path
 
-from lab.harness import cache, debian, qemu, trixie
+from lab.harness import cache, debian, maps, qemu, trixie
 from lab.harness.paths import LAB, TOP
 from lab.harness.process import LabError, run
 from lab.harness.spec import Guest
@@ -49,8 +49,8 @@ def _lines(path: Path | None) -> list[str]:
         line = line.partition("#")[0].strip()
         if path and line.startswith("include "):
             lines += _lines(path.parent / line.split()[1])
-        elif line:
-            lines.append(line)
+        elif path and line:
+            lines.append(maps.anchor(line, path.parent))
     return lines
 
 

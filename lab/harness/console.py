@@ -20,6 +20,7 @@ _REPORT = re.compile(
     r"|list_(add|del) corruption|suspected memory leak|Kernel memory leak detector disabled"
     r"|Initramfs unpacking failed|ACPI (BIOS )?Error")
 _LEVEL_ERROR = 3
+_MODEL_TRACE = "lab-pmu: trace: "
 
 
 def _log_results(guest: Guest, kernel: list[tuple[str, str]], stderr: str) -> Iterator[Result]:
@@ -35,7 +36,8 @@ def _log_results(guest: Guest, kernel: list[tuple[str, str]], stderr: str) -> It
     bad = [number for number, (level, line) in enumerate(kernel) if unexpected(line) and
            (_REPORT.search(line) or (int(level) % 8 <= _LEVEL_ERROR and "mmio_pmu" in line))]
     yield Result("kernel log is clean", not bad, "\n".join(lines[bad[0]:][:40]) if bad else "")
-    complaints = list(filter(unexpected, stderr.splitlines()))
+    complaints = [line for line in stderr.splitlines()
+                  if unexpected(line) and not line.startswith(_MODEL_TRACE)]
     yield Result("QEMU reports no fault", not complaints, "\n".join(complaints[:20]))
 
 

@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 
-from lab.harness import boards, cache, console, initramfs, kernels, qemu
+from lab.harness import boards, cache, console, initramfs, kernels, maps, qemu
 from lab.harness.process import CPUS, LabError, wait
 from lab.harness.spec import Guest, Ktap, Run, Shell
 
@@ -52,14 +52,14 @@ def prepare(kernel_names: Iterable[str], *others: Callable[[], object]) -> None:
 
 def _command(guest: Guest, scratch: Path, append: str) -> list[str]:
     kernel = kernels.get(guest.kernel)
-    machine = boards.arguments(guest)
+    machine = maps.add_to([*boards.arguments(guest), *guest.qemu_args])
     append = f"{append} {boards.parameters(guest)}"
     if guest.kernel == "debug-6.1":  # kmemleak takes its stack for EFI calls for a leak
         append += " efi=noruntime"
     initramfs.build(guest, kernel, scratch / "initramfs")
     return [str(qemu.binary()), *machine, "-no-reboot", "-kernel", str(kernel.image),
             "-initrd", str(scratch / "initramfs"),
-            "-append", f"{_COMMAND_LINE} {append} {guest.append}", *guest.qemu_args]
+            "-append", f"{_COMMAND_LINE} {append} {guest.append}"]
 
 
 def _boot(guest: Guest) -> Run:

@@ -107,7 +107,7 @@ def external_sources(kernel: Kernel, directory: Path) -> dict[str, bytes]:
         raise LabError(f"{directory} has no Kbuild")
     sources[kbuild] += (b"\nsubdir-ccflags-y += -I$(M)/driver/framework -I$(M)/driver"
                         b" -I$(M)/driver/lab\nKBUILD_EXTRA_SYMBOLS += $(M)/driver/symbols\n")
-    sources["driver/lab/protocol.h"] = (LAB / "qemu/models/protocol.h").read_bytes()
+    sources["driver/lab/protocol.h"] = (LAB / "qemu/pmu/protocol.h").read_bytes()
     return sources
 
 

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from lab.harness import cache, debian
-from lab.harness.paths import CACHE, LAB
+from lab.harness.paths import CACHE, LAB, TOP
 from lab.harness.process import CPUS, LabError, progress, run
 
 _OURS = LAB / "qemu"
@@ -41,12 +41,27 @@ def _patched(patches: list[Path]) -> dict[str, bytes]:
         return {name: (scratch / name).read_bytes() for name in names}
 
 
+def _models() -> dict[str, bytes]:
+    """Return the PMU models as one translation unit.
+
+    A new unit would make meson compile all of QEMU again; a new file in this one costs seconds.
+    """
+    sources = {f"pmu/{path.name}": path for path in sorted((_OURS / "pmu").glob("*.c"))}
+    sources |= {str(path.relative_to(LAB)): path for folder in ("families", "shapes")
+                for path in sorted((LAB / folder).glob("*/model*.c"))}
+    overlay = {f"hw/lab/{name}.inc": f'#line 1 "{path.relative_to(TOP)}"\n'.encode() +
+               path.read_bytes() for name, path in sources.items()}
+    overlay["hw/lab/pmu.c"] = "".join(f'#include "{name}.inc"\n' for name in sources).encode()
+    return overlay
+
+
 def _overlay() -> dict[str, bytes]:
     """Return what the lab adds to or changes in QEMU's tree, by path."""
     ours = cache.files_under(_OURS)
     overlay = _patched([path for path in ours if path.suffix == ".patch"])
+    overlay |= _models()
     for path in ours:
-        if path.suffix == ".patch":
+        if path.suffix == ".patch" or path.match("pmu/*.c"):
             continue
         if path.is_relative_to(_OURS / "cpu"):
             overlay[f"target/arm/{path.relative_to(_OURS / 'cpu')}"] = path.read_bytes()

@@ -9,7 +9,7 @@
 #include "qemu/osdep.h"
 #include "cpu.h"
 #include "sysemu/cpu-timers.h"
-#include "internal.h"
+#include "pmu/internal.h"
 #include "meter.h"
 
 #define LINK_REGISTER 30

@@ -3,6 +3,7 @@
 #include <err.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -24,8 +25,9 @@ static uint64_t ring(struct model_request *request)
 	} while (request->status == MODEL_PENDING);
 
 	if (request->status != MODEL_DONE)
-		errx(1, "model %u refused operation %u (%#lx, %#lx, %#lx)", request->model,
-		     request->op, request->arg[0], request->arg[1], request->arg[2]);
+		errx(1, "%s (model %u, operation %u, arguments %#lx %#lx %#lx)", request->text,
+		     request->model, request->op, request->arg[0], request->arg[1],
+		     request->arg[2]);
 	return request->result;
 }
 
@@ -95,6 +97,24 @@ const struct model *model_by_base(uint64_t base)
 		if (m->info.base == base)
 			return m;
 	return NULL;
+}
+
+bool model_traffic_set(const struct model *m, struct model_traffic *traffic, const char *name,
+		       uint64_t value)
+{
+	struct model_request *request = REQUEST(m, FIND_ATTRIBUTE);
+	int offset;
+
+	if (!strcmp(name, "slice")) {
+		traffic->placement = MODEL_ONE_SLICE;
+		traffic->slice = value;
+		return true;
+	}
+	snprintf(request->text, sizeof(request->text), "%s", name);
+	offset = ring(request);
+	if (offset >= 0)
+		memcpy((void *)traffic + offset, &value, sizeof(value));
+	return offset >= 0;
 }
 
 void model_inject(const struct model *m, uint64_t event, uint64_t count)
@@ -195,6 +215,16 @@ void model_set_presence(const struct model *m, enum model_presence presence)
 void model_set_quirks(const struct model *m, unsigned int quirks)
 {
 	ring(REQUEST(m, QUIRKS, .arg = { quirks }));
+}
+
+void model_plant(const struct model *m, enum model_flaw flaw, uint64_t argument)
+{
+	ring(REQUEST(m, PLANT, .arg = { flaw, argument }));
+}
+
+void model_mend(const struct model *m)
+{
+	ring(REQUEST(m, MEND));
 }
 
 int model_find_counter(const struct model *m, const struct model_traffic *traffic)

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "../../qemu/models/protocol.h"
+#include "../../qemu/pmu/protocol.h"
 
 struct model {
 	unsigned int index;
@@ -28,6 +28,10 @@ const struct model *model_by_base(uint64_t base);
 
 /* For example MODEL_TRAFFIC(.event = 1, .count = 100, .rank = 3). */
 #define MODEL_TRAFFIC(...) (&(struct model_traffic){ __VA_ARGS__ })
+
+/* Set "slice", a common attribute or one of the map's own. False if there is none such. */
+bool model_traffic_set(const struct model *m, struct model_traffic *traffic, const char *name,
+		       uint64_t value);
 
 void model_inject(const struct model *m, uint64_t event, uint64_t count);
 void model_inject_traffic(const struct model *m, const struct model_traffic *traffic);
@@ -69,6 +73,9 @@ void model_idle(const struct model *m);
 void model_set_presence(const struct model *m, enum model_presence presence);
 /* Replace the set of enum model_quirk. */
 void model_set_quirks(const struct model *m, unsigned int quirks);
+/* Add a flaw; see enum model_flaw for @argument. model_mend() removes them all. */
+void model_plant(const struct model *m, enum model_flaw flaw, uint64_t argument);
+void model_mend(const struct model *m);
 
 /*
  * Counters have the hardware's numbers. model_find_counter() gives the first

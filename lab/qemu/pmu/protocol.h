@@ -16,6 +16,7 @@
 #define MODEL_CYCLES 0x100000000ULL
 
 #define MODEL_MAX_FLOWS 32
+#define MODEL_MAX_ATTRIBUTES 8
 
 enum model_placement {
     MODEL_SPREAD,           /* the count is divided among the slices */
@@ -33,6 +34,7 @@ struct model_traffic {
     uint64_t partid, secure;
     uint64_t source, destination, port, bdf;
     uint64_t tag, tag2;     /* what filters without a known meaning compare */
+    uint64_t own[MODEL_MAX_ATTRIBUTES];     /* those that the map declares */
 };
 
 enum model_feature {
@@ -63,6 +65,8 @@ enum model_fault {
     MODEL_FAULT_VALUE,      /* reserved bits set */
     MODEL_FAULT_ABSENT,     /* powered off or removed */
     MODEL_FAULT_COUNTER_WRITE,
+    MODEL_FAULT_FOREIGN,    /* someone else's bits changed */
+    MODEL_FAULT_RULE,       /* one that the map spells out */
     MODEL_FAULT_KINDS
 };
 
@@ -110,10 +114,40 @@ enum model_quirk {
     MODEL_QUIRK_IRQ_SPURIOUS = 1 << 7,
 };
 
+/*
+ * Defects that a test can plant. The argument is a counter's number unless said
+ * otherwise, and MODEL_EVERY stands for all counters or slices.
+ */
+enum model_flaw {
+    MODEL_FLAW_DEAD_COUNTER,
+    MODEL_FLAW_DEAD_SLICE,          /* argument: the slice */
+    MODEL_FLAW_DEAD_INTERRUPT,      /* no argument */
+    MODEL_FLAW_STUCK_GATE,          /* reads as stopped, but counts on */
+    MODEL_FLAW_STUCK_GLOBAL_GATE,
+    MODEL_FLAW_SELECT_CLEARS,
+    MODEL_FLAW_STOP_CLEARS,
+    MODEL_FLAW_SATURATES,
+    MODEL_FLAW_WRAPS,               /* where it should saturate */
+    MODEL_FLAW_NARROW,              /* argument: the bits that counters have */
+    MODEL_FLAW_COUNTS_DOUBLE,
+    MODEL_FLAW_SELECTOR_ALIAS,      /* writes also reach counter n ^ 1's */
+    MODEL_FLAW_SELECTOR_READS_ZERO,
+    MODEL_FLAW_FILTER_READS_ZERO,
+    MODEL_FLAW_FILTER_IGNORED,
+    MODEL_FLAW_SELECT_CLEARS_OTHERS,
+    MODEL_FLAW_SELECT_NEEDS_STOP,   /* dropped while the global gate is open */
+    MODEL_FLAW_LATE_FLAG,           /* an overflow shows only when mended */
+    MODEL_FLAW_STRAY_STATUS,        /* argument: unused bits that read 1 */
+    MODEL_FLAWS
+};
+
+#define MODEL_EVERY (~0ULL)
+
 enum model_presence {
     MODEL_PRESENT,
     MODEL_POWERED_OFF,      /* state is lost, and every access is a fault */
     MODEL_REMOVED,          /* state is kept, and every access is a fault */
+    MODEL_DEAD,             /* reads give ones, the line is up, state is lost */
 };
 
 enum model_trigger {
@@ -158,6 +192,9 @@ enum model_op {
     MODEL_OP_SET_COUNTER,
     MODEL_OP_PEEK,
     MODEL_OP_POKE,
+    MODEL_OP_PLANT,
+    MODEL_OP_MEND,
+    MODEL_OP_FIND_ATTRIBUTE,
 };
 
 enum model_status {
@@ -177,6 +214,7 @@ struct model_request {
         struct model_info info;
         struct model_stats stats;
         struct model_meter meter;
+        char text[128];     /* an attribute's name; why it was refused */
     };
 } __attribute__((aligned(256)));
 

@@ -31,25 +31,45 @@ void lab_irq_drive(LabPmu *pmu)
     qemu_set_irq(gic_input(pmu), level);
 }
 
-static bool wants_interrupt(LabPmu *pmu)
+static bool line_is_blocked(LabPmu *pmu)
 {
-    LabPmuClass *class = LAB_PMU_GET_CLASS(pmu);
-
-    if (pmu->presence == MODEL_POWERED_OFF ||
-        (pmu->quirks & MODEL_QUIRK_IRQ_HELD)) {
-        return false;
-    }
-    return (pmu->quirks & (MODEL_QUIRK_IRQ_STUCK | MODEL_QUIRK_IRQ_SPURIOUS)) ||
-           (class->irq_pending && class->irq_pending(pmu));
+    return pmu->presence == MODEL_POWERED_OFF ||
+           (pmu->quirks & MODEL_QUIRK_IRQ_HELD) ||
+           lab_has_flaw(pmu, MODEL_FLAW_DEAD_INTERRUPT);
 }
 
-void lab_irq_update(LabPmu *pmu)
+static bool wants_interrupt(LabPmu *pmu)
 {
-    bool level = wants_interrupt(pmu);
+    if (pmu->presence == MODEL_DEAD ||
+        (pmu->quirks & (MODEL_QUIRK_IRQ_STUCK | MODEL_QUIRK_IRQ_SPURIOUS))) {
+        return true;
+    }
+    for (unsigned n = 0; n < pmu->slots; n++) {
+        for (unsigned slice = 0; slice < pmu->slices; slice++) {
+            if (lab_counter_interrupts(pmu, slice, n, LAB_RULE_INTERRUPT)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
 
+static void set_level(LabPmu *pmu, bool level)
+{
     if (level != pmu->stats.irq_level) {
         pmu->stats.irq_level = level;
         pmu->stats.irq_raises += level;
         lab_irq_drive(pmu);
     }
+}
+
+void lab_irq_update(LabPmu *pmu)
+{
+    bool blocked = line_is_blocked(pmu);
+
+    if (pmu->edge_due && !blocked) {
+        pmu->edge_due = false;
+        set_level(pmu, true);
+    }
+    set_level(pmu, !blocked && wants_interrupt(pmu));
 }

@@ -10,17 +10,9 @@
 static void inject_slice(LabPmu *pmu, unsigned slice, const LabTraffic *traffic,
                          uint64_t amount)
 {
-    LabPmuClass *class = LAB_PMU_GET_CLASS(pmu);
-
     for (unsigned n = 0; n < pmu->slots; n++) {
-        if (!class->counts(pmu, slice, n, traffic)) {
-            continue;
-        }
-        if (class->advance) {
-            class->advance(pmu, slice, n, amount);
-        } else {
-            lab_pmu_add(pmu, slice, n, amount,
-                        pmu->quirks & MODEL_QUIRK_SATURATES);
+        if (lab_counter_takes(pmu, slice, n, traffic)) {
+            lab_counter_advance(pmu, slice, n, amount);
         }
     }
 }
@@ -95,6 +87,32 @@ void lab_flows_tick(void *opaque)
             return;
         }
     }
+}
+
+/* Where the attribute lies in a LabTraffic; -1 if this model has none such. */
+int lab_traffic_attribute(LabPmu *pmu, const char *name)
+{
+#define ATTRIBUTE(member) { #member, offsetof(LabTraffic, member) }
+    static const struct {
+        const char *name;
+        int offset;
+    } common[] = {
+        ATTRIBUTE(rank), ATTRIBUTE(bank), ATTRIBUTE(depth), ATTRIBUTE(partid),
+        ATTRIBUTE(secure), ATTRIBUTE(source), ATTRIBUTE(destination),
+        ATTRIBUTE(port), ATTRIBUTE(bdf), ATTRIBUTE(tag), ATTRIBUTE(tag2),
+    };
+
+    for (unsigned i = 0; i < ARRAY_SIZE(common); i++) {
+        if (!strcmp(name, common[i].name)) {
+            return common[i].offset;
+        }
+    }
+    for (unsigned i = 0; i < MODEL_MAX_ATTRIBUTES; i++) {
+        if (!g_strcmp0(name, pmu->attributes[i])) {
+            return offsetof(LabTraffic, own) + i * sizeof(uint64_t);
+        }
+    }
+    return -1;
 }
 
 int lab_flow_start(LabPmu *pmu, enum model_pace pace, const LabTraffic *traffic)

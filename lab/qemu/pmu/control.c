@@ -14,11 +14,18 @@ typedef struct model_request Request;
 QEMU_BUILD_BUG_ON(HOST_BIG_ENDIAN);
 QEMU_BUILD_BUG_ON(sizeof(Request) != __alignof__(Request));
 
+static bool refuse(Request *request, const char *why)
+{
+    pstrcpy(request->text, sizeof(request->text), why);
+    request->status = MODEL_REFUSED;
+    return false;
+}
+
 static void describe(LabPmu *pmu, struct model_info *info)
 {
     *info = (struct model_info){
         .base = pmu->base,
-        .counters = pmu->counters,
+        .counters = pmu->programmable_counters,
         .fixed_counters = pmu->fixed_counters,
         .width = pmu->width,
         .slices = pmu->slices,
@@ -55,7 +62,7 @@ static void clear_stats(LabPmu *pmu)
 static int find_counter(LabPmu *pmu, const LabTraffic *traffic)
 {
     for (unsigned n = 0; n < pmu->slots; n++) {
-        if (LAB_PMU_GET_CLASS(pmu)->counts(pmu, traffic->slice, n, traffic)) {
+        if (lab_counter_takes(pmu, traffic->slice, n, traffic)) {
             return n;
         }
     }
@@ -68,7 +75,7 @@ static bool traffic_op(LabPmu *pmu, Request *request)
     const uint64_t *arg = request->arg;
 
     if (traffic->slice >= pmu->slices || traffic->placement > MODEL_ONE_SLICE) {
-        return false;
+        return refuse(request, "no such slice");
     }
     switch (request->op) {
     case MODEL_OP_INJECT:
@@ -110,11 +117,11 @@ static bool counter_op(LabPmu *pmu, Request *request)
     uint64_t *count;
 
     if (arg[0] >= pmu->slices || arg[1] >= pmu->slots) {
-        return false;
+        return refuse(request, "no such slice or counter");
     }
     count = lab_pmu_count(pmu, arg[0], arg[1]);
     if (request->op == MODEL_OP_SET_COUNTER) {
-        *count = arg[2] & MAKE_64BIT_MASK(0, pmu->width);
+        *count = arg[2] & lab_counter_max(pmu, arg[1]);
     }
     request->result = *count;
     return true;
@@ -132,12 +139,22 @@ static bool backdoor_op(LabPmu *pmu, Request *request)
         .backdoor = true,
     };
 
-    if ((arg[1] != 4 && arg[1] != 8) || arg[0] % arg[1] ||
-        !LAB_PMU_GET_CLASS(pmu)->access(pmu, &access)) {
-        return false;
+    if (arg[1] != 4 && arg[1] != 8) {
+        return refuse(request, "the size is 4 or 8 bytes");
     }
+    if (arg[1] == 4 && access.value > UINT32_MAX) {
+        return refuse(request, "the value does not fit in 4 bytes");
+    }
+    lab_register_access(pmu, &access);
     request->result = access.value;
-    return !access.faulted;
+    return !access.fault || refuse(request, access.fault);
+}
+
+static bool plant_op(LabPmu *pmu, Request *request)
+{
+    const char *why = lab_flaw_plant(pmu, request->arg[0], request->arg[1]);
+
+    return !why || refuse(request, why);
 }
 
 static void set_reset_gap(LabPmu *pmu, uint64_t ns)
@@ -148,12 +165,14 @@ static void set_reset_gap(LabPmu *pmu, uint64_t ns)
 
 static bool set_presence(LabPmu *pmu, uint64_t presence)
 {
-    if (presence > MODEL_REMOVED) {
+    if (presence > MODEL_DEAD) {
         return false;
     }
     if (presence == MODEL_POWERED_OFF) {
         lab_pmu_reset(pmu);
         lab_pmu_scramble(pmu);
+    } else if (pmu->presence == MODEL_DEAD) {
+        lab_pmu_reset(pmu);
     }
     pmu->presence = presence;
     return true;
@@ -178,6 +197,15 @@ static bool model_op(LabPmu *pmu, Request *request)
         return backdoor_op(pmu, request);
     case MODEL_OP_PRESENCE:
         return set_presence(pmu, request->arg[0]);
+    case MODEL_OP_PLANT:
+        return plant_op(pmu, request);
+    case MODEL_OP_MEND:
+        lab_flaws_mend(pmu);
+        return true;
+    case MODEL_OP_FIND_ATTRIBUTE:
+        request->text[sizeof(request->text) - 1] = '\0';
+        request->result = lab_traffic_attribute(pmu, request->text);
+        return true;
     case MODEL_OP_INFO:
         describe(pmu, &request->info);
         return true;
@@ -198,7 +226,7 @@ static bool model_op(LabPmu *pmu, Request *request)
         return true;
     case MODEL_OP_IDLE:
         if (lab_pmu_enabled_counters(pmu)) {
-            return false;
+            return refuse(request, "a counter is enabled");
         }
         lab_pmu_scramble(pmu);
         return true;
@@ -267,7 +295,11 @@ static void doorbell_write(void *opaque, hwaddr offset, uint64_t address,
     }
     physical += address & ~TARGET_PAGE_MASK;
     cpu_physical_memory_read(physical, &request, sizeof(request));
-    request.status = carry_out(&request) ? MODEL_DONE : MODEL_REFUSED;
+    if (carry_out(&request)) {
+        request.status = MODEL_DONE;
+    } else if (request.status != MODEL_REFUSED) {
+        refuse(&request, "bad arguments");
+    }
     cpu_physical_memory_write(physical, &request, sizeof(request));
 }
 
