@@ -153,7 +153,8 @@ def _parser() -> argparse.ArgumentParser:
         sub[action].add_argument("-v", "--verbose", action="store_true", help="show the console")
 
     add = sub[_boot].add_argument
-    add("-b", "--board", default=Guest.board, help="a directory of lab/boards/, or none")
+    add("-b", "--board", default=Guest.board,
+        help="a folder of lab/boards/ or lab/families/, several joined by +, or none")
     add("--dt", dest="firmware", action="store_const", const="dt", default="dt",
         help="boot with a device tree (the default)")
     add("--acpi", dest="firmware", action="store_const", const="acpi", help="boot through UEFI")

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Reference APMT: one of each NVIDIA PMU, Grace's and Tegra410's together, at
+ * Reference APMT: one of each of Grace's PMUs, and one unknown product, at
  * made-up addresses. The product comes from the ID registers, and the socket in
  * the name from the affinity. cspmu.asl explains the fields.
  */
                  Signature : "APMT"
-              Table Length : 000001E4
+              Table Length : 00000174
                   Revision : 00
                   Checksum : 00
                     Oem ID : "MMIOPM"
-              Oem Table ID : "NVIDIA  "
+              Oem Table ID : "GRACE   "
               Oem Revision : 00000001
            Asl Compiler ID : "INTL"
      Asl Compiler Revision : 00000000
@@ -21,7 +21,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 04
-    Unique Node Identifier : 00000000
+    Unique Node Identifier : 00000010
      Primary Node Instance : 0000000000000000
    Secondary Node Instance : 00000001
        Page 0 Base Address : 0000130000000000
@@ -41,7 +41,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 02
-    Unique Node Identifier : 00000001
+    Unique Node Identifier : 00000011
      Primary Node Instance : 0000000000000000
    Secondary Node Instance : 00000000
        Page 0 Base Address : 0000130000010000
@@ -61,7 +61,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 03
-    Unique Node Identifier : 00000002
+    Unique Node Identifier : 00000012
      Primary Node Instance : 303831314144564E // "NVDA1180"
    Secondary Node Instance : 00000000
        Page 0 Base Address : 0000130000020000
@@ -81,7 +81,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 03
-    Unique Node Identifier : 00000003
+    Unique Node Identifier : 00000013
      Primary Node Instance : 303831314144564E // "NVDA1180"
    Secondary Node Instance : 00000001
        Page 0 Base Address : 0000130000030000
@@ -101,52 +101,12 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 03
-    Unique Node Identifier : 00000004
+    Unique Node Identifier : 00000014
      Primary Node Instance : 303831314144564E // "NVDA1180"
    Secondary Node Instance : 00000012
        Page 0 Base Address : 0000130000040000
        Page 1 Base Address : 0000000000000000
      Overflow Interrupt ID : 000000F4
-                  Reserved : 00000000
-  Overflow Interrupt Flags : 00000000
-            Interrupt Mode : 0
-            Interrupt Type : 0
-        Processor Affinity : 11000000
-         Implementation ID : 00000000
-
-/* nvidia_ucf_pmu_0 */
-       Length of APMT Node : 0038
-                Node Flags : 02
-       Dual Page Extension : 0
-   Processor Affinity Type : 1
-     64-bit Atomic Support : 0
-                 Node Type : 04
-    Unique Node Identifier : 00000005
-     Primary Node Instance : 0000000000000000
-   Secondary Node Instance : 00000002
-       Page 0 Base Address : 0000130000050000
-       Page 1 Base Address : 0000000000000000
-     Overflow Interrupt ID : 000000F5
-                  Reserved : 00000000
-  Overflow Interrupt Flags : 00000000
-            Interrupt Mode : 0
-            Interrupt Type : 0
-        Processor Affinity : 10000000
-         Implementation ID : 00000000
-
-/* nvidia_pcie_pmu_1_rc_5 */
-       Length of APMT Node : 0038
-                Node Flags : 02
-       Dual Page Extension : 0
-   Processor Affinity Type : 1
-     64-bit Atomic Support : 0
-                 Node Type : 03
-    Unique Node Identifier : 00000006
-     Primary Node Instance : 303831314144564E // "NVDA1180"
-   Secondary Node Instance : 00000021
-       Page 0 Base Address : 0000130000060000
-       Page 1 Base Address : 0000000000000000
-     Overflow Interrupt ID : 000000F6
                   Reserved : 00000000
   Overflow Interrupt Flags : 00000000
             Interrupt Mode : 0
@@ -161,7 +121,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 03
-    Unique Node Identifier : 00000007
+    Unique Node Identifier : 00000017
      Primary Node Instance : 303831314144564E // "NVDA1180"
    Secondary Node Instance : 00000003
        Page 0 Base Address : 0000130000070000

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Reference SSDT: the device that the Tegra410 PCIe node of cspmu-grace.asl
+ * Reference SSDT: the device that the Tegra410 PCIe node of cspmu-tegra410.asl
  * names. instance_id is the root complex's number in the PMU's name. Any _HID
  * will do; this is the one in NVIDIA's firmware for Grace.
  */

@@ -6,14 +6,12 @@ it, the model is in doubt.
 """
 
 import dataclasses
-import fnmatch
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lab.bench import board, measure
-from lab.bench.faults import FAULTS
-from lab.harness import programs
+from lab.harness import known_failures, programs
 from lab.harness.spec import Guest, Ktap, Run
 
 # The program leaves these out for the in-tree drivers, but they need nothing that those lack.
@@ -51,8 +49,7 @@ def _verdicts(run: Run) -> dict[tuple[str, str], bool]:
 
 
 def _fault(device: str, name: str) -> str | None:
-    return next((fault.text for fault in FAULTS if device in fault.devices and
-                 any(fnmatch.fnmatch(name, pattern) for pattern in fault.tests)), None)
+    return known_failures.cause(board.measured(board.PLAIN)[device].pmu, name)
 
 
 def compare(in_tree: Run, ours: Run) -> list[Test]:

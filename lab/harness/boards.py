@@ -9,6 +9,8 @@ board.dts  Source that goes through cpp and is added to QEMU's own tree. It may 
            gic and cpu0 to cpuN.
 tables     An ASL file a line, relative to the top of the checkout.
 cmdline    Kernel parameters that the project's drivers need on this board.
+
+The folders of lab/families/ and lab/shapes/ are boards too, and "A+B" has the devices of both.
 """
 
 import re
@@ -20,46 +22,66 @@ from lab.harness.paths import LAB, TOP
 from lab.harness.process import LabError, run
 from lab.harness.spec import Guest
 
-BOARDS = LAB / "boards"
+BOARDS, FAMILIES, SHAPES = _ROOTS = (LAB / "boards", LAB / "families", LAB / "shapes")
+_ACPI_HEADER_SIZE = 36
 # Boards written for the first release name the example tables where they were then.
 _MOVED_TABLES = {
     **{f"acpi/{name}.asl": [name] for name in ("ddr", "ddr-cn20k", "ddr-odyssey", "dmc620",
                                                "fujitsu", "pem", "tad", "tad-odyssey")},
     "acpi/ampere.asl": ["cspmu-mcu-hid"],
-    "acpi/apmt.asl": ["cspmu"],
-    "acpi/nvidia-apmt.asl": ["cspmu-grace"],
+    "acpi/apmt.asl": ["cspmu-mcu", "cspmu"],
+    "acpi/nvidia-apmt.asl": ["cspmu-grace", "cspmu-tegra410"],
     "acpi/nvidia-tegra410.asl": ["cspmu-tegra410-pcie"],
     "acpi/qcom-l3.asl": ["qcom_l3"],
 }
 
 
-def _file(guest: Guest, name: str) -> Path | None:
+def names(root: Path) -> list[str]:
+    """Return the boards below a directory."""
+    return sorted(str(path.parent.relative_to(root)) for path in root.glob("**/devices"))
+
+
+def _folder(name: str) -> Path:
+    for root in _ROOTS:
+        if name and (root / name).is_dir():
+            return root / name
+    known = ", ".join(name for root in _ROOTS for name in names(root))
+    raise LabError(f"no board '{name}': choose from {known}")
+
+
+def folders(guest: Guest) -> list[Path]:
     if guest.board is None:
-        return None
-    directory = BOARDS / guest.board
-    if not directory.is_dir():
-        known = ", ".join(sorted(path.name for path in BOARDS.glob("*/")))
-        raise LabError(f"no board '{guest.board}': choose from {known}")
-    return directory / name if (directory / name).exists() else None
+        return []
+    if (BOARDS / guest.board).is_dir():
+        return [BOARDS / guest.board]
+    return [_folder(name) for name in dict.fromkeys(str(guest.board).split("+"))]
 
 
-def _lines(path: Path | None) -> list[str]:
+def _files(guest: Guest, name: str) -> list[Path]:
+    return [folder / name for folder in folders(guest) if (folder / name).exists()]
+
+
+def _lines(path: Path) -> list[str]:
     lines: list[str] = []
-    for line in path.read_text().splitlines() if path else ():
+    for line in path.read_text().splitlines():
         line = line.partition("#")[0].strip()
-        if path and line.startswith("include "):
+        if line.startswith("include "):
             lines += _lines(path.parent / line.split()[1])
         elif path and line:
             lines.append(maps.anchor(line, path.parent))
     return lines
 
 
-def _table_sources(guest: Guest) -> list[Path]:
+def _board_lines(guest: Guest, name: str) -> list[str]:
+    return [line for path in _files(guest, name) for line in _lines(path)]
+
+
+def table_sources(guest: Guest) -> list[Path]:
     sources = []
-    for line in _lines(_file(guest, "tables")):
+    for line in _board_lines(guest, "tables"):
         moved = [TOP / f"acpi/examples/{name}.asl" for name in _MOVED_TABLES.get(line, ())]
         sources += moved or [TOP / line]
-    return sources
+    return list(dict.fromkeys(sources))
 
 
 def _machine(guest: Guest) -> list[str]:
@@ -77,10 +99,20 @@ def _machine(guest: Guest) -> list[str]:
     return args
 
 
+def device_lines(guest: Guest) -> list[str]:
+    choice = r"\1" if guest.firmware == "dt" else r"\2"
+    return [re.sub(r"\{([^|{}]*)\|([^|{}]*)\}", choice, line)
+            for line in (*_board_lines(guest, "devices"), *guest.devices)]
+
+
+def pmus(guest: Guest) -> list[str]:
+    """Return the names that the board expects in sysfs."""
+    return re.findall(r",pmu=([^,\s]+)", "\n".join(device_lines(guest)))
+
+
 def _devices(guest: Guest) -> list[str]:
     args: list[str] = []
-    for line in (*_lines(_file(guest, "devices")), *guest.devices):
-        line = re.sub(r"\{([^|{}]*)\|([^|{}]*)\}", r"\1" if guest.firmware == "dt" else r"\2", line)
+    for line in device_lines(guest):
         args += shlex.split(line) if line.startswith("-") else ["-device", line]
     return args
 
@@ -88,9 +120,9 @@ def _devices(guest: Guest) -> list[str]:
 def dtb(guest: Guest) -> Path:
     """Return QEMU's device tree with the board's nodes added."""
     debian.install("device-tree-compiler", "cpp")
-    board = _file(guest, "board.dts")
+    includes = "".join(f'#include "{path}"\n' for path in _files(guest, "board.dts"))
     ours = run(["cpp", "-P", "-w", "-nostdinc", "-undef", "-x", "assembler-with-cpp", "-"],
-               input=(f'#include "{board}"\n' if board else "") + guest.dts + "\n").stdout
+               input=includes + guest.dts + "\n").stdout
     machine = [str(qemu.binary()), *_machine(guest)]
 
     def build(out: Path) -> None:
@@ -123,8 +155,21 @@ def _table(table: Path | bytes) -> Path:
                       lambda out: (out / "table.aml").write_bytes(content)) / "table.aml"
 
 
+def _board_tables(guest: Guest) -> list[Path]:
+    """Linux reads only one APMT, so the nodes of several go under the first one's header."""
+    tables = [_table(source) for source in table_sources(guest)]
+    apmts = [table for table in tables if table.read_bytes().startswith(b"APMT")]
+    if len(apmts) < 2:
+        return tables
+    joined = bytearray(apmts[0].read_bytes())
+    for table in apmts[1:]:
+        joined += table.read_bytes()[_ACPI_HEADER_SIZE:]
+    joined[4:8] = len(joined).to_bytes(4, "little")  # QEMU mends the checksum
+    return [*(table for table in tables if table not in apmts), _table(bytes(joined))]
+
+
 def parameters(guest: Guest) -> str:
-    return " ".join(_lines(_file(guest, "cmdline"))) if guest.drivers else ""
+    return " ".join(_board_lines(guest, "cmdline")) if guest.drivers else ""
 
 
 def arguments(guest: Guest) -> list[str]:
@@ -134,6 +179,6 @@ def arguments(guest: Guest) -> list[str]:
         return [*args, "-dtb", str(dtb(guest))]
     if guest.firmware != "acpi":
         raise LabError(f"no firmware '{guest.firmware}': choose dt or acpi")
-    for table in (*_table_sources(guest), *guest.tables):
+    for table in (*_board_tables(guest), *guest.tables):
         args += ["-device", f"lab-acpi-table,file={_table(table)}"]
     return [*args, "-bios", str(qemu.uefi())]

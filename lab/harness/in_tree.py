@@ -5,36 +5,53 @@ import dataclasses
 import shutil
 from pathlib import Path
 
-from lab.harness import cache, kernels
+from lab.harness import cache, kernels, tables
 from lab.harness.process import progress
 from lab.harness.spec import Guest
 
 KERNEL = "newest"
-_DRIVERS = ("marvell_cn10k_tad_pmu", "marvell_pem_pmu", "marvell_cn10k_ddr_pmu",
-            "fujitsu_uncore_pmu", "qcom_l3_pmu", "arm_dmc620_pmu")
-_CORESIGHT = ("arm_cspmu_module", "ampere_cspmu", "nvidia_cspmu")
-_KBUILD = ("".join(f"obj-m += {name}.o\n" for name in (*_DRIVERS, *_CORESIGHT)) +
-           "arm_cspmu_module-y := arm_cspmu.o\n"
-           "CFLAGS_qcom_l3_pmu.o := -include $(src)/license.h\n")
-# Linux only ever builds the Qualcomm driver in, so it lacks what a module must say.
+# A driver that Linux only ever builds in lacks what a module must say.
 _LICENSE = '#include <linux/module.h>\nMODULE_LICENSE("GPL");\n'
+
+
+def _sources() -> dict[str, list[Path]]:
+    """Return the files of each module that a table names."""
+    perf = kernels.source(KERNEL) / "drivers/perf"
+    found: dict[str, list[Path]] = {}
+    for table in tables.read_all():
+        found |= {Path(name).stem: [perf / name] for name in table.linux_libraries}
+        if table.linux_sources:
+            found[table.linux_module] = [perf / name for name in table.linux_sources]
+    return found
+
+
+def _rules(module: str, sources: list[Path]) -> str:
+    objects = [f"{source.stem}.o" for source in sources]
+    rules = f"obj-m += {module}.o\n"
+    if objects != [f"{module}.o"]:
+        rules += f"{module}-y := {' '.join(objects)}\n"
+    if not any("MODULE_LICENSE" in source.read_text() for source in sources):
+        rules += f"CFLAGS_{objects[0]} := -include $(src)/license.h\n"
+    return rules
 
 
 def modules() -> list[Path]:
     """Return the modules, which have the names that they have in the kernel."""
     kernel = kernels.get(KERNEL)
-    perf = kernels.source(KERNEL) / "drivers/perf"
-    sources = [*(perf / f"{name}.c" for name in _DRIVERS), *sorted(perf.glob("arm_cspmu/*.[ch]"))]
+    sources = _sources()
+    kbuild = "".join(_rules(*each) for each in sources.items())
+    files = sorted({file for each in sources.values() for source in each
+                    for file in (source, *source.parent.glob("*.h"))})
 
     def build(out: Path) -> None:
-        for source in sources:
-            shutil.copy(source, out)
-        (out / "Kbuild").write_text(_KBUILD)
+        for file in files:
+            shutil.copy(file, out)
+        (out / "Kbuild").write_text(kbuild)
         (out / "license.h").write_text(_LICENSE)
         with progress(f"building the in-tree drivers of Linux {kernel.release}"):
             kernel.make([f"M={out}", "modules"])
 
-    inputs: list[cache.Input] = [str(kernel.build), _KBUILD, _LICENSE, *sources]
+    inputs: list[cache.Input] = [str(kernel.build), kbuild, _LICENSE, *files]
     return sorted(cache.step("in-tree", inputs, build).glob("*.ko"))
 
 

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from lab.harness import cache, debian, modules, programs, userland
+from lab.harness import cache, debian, families, modules, programs, userland
 from lab.harness.kernels import Kernel
 from lab.harness.paths import TOP
 from lab.harness.process import LabError, run, say
@@ -117,7 +117,7 @@ def build(guest: Guest, kernel: Kernel, archive: Path) -> None:
         _add_programs(root, guest)
         _add_fixtures(root)
         _add_orders(root, guest)
-        for name, content in guest.files.items():
+        for name, content in {**families.guest_files(guest), **guest.files}.items():
             _put(root, name, content)
         _add_modules(root, guest, kernel)
         userland.pack(root, archive)

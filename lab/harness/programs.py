@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from lab.harness import cache, debian
+from lab.harness import cache, debian, families
 from lab.harness.paths import LAB
 from lab.harness.process import LabError, run
 
@@ -52,11 +52,15 @@ def collect(directory: str) -> tuple[dict[str, Path], dict[str, str]]:
     errors: dict[str, str] = {}
     for path in sorted((GUEST / directory).glob("*")):
         sources = [path] if path.suffix == ".c" else sorted(path.glob("*.c"))
+        flags = []
+        if path.name == "families":
+            sources += families.files("cases.c")
+            flags.append(f"-I{path}")
         if path.suffix == ".sh":
             commands[path.name] = path
         elif sources:
             try:
-                commands[path.stem] = build(path.stem, sources)
+                commands[path.stem] = build(path.stem, sources, flags)
             except LabError as error:
                 errors[path.stem] = str(error)
     return commands, errors

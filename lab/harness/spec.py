@@ -35,7 +35,7 @@ class Guest:
 
     kernel: str = "6.12"
     firmware: str = "dt"  # or "acpi"
-    board: str | Path | None = "server"  # a name under lab/boards/, or such a directory
+    board: str | Path | None = "server"  # a name or a directory; see boards.py
     steps: Sequence[Shell] = ()  # run in order, whether or not one fails
 
     cpus: int = 4

@@ -4,16 +4,17 @@
 import re
 from collections.abc import Iterator
 
-from lab.harness import cache, trixie
-from lab.harness.paths import LAB, TOP
+from lab.harness import boards, cache, trixie
+from lab.harness.paths import TOP
+from lab.harness.spec import Guest
 from lab.harness.suite import Check, Job, Result, Tier
 
 SILENT = re.compile(r"\b0 Errors, 0 Warnings, 0 Remarks")
 
 
 def check() -> Iterator[Result]:
-    booted = {TOP / line for path in LAB.glob("boards/*/tables")
-              for line in path.read_text().splitlines() if line and not line.startswith("#")}
+    booted = {source for root in (boards.BOARDS, boards.FAMILIES, boards.SHAPES)
+              for name in boards.names(root) for source in boards.table_sources(Guest(board=name))}
     with cache.scratch() as directory:
         for source in sorted({*TOP.glob("acpi/examples/*.asl"), *booted}):
             name = source.relative_to(TOP)

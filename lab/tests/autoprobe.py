@@ -4,8 +4,9 @@
 import functools
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from lab.harness import cache, process
+from lab.harness import cache, families, process
 from lab.harness.firmware import inventory
 from lab.harness.firmware.inventory import Inventory, same
 from lab.harness.guest import Guest, Ktap, Shell, boot
@@ -83,5 +84,6 @@ def jobs(tier: Tier) -> Iterator[Job]:
                    Guest(kernel, "acpi", "coresight", [inventory.step(), Ktap("probed")]),
                    judge_apmt)
     for kernel in ["6.1", *(["newest"] if tier == "full" else [])]:
-        yield Boot(f"variants-{kernel}", Guest(kernel, "acpi", "variants", [Ktap("probed")],
-                                               cpus=2))
+        for name, guest in families.each_once().items():
+            yield Boot(f"families-{kernel}-{name}",
+                       replace(guest, kernel=kernel, steps=[Ktap("probed")]))

@@ -52,7 +52,7 @@ def check_examples() -> Iterator[Result]:
 def board_tree(board: Path, directory: Path) -> Path:
     """Put a board's nodes under a stand-in for QEMU's tree, which would take a build of QEMU."""
     debian.install("cpp")
-    source = directory / f"board-{board.parent.name}.dts"
+    source = directory / f"{'-'.join(board.parent.relative_to(LAB).parts)}.dts"
     process.run(["cpp", "-P", "-nostdinc", "-undef", "-x", "assembler-with-cpp", "-include",
                  LAB / "harness/firmware/machine.dtsi", board, source])
     return schema.compile_tree(source, directory)
@@ -60,7 +60,9 @@ def board_tree(board: Path, directory: Path) -> Path:
 
 def check_boards() -> Iterator[Result]:
     with cache.scratch() as directory:
-        trees = [board_tree(path, directory) for path in sorted(LAB.glob("boards/*/board.dts"))]
+        # The tables of lab/shapes/ are examples, with no bindings.
+        trees = [board_tree(path, directory) for root in ("boards", "families")
+                 for path in sorted(LAB.glob(f"{root}/**/board.dts"))]
         yield from accepted(schema.validate_ours(trees))
 
 

@@ -1,30 +1,32 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The Marvell DDR, Fujitsu, Qualcomm, DMC-620 and NVIDIA PMUs under the project's drivers."""
+"""Each family's facts, under the project's driver and under Linux's own."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
+from lab.harness import boards, families, tables
 from lab.harness.firmware import describe, inventory
 from lab.harness.guest import Guest, Ktap, Run
-from lab.harness.suite import Boot, Job, Result, Tier
+from lab.harness.suite import Boot, Check, Job, Result, Tier
+from lab.tests import _clock, _facts
 
-# ACPI describes every device of the board, and DT about half.
-QUICK = (("6.1", "acpi"), ("6.12", "dt"))
-THOROUGH = (("debug", "acpi"), ("newest", "acpi"), ("6.12-rt", "acpi"), ("6.12-16k", "dt"))
-LATE_POLL = "poll timer ran late"
-# The clock follows the instructions and skips idleness, so the host's load plays no part.
-OWN_CLOCK = ("-icount", "shift=0,sleep=off")
-SLOW = "'two days'"
-# Each is just like another PMU of the board, and the debug kernel is slow.
-TWINS = ("87e1c2000000/", "l3cache_1_11/", "10008c400/", "10008c800/", "c2c1_pmu_0/")
+ONLY_IN_FULL = (_facts.LONG,)
 
 
-def board(kernel: str, firmware: str) -> Guest:
-    # The TAD is there for its ACPI ID, and the counting suite has its own.
-    others = " ".join(f"'!{pmu}'" for pmu in ("tad/", *(TWINS if kernel == "debug" else ())))
-    return Guest(kernel, firmware, "families", allow=[LATE_POLL], timeout=2400,
-                 steps=[Ktap(f"counting {others}", "counting"),
-                        Ktap(f"families '!'{SLOW}", "families"),
-                        Ktap(f"SEED=1 OPERATIONS=200 random {others}", "random")])
+def folders() -> Iterator[Result]:
+    booted = {name for firmware in ("dt", "acpi") for name in families.machines(firmware)}
+    for table in tables.read_all():
+        folder = boards.FAMILIES / table.name
+        yield Result(f"{table.name} has a folder with its sysfs and a board",
+                     (folder / "sysfs").exists() and table.name in booted,
+                     f"{folder} needs sysfs, devices, and board.dts or tables")
+
+
+def all_mechanisms(guest: Guest) -> Guest:
+    return _clock.steady(replace(guest, timeout=2400, steps=[
+        Ktap("counting --distinct", "counting"),
+        Ktap("SEED=1 OPERATIONS=200 random --distinct", "random")]))
 
 
 def dmc620_without_interrupt() -> Guest:
@@ -32,18 +34,18 @@ def dmc620_without_interrupt() -> Guest:
     device = describe.Device("MC00", "", "ARMHD620", [(base, 0x200)])
     return Guest(firmware="acpi", board=None, tables=[describe.ssdt([device])],
                  devices=[f"lab-dmc620,base={base:#x},pmu=arm_dmc620_10008c000"],
-                 cpus=2, nodes=1, qemu_args=OWN_CLOCK, steps=[Ktap("counting")], timeout=1800)
+                 cpus=2, nodes=1, steps=[Ktap("counting")], timeout=1800)
 
 
 def ddr_for_days() -> Guest:
     base = 0x87e1_c000_0000
     device = describe.Device("DDR0", "marvell,cn10k-ddr-pmu", "", [(base, 0x10000)])
-    return Guest(board=None, dts=device.dts(), cpus=1, nodes=1, qemu_args=OWN_CLOCK,
+    return Guest(board=None, dts=device.dts(), cpus=1, nodes=1,
                  devices=[f"lab-marvell-ddr,variant=cn10k,base={base:#x},"
                           f"pmu=mrvl_ddr_pmu_{base:x}"],
                  # Every periodic wake-up has to be emulated.
                  append="nowatchdog sysctl.vm.compaction_proactiveness=0",
-                 steps=[Ktap(f"families {SLOW}")])
+                 steps=[Ktap(f"families {_facts.LONG}")])
 
 
 def unsupported(firmware: str) -> Guest:
@@ -61,11 +63,34 @@ def only_ucf_is_bound(run: Run) -> Iterator[Result]:
     yield inventory.same("PCIe-TGT gets one message", run.dmesg.count("PCIe-TGT"), 1)
 
 
+def check_jobs() -> Iterator[Job]:
+    for name, guest in families.described_by("dt").items():
+        yield Check(name, partial(_facts.check, guest, linux=False, clean=False))
+
+
+def _full_jobs() -> Iterator[Job]:
+    for firmware in ("dt", "acpi"):
+        for name in families.machines(firmware):
+            yield Check(f"only-{name}-{firmware}",
+                        partial(_facts.check, Guest(firmware=firmware, board=name)))
+    for name, guest in families.each_once().items():
+        for kernel in ("6.1", "debug", "newest"):
+            yield Boot(f"mechanisms-{kernel}-{name}", all_mechanisms(replace(guest, kernel=kernel)),
+                       _clock.polls_were_in_time)
+        for kernel in ("6.12-rt", "6.12-16k"):
+            yield Check(f"{kernel}-{name}",
+                        partial(_facts.check, replace(guest, kernel=kernel), linux=False))
+    yield Boot("unsupported-acpi", unsupported("acpi"), only_ucf_is_bound)
+    for name, guest in (("dmc620-without-interrupt", dmc620_without_interrupt()),
+                        ("ddr-for-days", ddr_for_days())):
+        yield Boot(name, _clock.steady(guest), _clock.polls_were_in_time)
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
-    for kernel, firmware in (*QUICK, *THOROUGH) if tier == "full" else QUICK:
-        yield Boot(f"{kernel}-{firmware}", board(kernel, firmware))
-    for firmware in ("dt", "acpi") if tier == "full" else ("dt",):
-        yield Boot(f"unsupported-{firmware}", unsupported(firmware), only_ucf_is_bound)
+    yield Check("folders", folders)
+    yield from check_jobs()
+    for name, guest in families.each_once().items():
+        yield Check(name, partial(_facts.check, guest))
+    yield Boot("unsupported-dt", unsupported("dt"), only_ucf_is_bound)
     if tier == "full":
-        yield Boot("dmc620-without-interrupt", dmc620_without_interrupt())
-        yield Boot("ddr-for-days", ddr_for_days())
+        yield from _full_jobs()

@@ -1,30 +1,55 @@
 # SPDX-License-Identifier: GPL-2.0
 """Every shipped metric: against its table's events, against injected traffic, and in perf."""
 
-import dataclasses
+import fnmatch
 import functools
 import json
 import math
 import re
 import shutil
 import sys
+import tomllib
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from lab.harness import cache, kernels
+from lab.harness import boards, cache, families, kernels
+from lab.harness.guest import boot
 from lab.harness.install import tool
-from lab.harness.paths import TOP
 from lab.harness.process import run
 from lab.harness.spec import Guest, Run, Shell
-from lab.harness.suite import Boot, Check, Job, Result, Tier
-from lab.tests import _formulas as formulas
-from lab.tests._formulas import Formula
+from lab.harness.suite import Check, Job, Result, Tier
+
+
+class Formula(NamedTuple):
+    """What a metric should come to, stated in a family's metrics.toml apart from its JSON."""
+
+    metric: str
+    unit: str
+    expression: str  # Python, over the counts of the PMU's events and t, the seconds measured
+    assumed: str = ""  # the word, if the metric must state an assumption
+
 
 Board = Mapping[str, Sequence[Formula]]
 
 # So few that their events fit in the counters, and no count is an estimate.
 _METRICS_A_RUN = 3
-_MODEL_CYCLES = "0x100000000"
+
+
+def _formulas(guest: Guest) -> Board:
+    found: dict[str, list[Formula]] = {}
+    for folder in boards.folders(guest):
+        path = folder / "metrics.toml"
+        pmus = boards.pmus(replace(guest, board=folder))
+        for pattern, rows in (tomllib.loads(path.read_text()) if path.exists() else {}).items():
+            for pmu in fnmatch.filter(pmus, pattern):
+                found.setdefault(pmu, []).extend(Formula(name, *row) for name, row in rows.items())
+    return found
+
+
+def _guests() -> dict[str, Guest]:
+    return {name: guest for name, guest in families.each_once().items() if _formulas(guest)}
 
 
 def _counts(formula: Formula) -> dict[str, int]:
@@ -35,14 +60,11 @@ def _counts(formula: Formula) -> dict[str, int]:
 
 def _step(pmu: str, batch: Sequence[Formula]) -> Shell:
     counts = {event: count for formula in batch for event, count in _counts(formula).items()}
-    codes = {event: f"$(code {event})" for event in counts} | {"cycles": _MODEL_CYCLES}
-    traffic = " ".join(f"{pmu} {codes[event]} {count}" for event, count in counts.items())
+    traffic = " ".join(f"{event}={count}" for event, count in counts.items())
     names = ",".join(formula.metric for formula in batch)
     return Shell(f"{pmu}/{names}/", f"""
-        code() {{ IFS==, read -r _ code _ < /sys/bus/event_source/devices/{pmu}/events/$1
-                  echo "$code"; }}
         mmio-pmu stat --json -o /out/{pmu}.{batch[0].metric} {pmu}/{names}/ -- \\
-            model inject {traffic}""")
+            traffic {pmu} {traffic}""")
 
 
 def _judge(board: Board, run: Run) -> Iterator[Result]:
@@ -65,27 +87,26 @@ def _judge(board: Board, run: Run) -> Iterator[Result]:
             want = eval(formula.expression, {"t": got["total"]["seconds"], **_counts(formula)})
             yield Result(f"{formula.metric} on {pmu}",
                          math.isclose(got["total"]["value"], want) and got["unit"] == formula.unit
-                         and bool(got["assumption"]) == formula.assumed,
+                         and bool(got["assumption"]) == (formula.assumed == "assumed"),
                          f"expected {want} for {formula}, got {got}")
 
 
-def _boot(name: str, board: Board, machine: Guest) -> Check:
-    def results() -> Iterator[Result]:
-        steps = [Shell("list", "mmio-pmu list --json > /out/list"),
-                 *(_step(pmu, expected[first:first + _METRICS_A_RUN])
-                   for pmu, expected in board.items()
-                   for first in range(0, len(expected), _METRICS_A_RUN))]
-        guest = dataclasses.replace(machine, steps=steps, files=tool.guest_files(), tests=False)
-        yield from Boot(name, guest, functools.partial(_judge, board)).results()
-
-    return Check(name, results)
+def _measure(guest: Guest) -> Iterator[Result]:
+    board = _formulas(guest)
+    steps = [Shell("list", "mmio-pmu list --json > /out/list"),
+             *(_step(pmu, expected[first:first + _METRICS_A_RUN])
+               for pmu, expected in board.items()
+               for first in range(0, len(expected), _METRICS_A_RUN))]
+    measured = boot(replace(guest, steps=steps, files=tool.guest_files()))
+    yield from measured.results
+    yield from _judge(board, measured)
 
 
 def _files() -> Iterator[Result]:
     shipped = {metric["MetricName"] for path in tool.METRIC_FILES
                for metric in json.loads(path.read_text())}
-    tested = {formula.metric for board in (formulas.SERVER, formulas.ODYSSEY, formulas.FAMILIES)
-              for expected in board.values() for formula in expected}
+    tested = {formula.metric for guest in _guests().values()
+              for expected in _formulas(guest).values() for formula in expected}
     yield Result("every shipped metric is measured in a guest", shipped == tested,
                  " ".join(sorted(shipped ^ tested)))
 
@@ -108,10 +129,5 @@ def _files() -> Iterator[Result]:
 
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("files", _files)
-    yield _boot("server", formulas.SERVER, Guest(cpus=2))
-    yield _boot("families", formulas.FAMILIES, Guest(board="families", firmware="acpi"))
-    yield _boot("odyssey", formulas.ODYSSEY, Guest(
-        board=None, firmware="acpi", cpus=1, nodes=1,
-        tables=[TOP / "acpi/examples/tad-odyssey.asl"],
-        devices=["lab-tad,variant=odyssey,base=0x87e22b030000,stride=0x1000000,"
-                 f"slices={formulas.ODYSSEY_SLICES},pmu=tad"]))
+    for name, guest in _guests().items():
+        yield Check(name, functools.partial(_measure, guest))

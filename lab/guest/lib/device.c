@@ -5,49 +5,8 @@
 
 #include "device.h"
 
-struct kind {
-	const char *name;
-	void (*describe)(struct device *dev);
-};
-
-static struct kind *kinds;
-static unsigned int kind_count;
 static struct device *devices;
 static unsigned int device_count;
-
-void device_register_kind(const char *kind, void (*describe)(struct device *dev))
-{
-	kinds = grow(kinds, kind_count, sizeof(*kinds));
-	kinds[kind_count++] = (struct kind){ kind, describe };
-}
-
-bool drivers_in_tree(void)
-{
-	return !strcmp(getenv("LAB_IN_TREE") ?: "0", "1");
-}
-
-static void describe(struct device *dev, const struct model *model)
-{
-	static const struct filter no_filters[1];
-	static const char *const nothing_invalid[1];
-	unsigned int i = 0;
-
-	*dev = (struct device){
-		.model = model,
-		.name = model->info.pmu,
-		.type = pmu_type(model->info.pmu),
-		.counters = model->info.counters,
-		.width = model->info.width,
-		.atomic_groups = model->info.features & MODEL_HAS_GLOBAL_GATE,
-		.shared_filters = "",
-		.filters = no_filters,
-		.invalid = nothing_invalid,
-	};
-	while (i < kind_count && strcmp(kinds[i].name, model->info.kind))
-		i++;
-	REQUIRE_MSG(i < kind_count, "no kind-*.c describes \"%s\"", model->info.kind);
-	kinds[i].describe(dev);
-}
 
 struct device *device_at(unsigned int index)
 {
@@ -56,7 +15,7 @@ struct device *device_at(unsigned int index)
 		REQUIRE(devices);
 		for_each_model(model)
 			if (model->info.pmu[0])
-				describe(&devices[device_count++], model);
+				device_describe(&devices[device_count++], model);
 	}
 	return index < device_count ? &devices[index] : NULL;
 }
@@ -164,7 +123,7 @@ bool device_is_narrow(const struct device *dev)
 
 bool device_interrupts(const struct device *dev)
 {
-	return device_is_narrow(dev) && dev->takes_irq && dev->model->info.irq >= 0;
+	return device_is_narrow(dev) && dev->uses_irq && dev->model->info.irq >= 0;
 }
 
 bool device_polls(const struct device *dev)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * What the tests know about a modelled device. None of it comes from the
- * driver: each kind-*.c states it afresh, in the terms that perf takes.
+ * driver: its family's folder states it, in the terms that perf takes.
  */
 #ifndef LAB_DEVICE_H
 #define LAB_DEVICE_H
@@ -9,12 +9,13 @@
 #include "event.h"
 #include "ktap.h"
 #include "model.h"
+#include "sections.h"
 
-#define DEVICE_MAX_FORMATS 16
+#define DEVICE_MAX_FORMATS 32
 
 /* An event, and traffic that it counts. */
 struct event {
-	char terms[96];
+	char terms[160];
 	struct config config;
 	struct model_traffic traffic;
 };
@@ -26,12 +27,8 @@ struct event_list {
 
 struct format {
 	const char *name;
-	const char *bits;		/* as in sysfs: "config1:8-23" */
-};
-
-struct event_name {
-	const char *name;
-	uint64_t code;
+	unsigned int word;		/* of struct config */
+	uint64_t mask;
 };
 
 /* An entry of events/, whose text is event.terms. */
@@ -57,24 +54,22 @@ struct device {
 	const char *name;
 	int type;			/* -1 if the PMU is missing */
 
-	/* The rest is for describe(); these three start as the model reports them. */
 	unsigned int counters;		/* that the programmed events compete for */
 	unsigned int width;
 	bool atomic_groups;
 
 	uint64_t max_rate;		/* counts a second; needed below 64 bits */
-	bool sticks;			/* programmed counters stop at their maximum */
-	bool takes_irq;			/* narrow counters use the interrupt, if there is one */
-	const char *shared_filters;	/* caps/shared_filters, if any */
+	bool saturates;			/* programmed counters stop at their maximum */
+	bool uses_irq;			/* narrow counters use the interrupt, if there is one */
 	bool members_inherit;		/* a group's members may take its leader's shared filter */
-	const char *identifier;
 	const struct filter *filters;	/* ends with an empty entry */
 	const char *const *invalid;	/* terms that must get EINVAL; ends with NULL */
 
+	struct line_list sysfs;		/* the files that its family expects */
 	struct format formats[DEVICE_MAX_FORMATS + 1];
 	struct alias *aliases;
 	unsigned int alias_count;
-	/* Distinct and unfiltered. Give counters + 4 or more, if the device has them. */
+	/* Distinct and unfiltered, in order of their codes. Mechanisms need counters + 4. */
 	struct event_list programmed;
 	/* Those that all fit beside a full set of programmed ones. */
 	struct event_list fixed;
@@ -82,37 +77,18 @@ struct device {
 	struct event_list unnamed;
 };
 
-/* Register @describe for the models whose info.kind is @kind. */
-#define DEVICE_KIND(kind, describe)						\
-	[[gnu::constructor]] static void register_##describe(void)		\
-	{									\
-		device_register_kind(kind, describe);				\
-	}
-void device_register_kind(const char *kind, void (*describe)(struct device *dev));
-
-/* For describe(). Formats come first, as terms are encoded by them. */
+/* Fill in @dev from the folder of @model's family. */
+void device_describe(struct device *dev, const struct model *model);
+/* @bits are as in sysfs: "config1:8-23". */
 void device_add_format(struct device *dev, const char *name, const char *bits);
-void device_add_event(struct event_list *list, struct event event);
-struct alias *device_add_alias(struct device *dev, const char *name, struct event event);
-/*
- * Add an alias for each of @names (which ends with an empty entry), and its
- * event to @list, if given. @terms has one conversion, for the code, which is
- * also the model's: "event=0x%02lx".
- */
-void device_add_names(struct device *dev, const struct event_name *names, const char *terms,
-		      struct event_list *list);
-/* The formats and events that CoreSight variants have in common, but for filters. */
-void coresight_describe_common(struct device *dev);
 
 /* The event with these terms, which counts the model's event @code. */
 PRINTF_LIKE(3, 4)
 struct event device_event(const struct device *dev, uint64_t code, const char *terms, ...);
 struct config device_encode(const struct device *dev, const char *terms);
+uint64_t device_decode(const struct device *dev, struct config config, const char *term);
 /* The bits that belong to some format field. */
 struct config device_format_bits(const struct device *dev);
-
-/* True under LAB_IN_TREE=1: Linux's own drivers are bound, which lack our additions. */
-bool drivers_in_tree(void);
 
 /* One for each model that has a PMU label. Look-ups return NULL if there is none. */
 struct device *device_at(unsigned int index);
@@ -169,7 +145,13 @@ struct device_case {
 /*
  * As ktap_main(), for each device in turn, with names of the form PMU/CASE.
  * @tables ends with NULL. Flows and quirks are cancelled after each case.
+ * A first argument of --distinct leaves out each device that is just like an
+ * earlier one.
  */
 int device_main(const struct device_case *const *tables, int argc, char **argv);
+/* The same, but only for the pairs of device and case that @wanted accepts. */
+int device_main_if(const struct device_case *const *tables,
+		   bool (*wanted)(const struct device *dev, const struct device_case *test),
+		   int argc, char **argv);
 
 #endif

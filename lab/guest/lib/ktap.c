@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -123,6 +124,11 @@ static void report(const char *name, bool ok)
 	fflush(stdout);
 }
 
+void ktap_declare(const char *name)
+{
+	printf("# case: %s %s\n", program_invocation_short_name, name);
+}
+
 void ktap_plan(const char *name, unsigned int count)
 {
 	REQUIRE(depth + 1 < MAX_DEPTH);
@@ -207,6 +213,7 @@ int ktap_main(const struct ktap_case *cases, int argc, char **argv)
 	unsigned int count = 0;
 
 	for (const struct ktap_case *test = cases; test->name; test++) {
+		ktap_declare(test->name);
 		if (!ktap_selected(test->name, argc, argv) || (test->applies && !test->applies()))
 			continue;
 		planned = grow(planned, count, sizeof(*planned));

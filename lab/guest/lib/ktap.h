@@ -40,6 +40,8 @@ PRINTF_LIKE(1, 2) void ktap_note(const char *format, ...);
 
 /* For other runners. A plan inside an open plan starts a subtest. */
 bool ktap_selected(const char *name, int argc, char **argv);
+/* Say that the program has this case. The report fails one that then runs in no job. */
+void ktap_declare(const char *name);
 void ktap_plan(const char *name, unsigned int count);
 /* Afterwards closes the case's events, and fails it if a model flagged an access. */
 void ktap_run(const char *name, void (*run)(void *), void *arg);

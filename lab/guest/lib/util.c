@@ -42,6 +42,11 @@ void sleep_ms(unsigned int ms)
 		;
 }
 
+void back_off(uint64_t waited_ns)
+{
+	sleep_ms(2 + waited_ns / 32 / NS_PER_MS);
+}
+
 static char *next_buffer(void)
 {
 	static _Thread_local char buffers[TEXT_BUFFERS][TEXT_SIZE];

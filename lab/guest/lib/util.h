@@ -24,14 +24,17 @@ void *grow(void *array, unsigned int count, size_t size);
 uint64_t now_ns(void);
 void sleep_ms(unsigned int ms);
 
+/* Sleep for longer as a wait goes on: each wake-up has to be emulated. */
+void back_off(uint64_t waited_ns);
+
 /* Poll until @cond holds, and yield whether it did in time. */
-#define EVENTUALLY(cond) ({					\
-	uint64_t deadline_ = now_ns() + PATIENCE_NS;		\
-	bool held_;						\
-								\
-	while (!(held_ = (cond)) && now_ns() < deadline_)	\
-		sleep_ms(2);					\
-	held_;							\
+#define EVENTUALLY(cond) ({						\
+	uint64_t began_ = now_ns();					\
+	bool held_;							\
+									\
+	while (!(held_ = (cond)) && now_ns() - began_ < PATIENCE_NS)	\
+		back_off(now_ns() - began_);				\
+	held_;								\
 })
 
 /* Strings returned below last for the thread's next 15 such calls. */

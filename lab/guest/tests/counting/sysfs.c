@@ -1,95 +1,89 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The files of a PMU's sysfs directory. */
 #include <dirent.h>
-#include <stdlib.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "counting.h"
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789_-"
-
-/* Call @check for each file in a directory of the PMU. */
-static void check_each(const struct device *dev, const char *directory,
-		       void (*check)(const struct device *dev, const char *name))
+static bool is_in(const struct line *file, const char *directory)
 {
-	DIR *entries = opendir(text(PMU_DIRECTORY "/%s/%s", dev->name, directory));
-	const struct dirent *entry;
-
-	if (!entries)
-		return;
-	while ((entry = readdir(entries)))
-		if (entry->d_name[0] != '.')
-			check(dev, entry->d_name);
-	closedir(entries);
+	return !strncmp(file->key, directory, strlen(directory));
 }
 
-static void check_format_is_known(const struct device *dev, const char *name)
+/* An event's terms are compared by what they select, as 0x1 and 0x01 are one code. */
+static bool matches(const struct device *dev, const struct line *file, const char *content)
 {
-	const struct format *format = dev->formats;
+	struct config got, want;
 
-	while (format->name && strcmp(format->name, name))
-		format++;
-	CHECK_MSG(format->name, "format/%s is not the device's", name);
+	if (!is_in(file, "events/") || strchr(file->key, '.'))
+		return !fnmatch(file->value, content, 0);
+	got = device_encode(dev, content);
+	want = device_encode(dev, file->value);
+	return !memcmp(&got, &want, sizeof(got));
+}
+
+static void check_file(const struct device *dev, const struct line *file)
+{
+	const char *content = pmu_file(dev->name, file->key);
+
+	CHECK_MSG(content && matches(dev, file, content), "%s: %s is \"%s\", not \"%s\"",
+		  file->place, file->key, content ?: "(missing)", file->value);
+}
+
+/* It has the expected files and no others. */
+static void check_directory(const struct device *dev, const char *directory)
+{
+	const struct dirent *entry;
+	DIR *entries;
+
+	for_each_line(file, &dev->sysfs)
+		if (is_in(file, directory))
+			check_file(dev, file);
+
+	entries = opendir(text(PMU_DIRECTORY "/%s/%s", dev->name, directory));
+	if (!entries)
+		return;
+	while ((entry = readdir(entries))) {
+		const char *name = text("%s%s", directory, entry->d_name);
+
+		if (entry->d_name[0] != '.' && !line_find(&dev->sysfs, name))
+			CHECK_MSG(false, "the family's sysfs file lacks \"%s %s\"", name,
+				  pmu_file(dev->name, name));
+	}
+	closedir(entries);
 }
 
 static void formats(struct device *dev)
 {
-	for (const struct format *format = dev->formats; format->name; format++)
-		CHECK_STR(pmu_file(dev->name, text("format/%s", format->name)), format->bits);
-	check_each(dev, "format", check_format_is_known);
+	check_directory(dev, "format/");
 }
 
-static bool selects(const struct device *dev, const char *name, const struct alias *alias)
+/* A scale or a unit on an event that Linux's driver has would change what perf prints. */
+static void check_no_new_suffix(const struct device *dev, const struct line *file)
 {
-	struct config config = device_encode(dev, pmu_file(dev->name, text("events/%s", name)));
+	const char *dot = strchr(file->key, '.');
+	const struct line *event;
 
-	return !memcmp(&config, &alias->event.config, sizeof(config));
-}
-
-/* An event named for bytes is its twin that is named for 32-bit words, times four. */
-static void check_bytes(const struct device *dev, const char *name)
-{
-	const char *bytes = strstr(name, "_bytes_");
-
-	if (!bytes)
+	if (!dot || !file->only_ours)
 		return;
-	CHECK_STR(pmu_file(dev->name, text("events/%s.scale", name)), "4");
-	CHECK_STR(pmu_file(dev->name, text("events/%s", name)),
-		  pmu_file(dev->name, text("events/%.*s_dwords_%s", (int)(bytes - name), name,
-					   bytes + strlen("_bytes_"))) ?: "no twin");
-}
-
-/* Beside the documented names there may be scaled ones, for the same events. */
-static void check_event_is_known(const struct device *dev, const char *name)
-{
-	const char *rest = name + strspn(name, NAME_CHARACTERS);
-	bool scaled = pmu_file(dev->name, text("events/%s.scale", name));
-	bool known = false;
-
-	if (!strcmp(rest, ".scale") || !strcmp(rest, ".unit"))
-		return;
-	CHECK_MSG(!*rest, "events/%s is badly named", name);
-	CHECK_EQ(!!pmu_file(dev->name, text("events/%s.unit", name)), scaled);
-	if (scaled)
-		check_bytes(dev, name);
-
-	for (const struct alias *alias = dev->aliases; alias < dev->aliases + dev->alias_count;
-	     alias++) {
-		bool documented = !strcmp(alias->name, name);
-
-		CHECK_MSG(!(documented && scaled), "events/%s has gained a scale", name);
-		if (documented || scaled)
-			known |= selects(dev, name, alias);
-	}
-	CHECK_MSG(known, "events/%s is not the device's, or has another code", name);
+	event = line_find(&dev->sysfs, text("%.*s", (int)(dot - file->key), file->key));
+	CHECK_MSG(event && event->only_ours, "%s: %s is not on a new event", file->place, dot);
 }
 
 static void event_names(struct device *dev)
 {
-	for (unsigned int i = 0; i < dev->alias_count; i++)
-		CHECK_MSG(pmu_file(dev->name, text("events/%s", dev->aliases[i].name)),
-			  "there is no events/%s", dev->aliases[i].name);
-	check_each(dev, "events", check_event_is_known);
+	check_directory(dev, "events/");
+	for_each_line(file, &dev->sysfs)
+		check_no_new_suffix(dev, file);
+}
+
+static void other_files(struct device *dev)
+{
+	REQUIRE_MSG(pmu_type(dev->name) >= 0, "there is no PMU called %s", dev->name);
+	for_each_line(file, &dev->sysfs)
+		if (!is_in(file, "format/") && !is_in(file, "events/"))
+			check_file(dev, file);
 }
 
 static void cpumask(struct device *dev)
@@ -104,41 +98,46 @@ static void cpumask(struct device *dev)
 		CHECK(owner & cpus_parse(pmu_file(dev->name, "associated_cpus")));
 }
 
+/* The family's own line, if it has one, is for other_files(). */
+static void check_default(const struct device *dev, const char *file, const char *content)
+{
+	if (!line_find(&dev->sysfs, file))
+		ktap_check_text(pmu_file(dev->name, file), content, __FILE__, __LINE__, file);
+}
+
 static void capabilities(struct device *dev)
 {
 	const struct model_info *info = &dev->model->info;
 
-	CHECK_STR(pmu_file(dev->name, "caps/counters"), text("%u", info->counters));
-	CHECK_STR(pmu_file(dev->name, "caps/fixed_counters"), text("%u", info->fixed_counters));
-	CHECK_STR(pmu_file(dev->name, "caps/width"), text("%u", info->width));
-	CHECK_STR(pmu_file(dev->name, "caps/slices"), text("%u", info->slices));
-	CHECK_STR(pmu_file(dev->name, "caps/groups"), dev->atomic_groups ? "atomic" : "skewed");
-	CHECK_STR(pmu_file(dev->name, "caps/shared_filters"), dev->shared_filters);
-	CHECK_STR(pmu_file(dev->name, "caps/overflow"),
-		  device_interrupts(dev) ? "irq" : device_polls(dev) ? "poll" : "none");
+	check_default(dev, "caps/counters", text("%u", info->counters));
+	check_default(dev, "caps/fixed_counters", text("%u", info->fixed_counters));
+	check_default(dev, "caps/width", text("%u", info->width));
+	check_default(dev, "caps/slices", text("%u", info->slices));
+	check_default(dev, "caps/groups", dev->atomic_groups ? "atomic" : "skewed");
+	check_default(dev, "caps/shared_filters", "");
+	check_default(dev, "caps/overflow",
+		      device_interrupts(dev) ? "irq" : device_polls(dev) ? "poll" : "none");
 }
 
 /* Which firmware node and which PMIIDR are right is for the firmware suite to say. */
 static void identity(struct device *dev)
 {
-	const char *identifier = pmu_file(dev->name, "identifier");
 	const char *device = pmu_file(dev->name, "platform_device");
 	const char *path = pmu_file(dev->name, "firmware_path");
 
-	REQUIRE(identifier && device && path);
-	if (dev->identifier)
-		CHECK_STR(identifier, dev->identifier);
-	else
-		CHECK(strtoul(identifier, NULL, 16));
-	CHECK_STR(pmu_file(dev->name, "address"), text("%#lx", dev->model->info.base));
+	REQUIRE(device && path);
+	CHECK_MSG(line_find(&dev->sysfs, "identifier"), "the family's sysfs file lacks identifier");
+	check_default(dev, "address", text("%#lx", dev->model->info.base));
 	CHECK(file_exists(text("/sys/bus/platform/devices/%s/driver", device)));
-	CHECK(*path == '/' || *path == '\\' || !strncmp(path, "APMT:", 5));
+	/* In a device tree, in ACPI's namespace, or in a table such as the APMT */
+	CHECK(*path == '/' || *path == '\\' || !fnmatch("[A-Z][A-Z][A-Z][A-Z]:*", path, 0));
 	CHECK(pmu_file(dev->name, "numa_node"));
 }
 
 const struct device_case sysfs_cases[] = {
 	{ "sysfs.formats", formats, NULL },
 	{ "sysfs.events", event_names, NULL },
+	{ "sysfs.other_files", other_files, NULL },
 	{ "sysfs.cpumask", cpumask, NULL },
 	{ "sysfs.capabilities", capabilities, is_ours },
 	{ "sysfs.identity", identity, is_ours },

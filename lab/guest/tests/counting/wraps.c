@@ -1,10 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Counters that wrap or stick, with no interrupt to say so. */
+/* Counters that wrap or saturate, with no interrupt to say so. */
 #include "counting.h"
 
 /* A longer wrap is not waited for. */
 #define QUICK_WRAP_NS (2 * NS_PER_SECOND)
 #define ATTEMPTS 5
+
+static void once(struct device *dev)
+{
+	int fd = start(dev, device_nth(dev, 0));
+	uint64_t injected;
+
+	run_on_owner(dev);
+	injected = device_wrap(dev, device_nth(dev, 0), fd);
+	CHECK_EQ(event_count(fd), injected);
+}
 
 /* On a sliced device, only one slice wraps. */
 static void between_reads(struct device *dev)
@@ -100,6 +110,7 @@ static void at_the_highest_rate(struct device *dev)
 }
 
 const struct device_case wrap_cases[] = {
+	{ "wrap.once", once, NULL },
 	{ "wrap.between_reads", between_reads, is_ours },
 	{ "wrap.seen_by_a_poll", seen_by_a_poll, polls },
 	{ "wrap.at_the_highest_rate", at_the_highest_rate, polls_quickly },

@@ -1,13 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Cases for what sets one device family apart; the generic suite covers the rest. */
+/* For a folder's cases.c, which tests what only that family does. */
 #ifndef LAB_FAMILIES_H
 #define LAB_FAMILIES_H
 
 #include "device.h"
 
-extern const struct device_case ddr_cases[], dmc620_cases[], nvidia_cases[], qcom_l3_cases[];
+/* Run @table on each device whose model is of this @kind. */
+#define FAMILY_CASES(kind, table)					\
+	[[gnu::constructor]] static void register_##table(void)		\
+	{								\
+		family_register(kind, table);				\
+	}
+void family_register(const char *kind, const struct device_case *table);
 
-bool is_kind(const struct device *dev, const char *kind);
+/* Conditions for struct device_case. */
+bool is_first(const struct device *dev);	/* of its kind on the board */
+bool is_ours(const struct device *dev);		/* not under Linux's own driver */
+bool is_our_first(const struct device *dev);
+
 bool is_variant(const struct device *dev, const char *variant);
 
 /* An open event, and what it should have counted so far. */

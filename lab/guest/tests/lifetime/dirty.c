@@ -15,7 +15,7 @@ static void load_on_dirty_hardware(void)
 
 	for_each_device(dev) {
 		CHECK_MSG(!model_stats(dev->model).irq_level, "%s still interrupts", dev->name);
-		if (dev->programmed.count && !dev->sticks)
+		if (dev->programmed.count && !dev->saturates)
 			CHECK_MSG(!model_stats(dev->model).enabled, "%s still counts", dev->name);
 	}
 

@@ -83,7 +83,7 @@ static void overflow(struct race *race)
 	const struct device *dev = race->choices.dev;
 
 	/* A counter that sticks has to stop to be restarted, and so loses what comes meanwhile. */
-	if (!device_is_narrow(dev) || dev->sticks)
+	if (!device_is_narrow(dev) || dev->saturates)
 		return;
 	pthread_mutex_lock(&race->wrapping);
 	inject(race, ANCHOR, dice_bits() % (device_lap(dev) / 2));
