@@ -71,6 +71,8 @@ def judge(guest: Guest, release: str, console: str, stderr: str, trouble: str) -
     kernel = _KERNEL_LINE.findall(console)
     text = _KERNEL_LINE.sub("", console)
     run = Run([], console, {}, {}, "\n".join(line for _, line in kernel), _files(text), release)
+    run.trace = [line.removeprefix(_MODEL_TRACE) for line in stderr.splitlines()
+                 if line.startswith(_MODEL_TRACE)]
     for number, output, status, restarted in _STEP.findall(text):
         name = guest.steps[int(number)].name
         run.output[name] = output

@@ -76,6 +76,7 @@ class Run:
     dmesg: str
     files: dict[str, bytes]  # what the guest left in /out, by path below it
     release: str
+    trace: list[str] = field(default_factory=list)  # the accesses that traced models saw
 
     @property
     def ok(self) -> bool:

@@ -139,6 +139,10 @@ void lab_bus_add_window(LabPmu *pmu, uint64_t offset, uint64_t size)
     window->offset = offset;
     memory_region_init_io(&window->region, OBJECT(pmu), &window_ops, window,
                           object_get_typename(OBJECT(pmu)), size);
+    if (pmu->pci_id) {
+        lab_pci_add_window(pmu, offset, &window->region);
+        return;
+    }
     /* The smaller window wins, so that one can lie between another's slices. */
     memory_region_add_subregion_overlap(get_system_memory(), pmu->base + offset,
                                         &window->region, clz64(size));

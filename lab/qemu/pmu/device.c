@@ -80,7 +80,7 @@ static void lab_pmu_realize(DeviceState *dev, Error **errp)
 {
     LabPmu *pmu = LAB_PMU(dev);
 
-    if (!pmu->base) {
+    if (!pmu->base && !pmu->pci_id) {
         error_setg(errp, "base= is required");
         return;
     }
@@ -90,6 +90,9 @@ static void lab_pmu_realize(DeviceState *dev, Error **errp)
     }
     pmu->random = pmu->base * 0x9e3779b97f4a7c15ULL | 1;
     lab_map_load(pmu, LAB_PMU_GET_CLASS(pmu)->tokens);
+    if (pmu->pci_id && !lab_pci_plug(pmu, errp)) {
+        return;
+    }
 
     pmu->state = g_new0(uint64_t, pmu->implemented->len);
     pmu->counts = g_new0(LabCount, pmu->slices * pmu->slots);
@@ -112,6 +115,7 @@ static Property lab_pmu_properties[] = {
     DEFINE_PROP_STRING("pmu", LabPmu, label),
     DEFINE_PROP_STRING("variant", LabPmu, variant),
     DEFINE_PROP_STRING("flows", LabPmu, initial_flows),
+    DEFINE_PROP_STRING("pci", LabPmu, pci_id),
     DEFINE_PROP_INT32("irq", LabPmu, irq, -1),
     DEFINE_PROP_BOOL("edge", LabPmu, edge, false),
     DEFINE_PROP_BOOL("dirty", LabPmu, start_dirty, true),

@@ -60,6 +60,7 @@ struct LabPmu {
     char *label;
     char *variant;
     char *initial_flows;
+    char *pci_id;
     int32_t irq;
     bool edge;
     bool start_dirty;
@@ -83,6 +84,10 @@ struct LabPmu {
     GArray *implemented;    /* for each entry of state[], the bits it has */
     const char *attributes[MODEL_MAX_ATTRIBUTES];
     LabHooks hooks;
+
+    /* With pci= */
+    MemoryRegion *bar;
+    PCIDevice *function;
 
     /* The device's state */
     uint64_t *state;        /* the values of all fields */
@@ -139,6 +144,10 @@ const LabHooks *lab_hooks_find(const char *name);
 
 /* bus.c */
 void lab_bus_add_window(LabPmu *pmu, uint64_t offset, uint64_t size);
+
+/* pci.c */
+void lab_pci_add_window(LabPmu *pmu, uint64_t offset, MemoryRegion *region);
+bool lab_pci_plug(LabPmu *pmu, Error **errp);
 
 /* registers.c */
 void lab_register_access(LabPmu *pmu, LabAccess *access);

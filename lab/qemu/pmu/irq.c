@@ -3,6 +3,7 @@
 #include "qemu/osdep.h"
 #include "hw/arm/virt.h"
 #include "hw/irq.h"
+#include "hw/pci/pci.h"
 #include "internal.h"
 
 static qemu_irq gic_input(LabPmu *pmu)
@@ -15,6 +16,10 @@ void lab_irq_drive(LabPmu *pmu)
     bool level = false;
 
     if (pmu->irq < 0) {
+        return;
+    }
+    if (pmu->function) {
+        pci_set_irq(pmu->function, pmu->stats.irq_level);
         return;
     }
     if (pmu->edge) {
