@@ -99,6 +99,9 @@ def _kexec(guest: Guest) -> list[Result]:
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
+    # Only the newest kernel detaches open events from a PMU that goes away.
+    yield Boot("removal-newest", Guest("newest", "dt", "lifetime", [Ktap("lifetime K19")],
+                                       append=_QUICK_RCU, qemu_args=_IN_TURN))
     for kernel, firmware in matrix(tier):
         # Races also need CPUs that really run at once.
         at_once = tier == "full" and firmware == "dt" and kernel != "debug"
