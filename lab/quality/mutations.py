@@ -43,6 +43,13 @@ def listed() -> list[Mutation]:
     return [Mutation(name, **rest) for name, rest in tomllib.loads(_LIST.read_text()).items()]
 
 
+def whole_jobs() -> list[suite.Job]:
+    known = {job.name: job for job in suite.discover("test")}
+    if gone := set(_WHOLE_JOBS) - known.keys():
+        raise LabError(f"the mutations need jobs that `make test` lacks: {' '.join(sorted(gone))}")
+    return [known[name] for name in _WHOLE_JOBS]
+
+
 def _mutate(boot: Callable[[Guest], Run], plain: Guest) -> Run:
     if not (mutation := _current.get()):
         return boot(plain)
@@ -60,7 +67,7 @@ def _survives(mutation: Mutation, job: suite.Job) -> bool:
     _current.set(mutation)
     guest.log_file.set(cache.private("logs") / f"mutation-{mutation.name}.log")
     failures = [result.name for result in job.results() if not result.ok]
-    verdict = f"caught by {failures[0]}" if failures else f"gets past {job.name}"
+    verdict = f"caught by {'; '.join(failures[:3])}" if failures else f"gets past {job.name}"
     print(f"{mutation.name}: {verdict}", flush=True)
     return not failures
 
@@ -85,9 +92,8 @@ def report(patterns: Sequence[str], parallel: int) -> int:
     guest.wrappers.append(_mutate)
     alive = _trials(chosen, [_quick_job(each.board, [each.cases]) for each in chosen],
                     map(_quick_job, cases, cases.values()), parallel)
-    for name in _WHOLE_JOBS:
+    for job in whole_jobs():
         if alive:
-            job, = suite.discover("test", [name])
             alive = _trials(alive, [job] * len(alive), [job], parallel)
     print(f"{len(chosen) - len(alive)} of {len(chosen)} faults are caught")
     for mutation in alive:

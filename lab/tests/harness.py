@@ -150,6 +150,7 @@ def leak() -> Iterator[Result]:
 def mutations_apply() -> Iterator[Result]:
     for mutation in mutations.listed():
         yield Result(mutation.name, mutation.sources() != modules.driver_sources())
+    yield Result("the jobs that try survivors exist", bool(mutations.whole_jobs()))
 
 
 def identity(name: str, run: Run) -> Iterator[Result]:
@@ -160,11 +161,10 @@ def identity(name: str, run: Run) -> Iterator[Result]:
 
 def jobs(tier: Tier) -> Iterator[Job]:
     for function in (reader, broken_jobs, scheduling, ledger, imports, interrupted_build, faults,
-                     time_out):
+                     time_out, mutations_apply):
         yield Check(function.__name__.replace("_", "-"), function)
     if tier == "full":
         yield Check("leak", leak)
-        yield Check("mutations-apply", mutations_apply)
         steps = [Shell("release", "uname -r"),
                  Shell("page size", "grep -m 1 KernelPageSize /proc/self/smaps")]
         for name in kernels.STOCK:
