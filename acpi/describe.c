@@ -23,23 +23,28 @@ static int decode(struct device *dev, struct mpmu_apmt_node *node)
 	return good ? 0 : mpmu_refuse(dev, "APMT node at offset %zu: %s", offset, node->error);
 }
 
-static bool is_in_container(struct acpi_device *adev, u32 container)
+static bool has_uid(struct acpi_device *adev, u32 wanted)
 {
 	u64 uid;
 
+	return !acpi_dev_uid_to_integer(adev, &uid) && uid == wanted;
+}
+
+static bool is_in_container(struct acpi_device *adev, u32 container)
+{
 	while (adev && (adev = acpi_dev_parent(adev)))
 		if (!strcmp(acpi_device_hid(adev), ACPI_PROCESSOR_CONTAINER_HID) &&
-		    !acpi_dev_uid_to_integer(adev, &uid) && uid == container)
+		    has_uid(adev, container))
 			return true;
 	return false;
 }
 
-static int read_affinity(struct cpumask *cpus, struct device *dev,
-			 const struct mpmu_apmt_node *node)
+static void read_affinity(struct mpmu_firmware *firmware, const struct mpmu_apmt_node *node)
 {
+	struct acpi_device *adev;
 	int cpu;
 
-	cpumask_clear(cpus);
+	cpumask_clear(firmware->cpus);
 	for_each_possible_cpu(cpu) {
 		struct acpi_processor *processor = per_cpu(processors, cpu);
 
@@ -48,13 +53,20 @@ static int read_affinity(struct cpumask *cpus, struct device *dev,
 		if (node->container ?
 		    is_in_container(acpi_fetch_acpi_dev(processor->handle), node->affinity) :
 		    processor->acpi_id == node->affinity)
-			cpumask_set_cpu(cpu, cpus);
+			cpumask_set_cpu(cpu, firmware->cpus);
 	}
-	if (cpumask_empty(cpus))
-		return mpmu_refuse(dev, "APMT node %u: no CPU %s with UID %#x", node->id,
-				   node->container ? "is in a container" : "exists",
-				   node->affinity);
-	return 0;
+	if (!cpumask_empty(firmware->cpus))
+		return;
+
+	/* The namespace also has the processors that nr_cpus= has left out. */
+	for_each_acpi_dev_match(adev, ACPI_PROCESSOR_DEVICE_HID, NULL, -1) {
+		firmware->nr_described += adev->status.enabled;
+		firmware->names_described |= node->container ?
+			is_in_container(adev, node->affinity) : has_uid(adev, node->affinity);
+	}
+	snprintf(firmware->why_no_cpus, sizeof(firmware->why_no_cpus),
+		 "APMT node %u: no CPU %s with UID %#x", node->id,
+		 node->container ? "is in a container" : "exists", node->affinity);
 }
 
 static void put_companion(void *adev)
@@ -66,10 +78,9 @@ static int read_companion(struct mpmu_firmware *firmware, struct device *dev,
 			  const struct mpmu_apmt_node *node)
 {
 	struct acpi_device *adev;
-	u64 uid;
 
 	for_each_acpi_dev_match(adev, node->hid, NULL, -1) {
-		if (acpi_dev_uid_to_integer(adev, &uid) || uid != node->secondary)
+		if (!has_uid(adev, node->secondary))
 			continue;
 		firmware->properties = acpi_fwnode_handle(adev);
 		firmware->node = acpi_get_node(adev->handle);
@@ -84,10 +95,11 @@ static int read_apmt(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
 	struct mpmu_apmt_node node;
 	int ret;
 
-	ret = decode(dev, &node) ?: read_affinity(firmware->cpus, dev, &node);
+	ret = decode(dev, &node);
 	if (ret)
 		return ret;
 
+	read_affinity(firmware, &node);
 	if (node.type == MPMU_APMT_MEMORY && node.primary <= INT_MAX)
 		firmware->node = pxm_to_node(node.primary);
 	else if (node.type == MPMU_APMT_ACPI_DEVICE)

@@ -61,7 +61,7 @@ const struct mpmu_desc *mpmu_firmware_match(struct platform_device *pdev)
 	return desc && desc->shared_id && !is_ours(&pdev->dev, desc) ? NULL : desc;
 }
 
-static int read_cpus(struct mpmu_firmware *firmware, struct device *dev)
+static void read_cpus(struct mpmu_firmware *firmware, struct device *dev)
 {
 	struct device_node *node;
 
@@ -71,9 +71,32 @@ static int read_cpus(struct mpmu_firmware *firmware, struct device *dev)
 
 		if (cpu >= 0)
 			cpumask_set_cpu(cpu, firmware->cpus);
+		firmware->names_described |= of_node_name_eq(node, "cpu");
 		of_node_put(node);
 	}
-	return cpumask_empty(firmware->cpus) ? mpmu_refuse(dev, "property cpus names no CPU") : 0;
+	for_each_of_cpu_node(node)
+		firmware->nr_described++;
+	strscpy(firmware->why_no_cpus, "property cpus names no CPU", sizeof(firmware->why_no_cpus));
+}
+
+/* The affinity has no CPU of this boot. With one package, only one answer can be right. */
+static int guess_cpus(struct mpmu_firmware *firmware, struct device *dev)
+{
+	bool one_package = firmware->nr_described <= num_possible_cpus();
+	int cpu;
+
+	if (firmware->names_described) {
+		dev_dbg(dev, "none of its CPUs takes part in this boot\n");
+		return -ENODEV;
+	}
+	for_each_possible_cpu(cpu)
+		one_package &= topology_physical_package_id(cpu) == topology_physical_package_id(0);
+	if (!one_package)
+		return mpmu_refuse(dev, "%s", firmware->why_no_cpus);
+	dev_warn_once(dev, FW_BUG "%s; taking such PMUs to belong to the only package\n",
+		      firmware->why_no_cpus);
+	cpumask_copy(firmware->cpus, cpu_possible_mask);
+	return 0;
 }
 
 static int read_properties(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
@@ -88,10 +111,10 @@ static int read_properties(struct mpmu_firmware *firmware, struct mpmu_probe *pr
 	probe->atomic64 = io_width == 8;
 	if (!dev->of_node)
 		return 0;
+	if (spelling(dev, "cpus"))
+		read_cpus(firmware, dev);
 	firmware->path = kasprintf(GFP_KERNEL, "%pOF", dev->of_node);
-	if (!firmware->path)
-		return -ENOMEM;
-	return spelling(dev, "cpus") ? read_cpus(firmware, dev) : 0;
+	return firmware->path ? 0 : -ENOMEM;
 }
 
 /* Even if this fails, the caller frees @firmware->path and @firmware->cpus. */
@@ -106,6 +129,8 @@ int mpmu_firmware_read(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
 	ret = firmware->cpus ? read_properties(firmware, probe) : -ENOMEM;
 	if (!ret && IS_ENABLED(CONFIG_ACPI) && !dev->of_node)
 		ret = mpmu_acpi_read(firmware, probe);
+	if (!ret && cpumask_empty(firmware->cpus))
+		ret = guess_cpus(firmware, dev);
 	if (!ret && !firmware->path)
 		firmware->path = kstrdup(dev_name(dev), GFP_KERNEL);
 	if (ret || !firmware->path)

@@ -13,6 +13,11 @@ struct mpmu_firmware {
 	char monitored[32];
 	struct cpumask *cpus;	/* the device may have no power without them */
 	int node;
+
+	/* If @cpus is empty */
+	char why_no_cpus[80];
+	unsigned int nr_described;	/* the CPUs that firmware has, in this boot or not */
+	bool names_described;		/* the affinity names one of those */
 };
 
 #endif /* MMIO_PMU_FIRMWARE_H */
