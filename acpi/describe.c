@@ -74,7 +74,7 @@ static void put_companion(void *adev)
 	acpi_dev_put(adev);
 }
 
-static int read_companion(struct mpmu_firmware *firmware, struct device *dev,
+static int read_companion(struct mpmu_firmware *firmware, struct mpmu_probe *probe,
 			  const struct mpmu_apmt_node *node)
 {
 	struct acpi_device *adev;
@@ -82,9 +82,9 @@ static int read_companion(struct mpmu_firmware *firmware, struct device *dev,
 	for_each_acpi_dev_match(adev, node->hid, NULL, -1) {
 		if (!has_uid(adev, node->secondary))
 			continue;
-		firmware->properties = acpi_fwnode_handle(adev);
+		probe->fwnode = acpi_fwnode_handle(adev);
 		firmware->node = acpi_get_node(adev->handle);
-		return devm_add_action_or_reset(dev, put_companion, adev);
+		return devm_add_action_or_reset(probe->dev, put_companion, adev);
 	}
 	return 0;
 }
@@ -103,7 +103,9 @@ static int read_apmt(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
 	if (node.type == MPMU_APMT_MEMORY && node.primary <= INT_MAX)
 		firmware->node = pxm_to_node(node.primary);
 	else if (node.type == MPMU_APMT_ACPI_DEVICE)
-		ret = read_companion(firmware, dev, &node);
+		ret = read_companion(firmware, probe, &node);
+	/* Linux 6.2 to 6.4 give every node a second range, whatever its flag says. */
+	probe->nr_ranges = min(probe->nr_ranges, node.nr_pages);
 	probe->from_apmt = true;
 	probe->atomic64 = node.atomic64;
 	probe->implementer = node.implementer;

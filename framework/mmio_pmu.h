@@ -225,6 +225,7 @@ struct mpmu_restart {
  * @count: the firmware property that holds their number
  * @pitch: the one that holds the bytes from one copy to the next
  * @size: the one that holds the bytes to map in each
+ * @ranges: there are no properties; each of firmware's memory ranges is a copy
  *
  * A property is also found without its vendor prefix.
  */
@@ -232,6 +233,7 @@ struct mpmu_slices {
 	const char *count;
 	const char *pitch;
 	const char *size;
+	bool ranges;
 };
 
 struct mpmu_probe;
@@ -245,7 +247,8 @@ struct mpmu_probe;
  *	``{property:NAME}``. A name that is taken gains ``_1``, ``_2`` and so on.
  * @identifier: the ``identifier`` file, which ties metrics to the device
  * @window: the bytes of a page that hold registers
- * @two_pages: firmware may give a second memory range, for &mpmu_reg.page 1
+ * @two_pages: firmware may give a second memory range, for &mpmu_reg.page 1. It
+ *	is claimed only after the probe hook, which may change this.
  * @only_32bit: access 8-byte registers in halves, the low one at the offset
  * @counter: the array of programmed counters
  * @banks: which entries of that array exist
@@ -306,6 +309,9 @@ struct mpmu_desc {
  * @storage: set it to a kmalloc() block that @desc points into. The core frees
  *	it with the PMU, which can outlive devm memory.
  * @owner: change it if @desc now points into another module
+ * @nr_ranges: how many memory ranges firmware gives
+ * @fwnode: the node that has the device's properties; for an APMT node, the
+ *	ACPI device that it monitors. It may be NULL.
  */
 struct mpmu_probe {
 	struct device *dev;
@@ -316,6 +322,8 @@ struct mpmu_probe {
 	bool from_apmt;
 	void *storage;
 	struct module *owner;
+	unsigned int nr_ranges;
+	struct fwnode_handle *fwnode;
 };
 
 /* The driver core adds no line of its own to -ENXIO. */

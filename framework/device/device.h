@@ -69,10 +69,11 @@ int mpmu_firmware_read(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
 int mpmu_read_property(struct device *dev, const char *name, u32 *value);
 
 /* map.c */
-int mpmu_map(struct mpmu_device *device, struct platform_device *pdev);
+int mpmu_map(struct mpmu_device *device, struct platform_device *pdev,
+	     const struct mpmu_probe *probe, unsigned int page);
 
 /* name.c, under mpmu_devices_lock */
-int mpmu_name_take(struct mpmu_device *device, struct device *dev,
+int mpmu_name_take(struct mpmu_device *device, const struct mpmu_probe *probe,
 		   const struct mpmu_firmware *firmware);
 void mpmu_name_drop(struct mpmu_device *device);
 

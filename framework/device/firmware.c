@@ -125,7 +125,7 @@ int mpmu_firmware_read(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
 
 	firmware->cpus = kmemdup(cpu_possible_mask, cpumask_size(), GFP_KERNEL);
 	firmware->node = dev_to_node(dev);
-	firmware->properties = dev_fwnode(dev);
+	probe->fwnode = dev_fwnode(dev);
 	ret = firmware->cpus ? read_properties(firmware, probe) : -ENOMEM;
 	if (!ret && IS_ENABLED(CONFIG_ACPI) && !dev->of_node)
 		ret = mpmu_acpi_read(firmware, probe);

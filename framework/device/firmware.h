@@ -9,7 +9,6 @@
 /* What firmware says of a device, beside what goes into &struct mpmu_probe. For probe only. */
 struct mpmu_firmware {
 	char *path;
-	struct fwnode_handle *properties;
 	char monitored[32];
 	struct cpumask *cpus;	/* the device may have no power without them */
 	int node;

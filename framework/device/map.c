@@ -45,48 +45,55 @@ static int check_range(struct device *dev, const struct resource *range,
 }
 
 /* Only the pages in use are claimed: the rest of the range may be another driver's. */
-static int map_range(struct mpmu *pmu, struct device *dev, const struct resource *range,
-		     const struct geometry *slices, void __iomem ***pages)
+static int map_range(struct mpmu_device *device, struct platform_device *pdev, unsigned int nr,
+		     const struct geometry *slices, void __iomem **pages)
 {
-	int ret = check_range(dev, range, slices, &pmu->desc);
+	const struct resource *range = platform_get_resource(pdev, IORESOURCE_MEM, nr);
+	const struct mpmu_desc *desc = &device->pmu.desc;
+	struct device *dev = &pdev->dev;
 
-	if (ret)
-		return ret;
-	*pages = devm_kcalloc(dev, slices->count, sizeof(**pages), GFP_KERNEL);
-	if (!*pages)
-		return -ENOMEM;
+	if (check_range(dev, range, slices, desc))
+		return -ENXIO;
+	if (!nr)
+		device->address = range->start;
 
 	for (u32 i = 0; i < slices->count; i++) {
 		resource_size_t start = range->start + (u64)i * slices->pitch;
 
 		if (!devm_request_mem_region(dev, start, slices->size, dev_name(dev)))
 			return mpmu_refuse(dev, "memory at %#llx is in use", (u64)start);
-		(*pages)[i] = devm_ioremap(dev, start, pmu->desc.window);
-		if (!(*pages)[i])
+		pages[i] = devm_ioremap(dev, start, desc->window);
+		if (!pages[i])
 			return mpmu_refuse(dev, "memory at %#llx cannot be mapped", (u64)start);
 	}
 	return 0;
 }
 
-int mpmu_map(struct mpmu_device *device, struct platform_device *pdev)
+/* Map @page in every slice. */
+int mpmu_map(struct mpmu_device *device, struct platform_device *pdev,
+	     const struct mpmu_probe *probe, unsigned int page)
 {
 	struct mpmu *pmu = &device->pmu;
-	struct resource *second = platform_get_resource(pdev, IORESOURCE_MEM, 1);
-	struct resource *first = platform_get_resource(pdev, IORESOURCE_MEM, 0);
 	struct geometry slices = { .count = 1, .size = pmu->desc.window };
-	struct device *dev = &pdev->dev;
-	int ret;
+	unsigned int ranges = pmu->desc.slices.ranges ? probe->nr_ranges : 1;
+	void __iomem **pages;
+	int ret = 0;
 
-	if (!first)
-		return mpmu_refuse(dev, "firmware gives no memory range");
-	if (pmu->desc.slices.count && read_slices(&slices, &pmu->desc, dev))
+	if (!probe->nr_ranges)
+		return mpmu_refuse(probe->dev, "firmware gives no memory range");
+	if (page && pmu->desc.slices.ranges)
+		return mpmu_refuse(probe->dev, "table refused: slices.ranges leaves no second page");
+	if (pmu->desc.slices.count && read_slices(&slices, &pmu->desc, probe->dev))
 		return -ENXIO;
-	device->address = first->start;
-	pmu->nr_slices = slices.count;
+	pmu->nr_slices = ranges * slices.count;
+	if (pmu->nr_slices > MPMU_MAX_SLICES)
+		return mpmu_refuse(probe->dev, "%u slices are too many", pmu->nr_slices);
 
-	ret = map_range(pmu, dev, first, &slices, &pmu->pages[0]);
-	pmu->pages[1] = pmu->pages[0];
-	if (ret || !second || !pmu->desc.two_pages)
-		return ret;
-	return map_range(pmu, dev, second, &slices, &pmu->pages[1]);
+	pages = devm_kcalloc(&pdev->dev, pmu->nr_slices, sizeof(*pages), GFP_KERNEL);
+	if (!pages)
+		return -ENOMEM;
+	pmu->pages[page] = pages;
+	for (unsigned int i = 0; i < ranges && !ret; i++)
+		ret = map_range(device, pdev, page + i, &slices, pages + i * slices.count);
+	return ret;
 }

@@ -21,7 +21,7 @@ struct mpmu_name_prefix {
 
 struct expansion {
 	struct mpmu_device *device;
-	struct device *dev;
+	const struct mpmu_probe *probe;
 	const struct mpmu_firmware *firmware;
 	size_t length;
 	char text[NAME_MAX + 2];	/* room to see that it is too long */
@@ -62,6 +62,7 @@ static unsigned int socket_of(const struct mpmu_device *device)
 /* Append the text for {@key}. -ENOENT means that this device has none. */
 static int expand_key(struct expansion *name, const char *key)
 {
+	struct device *dev = name->probe->dev;
 	const char *argument = strchrnul(key, ':');
 	u64 number, address = name->device->address;
 	u32 value;
@@ -75,16 +76,16 @@ static int expand_key(struct expansion *name, const char *key)
 	} else if (!strcmp(key, "socket")) {
 		append(name, "%u", socket_of(name->device));
 	} else if (strstarts(key, "property:")) {
-		if (fwnode_property_read_u32(name->firmware->properties, argument + 1, &value))
+		if (fwnode_property_read_u32(name->probe->fwnode, argument + 1, &value))
 			return -ENOENT;
 		append(name, "%u", value);
 	} else if (!strcmp(key, "uid") || !strcmp(key, "parent_uid") ||
 		   (strstarts(key, "uid:") && !kstrtou32(argument + 1, 10, &value) && value < 16)) {
-		if (!IS_ENABLED(CONFIG_ACPI) || !mpmu_acpi_uid(name->dev, *key == 'p', &number))
+		if (!IS_ENABLED(CONFIG_ACPI) || !mpmu_acpi_uid(dev, *key == 'p', &number))
 			return -ENOENT;
 		append(name, "%llu", *argument ? number >> 4 * value & 0xf : number);
 	} else {
-		return mpmu_refuse(name->dev, "table refused: name has an unknown part {%s}", key);
+		return mpmu_refuse(dev, "table refused: name has an unknown part {%s}", key);
 	}
 	return 0;
 }
@@ -100,9 +101,9 @@ static int expand(struct expansion *name, char *template)
 		key = strsep(&template, "}");
 		ret = key ? expand_key(name, key) : 0;
 		if (ret == -ENOENT && strstarts(key, "property:"))
-			return mpmu_refuse(name->dev, "property %s is missing", strchr(key, ':') + 1);
+			return mpmu_refuse(name->probe->dev, "property %s is missing", strchr(key, ':') + 1);
 		if (ret == -ENOENT)
-			return mpmu_refuse(name->dev, "there is no numeric _UID for {%s}", key);
+			return mpmu_refuse(name->probe->dev, "there is no numeric _UID for {%s}", key);
 		if (ret)
 			return ret;
 	}
@@ -157,10 +158,10 @@ static bool is_taken(const char *name)
 }
 
 /* Name the PMU with the lowest free number. Even if this fails, call mpmu_name_drop(). */
-int mpmu_name_take(struct mpmu_device *device, struct device *dev,
+int mpmu_name_take(struct mpmu_device *device, const struct mpmu_probe *probe,
 		   const struct mpmu_firmware *firmware)
 {
-	struct expansion name = { .device = device, .dev = dev, .firmware = firmware };
+	struct expansion name = { .device = device, .probe = probe, .firmware = firmware };
 	char *template = kstrdup(device->pmu.desc.name, GFP_KERNEL);
 	int ret = template ? expand(&name, template) : -ENOMEM;
 
@@ -168,7 +169,7 @@ int mpmu_name_take(struct mpmu_device *device, struct device *dev,
 	if (ret)
 		return ret;
 	if (name.length > NAME_MAX)
-		return mpmu_refuse(dev, "name %.32s... has over %d bytes", name.text, NAME_MAX);
+		return mpmu_refuse(probe->dev, "name %.32s... is too long for a file", name.text);
 	device->prefix = get_prefix(name.text, name.length);
 	if (!device->prefix)
 		return -ENOMEM;

@@ -7,6 +7,14 @@
 
 bool mpmu_cautious;
 
+/* What a probe needs only while it lasts */
+struct attempt {
+	struct mpmu_device *device;
+	struct platform_device *pdev;
+	struct mpmu_probe probe;
+	struct mpmu_firmware firmware;
+};
+
 static int first_open(struct mpmu *pmu)
 {
 	struct mpmu_device *device = to_mpmu_device(pmu);
@@ -22,8 +30,10 @@ static void last_close(struct mpmu *pmu, const struct perf_event *event)
 }
 
 /* Let the table's hook read the ID registers, and check what it makes of them. */
-static int complete_table(struct mpmu_device *device, struct mpmu_probe *probe)
+static int complete_table(struct attempt *attempt)
 {
+	struct mpmu_device *device = attempt->device;
+	struct mpmu_probe *probe = &attempt->probe;
 	struct mpmu *pmu = &device->pmu;
 	char why[MPMU_WHY_SIZE];
 	int ret;
@@ -35,7 +45,13 @@ static int complete_table(struct mpmu_device *device, struct mpmu_probe *probe)
 	if (ret)
 		return ret;
 	ret = mpmu_layout_check(&pmu->layout, &pmu->desc, why);
-	return ret == -EINVAL ? mpmu_refuse(probe->dev, "table refused: %s", why) : ret;
+	if (ret)
+		return ret == -EINVAL ? mpmu_refuse(probe->dev, "table refused: %s", why) : ret;
+
+	pmu->pages[1] = pmu->pages[0];
+	if (pmu->desc.two_pages && probe->nr_ranges > 1)
+		return mpmu_map(device, attempt->pdev, probe, 1);
+	return 0;
 }
 
 static bool wants_irq(const struct mpmu *pmu)
@@ -63,21 +79,22 @@ static int choose_wraps(struct mpmu *pmu, struct device *dev, bool has_irq)
 }
 
 /* All that touches registers, under the hotplug lock: the device's power must stay on. */
-static int bring_up(struct mpmu_device *device, struct mpmu_probe *probe,
-		    const struct mpmu_firmware *firmware)
+static int bring_up(struct attempt *attempt)
 {
+	struct mpmu_device *device = attempt->device;
+	struct device *dev = attempt->probe.dev;
 	struct mpmu *pmu = &device->pmu;
-	struct device *dev = probe->dev;
 	int irq, ret;
 
 	if (!cpumask_intersects(mpmu_affinity(device), cpu_online_mask))
-		return mpmu_retry_later(dev, "all of its CPUs are offline");
-	ret = complete_table(device, probe) ?: mpmu_name_take(device, dev, firmware) ?:
+		return mpmu_retry_later(&attempt->pdev->dev, "all of its CPUs are offline");
+	ret = complete_table(attempt) ?:
+	      mpmu_name_take(device, &attempt->probe, &attempt->firmware) ?:
 	      mpmu_sysfs_init(device) ?: mpmu_init(pmu);
 	if (ret)
 		return ret;
 
-	irq = wants_irq(pmu) ? platform_get_irq_optional(to_platform_device(dev), 0) : 0;
+	irq = wants_irq(pmu) ? platform_get_irq_optional(attempt->pdev, 0) : 0;
 	if (irq == -EPROBE_DEFER)
 		return irq;
 	if (irq > 0) {
@@ -114,18 +131,20 @@ static bool is_whole_packages(const struct cpumask *cpus)
 	return true;
 }
 
-static int add_pmu(struct mpmu_device *device, struct mpmu_probe *probe)
+static int add_pmu(struct attempt *attempt)
 {
-	struct mpmu_firmware firmware = { };
+	struct mpmu_device *device = attempt->device;
+	struct device *dev = &attempt->pdev->dev;
 	struct mpmu *pmu = &device->pmu;
-	struct device *dev = probe->dev;
 	int ret;
 
-	ret = mpmu_firmware_read(&firmware, probe);
-	device->firmware_path = firmware.path;
-	device->affinity = firmware.cpus;
-	device->node = firmware.node;
-	ret = ret ?: mpmu_map(device, to_platform_device(dev));
+	while (platform_get_resource(attempt->pdev, IORESOURCE_MEM, attempt->probe.nr_ranges))
+		attempt->probe.nr_ranges++;
+	ret = mpmu_firmware_read(&attempt->firmware, &attempt->probe);
+	device->firmware_path = attempt->firmware.path;
+	device->affinity = attempt->firmware.cpus;
+	device->node = attempt->firmware.node;
+	ret = ret ?: mpmu_map(device, attempt->pdev, &attempt->probe, 0);
 	if (ret)
 		return ret;
 	device->device_name = kstrdup(dev_name(dev), GFP_KERNEL);
@@ -137,7 +156,7 @@ static int add_pmu(struct mpmu_device *device, struct mpmu_probe *probe)
 
 	cpus_read_lock();
 	pmu->read_in_package = !device->affinity || is_whole_packages(device->affinity);
-	ret = bring_up(device, probe, &firmware);
+	ret = bring_up(attempt);
 	cpus_read_unlock();
 	if (ret)
 		return ret;
@@ -152,7 +171,7 @@ static int add_pmu(struct mpmu_device *device, struct mpmu_probe *probe)
 
 int mpmu_probe(struct platform_device *pdev)
 {
-	struct mpmu_probe probe = { .dev = &pdev->dev, .owner = pdev->dev.driver->owner };
+	struct attempt attempt = { .pdev = pdev };
 	const struct mpmu_desc *desc = mpmu_firmware_match(pdev);
 	struct mpmu_device *device;
 	int ret;
@@ -167,10 +186,13 @@ int mpmu_probe(struct platform_device *pdev)
 	device->pmu.cautious = mpmu_cautious;
 	device->pmu.first_open = first_open;
 	device->pmu.last_close = last_close;
-	probe.desc = &device->pmu.desc;
+	attempt.device = device;
+	attempt.probe.dev = &pdev->dev;
+	attempt.probe.desc = &device->pmu.desc;
+	attempt.probe.owner = pdev->dev.driver->owner;
 
 	mutex_lock(&mpmu_devices_lock);
-	ret = add_pmu(device, &probe);
+	ret = add_pmu(&attempt);
 	if (ret)
 		mpmu_device_free(device);
 	mutex_unlock(&mpmu_devices_lock);
