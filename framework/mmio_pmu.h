@@ -243,8 +243,10 @@ struct mpmu_probe;
  * @name: the PMU's name. It may hold ``{index}`` (the lowest free number),
  *	``{address}`` or ``{page}`` (the base in hex, whole or in 4 KiB units),
  *	``{socket}``, ``{uid}``, ``{parent_uid}``, ``{uid:N}`` (nibble N of the
- *	ACPI _UID), ``{monitored}`` (what an APMT node watches) or
- *	``{property:NAME}``. A name that is taken gains ``_1``, ``_2`` and so on.
+ *	ACPI _UID), ``{monitored}`` (what an APMT node watches), ``{node}`` (the
+ *	NUMA node, or 0) or ``{property:NAME}``. ``{A|B}`` is B where the device
+ *	has no A, and ``[TEXT]`` is left out where it lacks a part of TEXT. A name
+ *	that is taken gains ``_1``, ``_2`` and so on.
  * @identifier: the ``identifier`` file, which ties metrics to the device
  * @window: the bytes of a page that hold registers
  * @two_pages: firmware may give a second memory range, for &mpmu_reg.page 1. It

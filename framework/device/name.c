@@ -23,6 +23,7 @@ struct expansion {
 	struct mpmu_device *device;
 	const struct mpmu_probe *probe;
 	const struct mpmu_firmware *firmware;
+	const char *missing;		/* the last key that the device had no text for */
 	size_t length;
 	char text[NAME_MAX + 2];	/* room to see that it is too long */
 };
@@ -75,6 +76,8 @@ static int expand_key(struct expansion *name, const char *key)
 		append(name, "%s", name->firmware->monitored);
 	} else if (!strcmp(key, "socket")) {
 		append(name, "%u", socket_of(name->device));
+	} else if (!strcmp(key, "node")) {
+		append(name, "%d", max(name->device->node, 0));
 	} else if (strstarts(key, "property:")) {
 		if (fwnode_property_read_u32(name->probe->fwnode, argument + 1, &value))
 			return -ENOENT;
@@ -90,24 +93,48 @@ static int expand_key(struct expansion *name, const char *key)
 	return 0;
 }
 
-/* Append @template, which is cut up in the process. */
+/* Append a part of a template that has no brackets. It is cut up in the process. */
+static int expand_part(struct expansion *name, char *part)
+{
+	int ret = 0;
+
+	while (part && !ret) {
+		char *keys;
+
+		append(name, "%s", strsep(&part, "{"));
+		keys = strsep(&part, "}");
+		for (ret = keys ? -ENOENT : 0; keys && ret == -ENOENT;) {
+			name->missing = strsep(&keys, "|");
+			ret = expand_key(name, name->missing);
+		}
+	}
+	return ret;
+}
+
 static int expand(struct expansion *name, char *template)
 {
-	while (template) {
-		const char *key;
-		int ret;
+	struct device *dev = name->probe->dev;
+	int ret = 0;
 
-		append(name, "%s", strsep(&template, "{"));
-		key = strsep(&template, "}");
-		ret = key ? expand_key(name, key) : 0;
-		if (ret == -ENOENT && strstarts(key, "property:"))
-			return mpmu_refuse(name->probe->dev, "property %s is missing", strchr(key, ':') + 1);
+	while (template && !ret) {
+		size_t before;
+
+		ret = expand_part(name, strsep(&template, "["));
+		if (ret == -ENOENT && strstarts(name->missing, "property:"))
+			return mpmu_refuse(dev, "property %s is missing",
+					   name->missing + strlen("property:"));
 		if (ret == -ENOENT)
-			return mpmu_refuse(name->probe->dev, "there is no numeric _UID for {%s}", key);
-		if (ret)
-			return ret;
+			return mpmu_refuse(dev, "there is no numeric _UID for {%s}", name->missing);
+
+		before = name->length;
+		ret = ret ?: expand_part(name, strsep(&template, "]"));
+		if (ret == -ENOENT) {
+			name->length = before;
+			name->text[before] = '\0';
+			ret = 0;
+		}
 	}
-	return 0;
+	return ret;
 }
 
 static struct mpmu_name_prefix *get_prefix(const char *text, size_t length)
