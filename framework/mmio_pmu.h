@@ -314,6 +314,10 @@ struct mpmu_desc {
  * @nr_ranges: how many memory ranges firmware gives
  * @fwnode: the node that has the device's properties; for an APMT node, the
  *	ACPI device that it monitors. It may be NULL.
+ * @is_near: set it if some CPUs make better owners, though any can reach the
+ *	device. It runs on each CPU, now or when that comes online, and must not
+ *	sleep. Those for which it is true are the PMU's ``associated_cpus``.
+ * @location: its argument, such as the numbers of a die and a cluster
  */
 struct mpmu_probe {
 	struct device *dev;
@@ -326,6 +330,8 @@ struct mpmu_probe {
 	struct module *owner;
 	unsigned int nr_ranges;
 	struct fwnode_handle *fwnode;
+	bool (*is_near)(u64 location);
+	u64 location;
 };
 
 /* The driver core adds no line of its own to -ENXIO. */

@@ -14,8 +14,9 @@
 /* What makes a CPU a good owner. Each outweighs all those before it. */
 enum merit {
 	SAME_NODE	= BIT(0),
-	HOUSEKEEPING	= BIT(1),
-	POWERS_DEVICE	= BIT(2),
+	NEAR		= BIT(1),
+	HOUSEKEEPING	= BIT(2),
+	POWERS_DEVICE	= BIT(3),
 };
 
 /* Changed under mpmu_devices_lock and cpus_read_lock(); hotplug excludes both. */
@@ -32,11 +33,36 @@ static unsigned int merits(const struct mpmu_device *device, int cpu)
 {
 	unsigned int sum = cpu_to_node(cpu) == device->node ? SAME_NODE : 0;
 
+	if (device->near && cpumask_test_cpu(cpu, device->near))
+		sum |= NEAR;
 	rcu_read_lock();
 	if (housekeeping_cpu(cpu, HK_TYPE_DOMAIN) && housekeeping_cpu(cpu, HK_TYPE_TIMER))
 		sum |= HOUSEKEEPING;
 	rcu_read_unlock();
 	return cpumask_test_cpu(cpu, mpmu_affinity(device)) ? sum | POWERS_DEVICE : sum;
+}
+
+static void note_if_near(void *data)
+{
+	struct mpmu_device *device = data;
+
+	if (device->near && device->is_near(device->location))
+		cpumask_set_cpu(smp_processor_id(), device->near);
+}
+
+int mpmu_find_near_cpus(struct mpmu_device *device, const struct mpmu_probe *probe)
+{
+	if (!probe->is_near)
+		return 0;
+	device->is_near = probe->is_near;
+	device->location = probe->location;
+	device->near = kzalloc(cpumask_size(), GFP_KERNEL);
+	if (!device->near)
+		return -ENOMEM;
+	on_each_cpu(note_if_near, device, true);
+	if (device->node == NUMA_NO_NODE && !cpumask_empty(device->near))
+		device->node = cpu_to_node(cpumask_first(device->near));
+	return 0;
 }
 
 /* If none of a PMU's own CPUs is left, this is where its events wait. */
@@ -102,11 +128,15 @@ static bool should_move(struct mpmu_irq_group *group, int to)
 int mpmu_cpu_comes(unsigned int cpu)
 {
 	struct mpmu_irq_group *group;
+	struct mpmu_device *device;
 
 	down_write(&mpmu_move_lock);
-	list_for_each_entry(group, &groups, node)
+	list_for_each_entry(group, &groups, node) {
+		mpmu_for_each_member(device, group)
+			note_if_near(device);
 		if (should_move(group, cpu))
 			move(group, cpu);
+	}
 	up_write(&mpmu_move_lock);
 	mpmu_retry_soon();
 	return 0;

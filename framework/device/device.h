@@ -19,6 +19,9 @@ struct mpmu_device {
 	char *firmware_path;
 	phys_addr_t address;
 	struct cpumask *affinity;	/* its power domain; NULL if it always has power */
+	struct cpumask *near;		/* the CPUs that passed @is_near, if there is one */
+	bool (*is_near)(u64 location);
+	u64 location;
 	int node;
 	int number;			/* among the PMUs with its @prefix */
 	struct mpmu_name_prefix *prefix;
@@ -86,7 +89,8 @@ void mpmu_retry_exit(void);
 void mpmu_irq_request(struct mpmu_irq_group *group, int irq);
 void mpmu_irq_unmask(struct mpmu_irq_group *group);
 
-/* cpu.c; join and leave under mpmu_devices_lock and the CPU hotplug lock */
+/* cpu.c; the first three under mpmu_devices_lock and the CPU hotplug lock */
+int mpmu_find_near_cpus(struct mpmu_device *device, const struct mpmu_probe *probe);
 int mpmu_irq_group_join(struct mpmu_device *device, int irq);
 void mpmu_irq_group_leave(struct mpmu_device *device);
 int mpmu_cpu_comes(unsigned int cpu);

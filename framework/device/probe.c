@@ -88,7 +88,7 @@ static int bring_up(struct attempt *attempt)
 
 	if (!cpumask_intersects(mpmu_affinity(device), cpu_online_mask))
 		return mpmu_retry_later(&attempt->pdev->dev, "all of its CPUs are offline");
-	ret = complete_table(attempt) ?:
+	ret = complete_table(attempt) ?: mpmu_find_near_cpus(device, &attempt->probe) ?:
 	      mpmu_name_take(device, &attempt->probe, &attempt->firmware) ?:
 	      mpmu_sysfs_init(device) ?: mpmu_init(pmu);
 	if (ret)

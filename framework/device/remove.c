@@ -69,6 +69,7 @@ void mpmu_device_free(struct mpmu_device *device)
 	kfree(device->device_name);
 	kfree(device->firmware_path);
 	kfree(device->affinity);
+	kfree(device->near);
 	kfree(device->pmu.slots);
 	kfree(device->storage);
 	if (await_closers(device))

@@ -39,7 +39,8 @@ static const struct mpmu_device *device_of(const struct mpmu *pmu)
 	static DEVICE_ATTR_RO(name)
 
 PMU_FILE(cpumask, READ_ONCE(pmu->halted) & MPMU_UNPOWERED ? "\n" : "%d\n", READ_ONCE(pmu->cpu));
-PMU_FILE(associated_cpus, "%*pbl\n", cpumask_pr_args(mpmu_affinity(device_of(pmu))));
+PMU_FILE(associated_cpus, "%*pbl\n",
+	 cpumask_pr_args(device_of(pmu)->near ?: mpmu_affinity(device_of(pmu))));
 PMU_FILE(identifier, "%s\n", pmu->desc.identifier);
 PMU_FILE(address, "%#llx\n", (u64)device_of(pmu)->address);
 PMU_FILE(numa_node, "%d\n", device_of(pmu)->node);
