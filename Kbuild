@@ -20,8 +20,8 @@ GCOV_PROFILE := $(MPMU_GCOV)
 obj-$(CONFIG_MMIO_PMU) += mmio_pmu.o
 mmio_pmu-y := $(addprefix framework/table/,field.o layout.o check.o encode.o plan.o)
 mmio_pmu-y += $(addprefix framework/perf/,registers.o counters.o poll.o commit.o schedule.o open.o)
-mmio_pmu-y += $(addprefix framework/device/,sysfs.o firmware.o map.o name.o irq.o cpu.o retry.o \
-	remove.o probe.o driver.o)
+mmio_pmu-y += $(addprefix framework/device/,sysfs.o firmware.o match.o map.o name.o irq.o cpu.o \
+	retry.o remove.o probe.o driver.o)
 mmio_pmu-y += framework/compat/perf-bugs.o
 mmio_pmu-$(CONFIG_ACPI) += acpi/apmt_decode.o acpi/describe.o
 

@@ -275,6 +275,8 @@ struct mpmu_probe;
  *	@fields are applied. It is also given those of the group's leader, if
  *	that is another event of this PMU. It returns NULL, or why the event is
  *	refused.
+ * @on_request: why touching the device can do harm. It is left alone unless the
+ *	core's ``bind`` parameter names it.
  */
 struct mpmu_desc {
 	const char *name;
@@ -298,6 +300,7 @@ struct mpmu_desc {
 	const char *const *foreign;
 	int (*probe)(struct mpmu_probe *probe);
 	const char *(*encode)(const struct mpmu_desc *desc, u64 *config, const u64 *leader);
+	const char *on_request;
 };
 
 /**

@@ -67,9 +67,12 @@ static inline const struct cpumask *mpmu_affinity(const struct mpmu_device *devi
 int mpmu_sysfs_init(struct mpmu_device *device);
 
 /* firmware.c */
-const struct mpmu_desc *mpmu_firmware_match(struct platform_device *pdev);
+const char *mpmu_spelling(struct device *dev, const char *name);
 int mpmu_firmware_read(struct mpmu_firmware *firmware, struct mpmu_probe *probe);
 int mpmu_read_property(struct device *dev, const char *name, u32 *value);
+
+/* match.c */
+const struct mpmu_desc *mpmu_match(struct platform_device *pdev);
 
 /* map.c */
 int mpmu_map(struct mpmu_device *device, struct platform_device *pdev,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which table a device needs, and what DT or ACPI says about it. */
+/* What DT or ACPI says about a device. */
 #include <linux/property.h>
 #include <linux/topology.h>
 
@@ -7,7 +7,7 @@
 #include "device.h"
 
 /* The spelling of @name that the device has: with its vendor prefix, or without. */
-static const char *spelling(struct device *dev, const char *name)
+const char *mpmu_spelling(struct device *dev, const char *name)
 {
 	const char *comma = strchr(name, ',');
 
@@ -18,47 +18,13 @@ static const char *spelling(struct device *dev, const char *name)
 
 int mpmu_read_property(struct device *dev, const char *name, u32 *value)
 {
-	const char *found = spelling(dev, name);
+	const char *found = mpmu_spelling(dev, name);
 
 	if (!found)
 		return mpmu_refuse(dev, "property %s is missing", name);
 	if (device_property_read_u32(dev, found, value))
 		return mpmu_refuse(dev, "property %s is not a 32-bit number", found);
 	return 0;
-}
-
-/* Tell our device from others with its ACPI ID, without touching a register. */
-static bool is_ours(struct device *dev, const struct mpmu_desc *desc)
-{
-	const struct of_device_id *id = dev->driver->of_match_table;
-	const struct mpmu_slices *slices = &desc->slices;
-
-	if (device_property_present(dev, "compatible")) {
-		for (; id && *id->compatible; id++)
-			if (id->data == desc &&
-			    device_property_match_string(dev, "compatible", id->compatible) >= 0)
-				return true;
-		return false;
-	}
-	for (const char *const *name = desc->foreign; name && *name; name++)
-		if (spelling(dev, *name))
-			return false;
-	return !slices->count || spelling(dev, slices->count) || spelling(dev, slices->pitch) ||
-	       spelling(dev, slices->size);
-}
-
-/* Return the device's table, or NULL to leave it to another driver. */
-const struct mpmu_desc *mpmu_firmware_match(struct platform_device *pdev)
-{
-	const struct platform_device_id *id = to_platform_driver(pdev->dev.driver)->id_table;
-	const struct mpmu_desc *desc = device_get_match_data(&pdev->dev);
-
-	/* Not platform_get_device_id(), which is NULL under driver_override. */
-	for (; id && *id->name; id++)
-		if (!strcmp(id->name, pdev->name))
-			desc = (const struct mpmu_desc *)id->driver_data;
-
-	return desc && desc->shared_id && !is_ours(&pdev->dev, desc) ? NULL : desc;
 }
 
 static void read_cpus(struct mpmu_firmware *firmware, struct device *dev)
@@ -104,14 +70,15 @@ static int read_properties(struct mpmu_firmware *firmware, struct mpmu_probe *pr
 	struct device *dev = probe->dev;
 	u32 io_width = 4;
 
-	if (spelling(dev, "reg-io-width") && mpmu_read_property(dev, "reg-io-width", &io_width))
+	if (mpmu_spelling(dev, "reg-io-width") &&
+	    mpmu_read_property(dev, "reg-io-width", &io_width))
 		return -ENXIO;
 	if (io_width != 4 && io_width != 8)
 		return mpmu_refuse(dev, "reg-io-width is %u, not 4 or 8", io_width);
 	probe->atomic64 = io_width == 8;
 	if (!dev->of_node)
 		return 0;
-	if (spelling(dev, "cpus"))
+	if (mpmu_spelling(dev, "cpus"))
 		read_cpus(firmware, dev);
 	firmware->path = kasprintf(GFP_KERNEL, "%pOF", dev->of_node);
 	return firmware->path ? 0 : -ENOMEM;

@@ -172,7 +172,7 @@ static int add_pmu(struct attempt *attempt)
 int mpmu_probe(struct platform_device *pdev)
 {
 	struct attempt attempt = { .pdev = pdev };
-	const struct mpmu_desc *desc = mpmu_firmware_match(pdev);
+	const struct mpmu_desc *desc = mpmu_match(pdev);
 	struct mpmu_device *device;
 	int ret;
 
