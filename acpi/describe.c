@@ -119,7 +119,7 @@ int mpmu_acpi_read(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
 	struct acpi_buffer path = { ACPI_ALLOCATE_BUFFER, NULL };
 	struct device *dev = probe->dev;
 
-	if (!strcmp(to_platform_device(dev)->name, MPMU_APMT_DEVICE))
+	if (dev_is_platform(dev) && !strcmp(to_platform_device(dev)->name, MPMU_APMT_DEVICE))
 		return read_apmt(firmware, probe);
 	if (has_acpi_companion(dev) &&
 	    ACPI_FAILURE(acpi_get_name(ACPI_HANDLE(dev), ACPI_FULL_PATHNAME, &path)))

@@ -12,6 +12,7 @@
 #include <linux/bitfield.h>
 #include <linux/bits.h>
 #include <linux/io.h>
+#include <linux/irqreturn.h>
 #include <linux/module.h>
 #include <linux/of.h>
 #include <linux/platform_device.h>
@@ -369,6 +370,49 @@ int mpmu_desc_check(const struct mpmu_desc *desc);
 #define module_mpmu_driver(...)						\
 	static struct mpmu_driver mpmu_this_driver = { __VA_ARGS__ };	\
 	module_driver(mpmu_this_driver, __mpmu_driver_register, mpmu_driver_unregister)
+
+/**
+ * struct mpmu_child - a PMU inside a device, on any bus, that has a driver of its own
+ * @desc: its table
+ * @base: where the parent has mapped it. The core touches only the registers
+ *	that @desc names, so the parent's own may lie between them.
+ * @size: the bytes from @base that are mapped
+ * @address: the physical address of @base
+ * @irq: an interrupt that is the PMU's alone; 0 for none
+ * @shares_irq: the parent's own handler calls ``mpmu_child_interrupt()``
+ * @set_in_use: called with true before the core touches a register, and with
+ *	false when it has finished: around the probe, and from the first open event
+ *	to the last close. It may sleep, but must not take the CPU hotplug lock. An
+ *	error from it fails the probe or the open.
+ * @owner: belongs to the core
+ * @pmu: belongs to the core
+ * @status: belongs to the core
+ *
+ * ``devm_mpmu_register(parent, child)`` registers it until the parent is unbound;
+ * @child must last as long. Open events do not delay the unbinding. The core stops
+ * the PMU before the parent suspends, and sets it up after the parent resumes.
+ * The parent's properties and NUMA node are the PMU's, and it is &mpmu_probe.dev.
+ *
+ * ``mpmu_child_interrupt(child)`` may be called from a hard or a threaded handler,
+ * on any CPU, also before the PMU is registered and while it is not in use.
+ */
+struct mpmu_child {
+	const struct mpmu_desc *desc;
+	void __iomem *base;
+	resource_size_t size;
+	phys_addr_t address;
+	int irq;
+	bool shares_irq;
+	int (*set_in_use)(struct mpmu_child *child, bool in_use);
+	struct module *owner;
+	struct mpmu __rcu *pmu;
+	int status;
+};
+
+int __devm_mpmu_register(struct device *parent, struct mpmu_child *child, struct module *owner);
+irqreturn_t mpmu_child_interrupt(struct mpmu_child *child);
+
+#define devm_mpmu_register(parent, child)	__devm_mpmu_register(parent, child, THIS_MODULE)
 
 /**
  * struct mpmu_cspmu_variant - what one product adds to the CoreSight PMU

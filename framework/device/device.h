@@ -27,12 +27,14 @@ struct mpmu_device {
 	struct mpmu_name_prefix *prefix;
 	struct mpmu_sysfs *sysfs;
 	void *storage;
+	bool has_parent;
 
 	/* Under mpmu_devices_lock and the CPU hotplug lock */
 	struct mpmu_irq_group *irq_group;
 	struct list_head irq_group_node;
 
 	/* Under mpmu_open_lock */
+	struct mpmu_child *child;	/* if a parent registered it, until it is removed */
 	struct list_head reap_node;
 	bool was_opened;
 	bool parked;			/* the device is gone, but perf still uses its PMU */
@@ -61,6 +63,11 @@ static inline struct mpmu_device *to_mpmu_device(struct mpmu *pmu)
 static inline const struct cpumask *mpmu_affinity(const struct mpmu_device *device)
 {
 	return device->affinity ?: cpu_possible_mask;
+}
+
+static inline int mpmu_set_in_use(struct mpmu_child *child, bool in_use)
+{
+	return child && child->set_in_use ? child->set_in_use(child, in_use) : 0;
 }
 
 /* sysfs.c */
@@ -110,6 +117,7 @@ void mpmu_reap_now(void);
 
 /* probe.c */
 extern bool mpmu_cautious;
-int mpmu_probe(struct platform_device *pdev);
+int mpmu_probe(struct platform_device *pdev, const struct mpmu_desc *desc,
+	       struct mpmu_child *child);
 
 #endif /* MMIO_PMU_DEVICE_H */

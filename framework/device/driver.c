@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The platform driver that each family gets, and the core module itself. */
+/* The platform drivers, of each family and of parents' PMUs, and the core module itself. */
 #include <linux/cpu.h>
 #include <linux/pm.h>
 #include <linux/smp.h>
@@ -45,6 +45,13 @@ static void mpmu_shutdown(struct platform_device *pdev)
 	mpmu_halt(platform_get_drvdata(pdev), MPMU_GONE);
 }
 
+static int mpmu_platform_probe(struct platform_device *pdev)
+{
+	const struct mpmu_desc *desc = mpmu_match(pdev);
+
+	return desc ? mpmu_probe(pdev, desc, NULL) : -ENODEV;
+}
+
 /* A table that a hook completes can be checked only at probe. */
 static int check_table(const void *data)
 {
@@ -71,7 +78,7 @@ static int check_tables(const struct mpmu_driver *driver)
 int mpmu_driver_register(struct mpmu_driver *driver, struct module *owner, const char *name)
 {
 	driver->platform = (struct platform_driver){
-		.probe = mpmu_probe,
+		.probe = mpmu_platform_probe,
 		.shutdown = mpmu_shutdown,
 		.id_table = driver->platform_ids,
 		.driver.name = name,
@@ -119,19 +126,74 @@ void mpmu_driver_rebind(struct mpmu_driver *driver)
 }
 EXPORT_SYMBOL_GPL(mpmu_driver_rebind);
 
+static int child_probe(struct platform_device *pdev)
+{
+	struct mpmu_child **child = dev_get_platdata(&pdev->dev);
+
+	if (strcmp(pdev->name, pdev->dev.driver->name))
+		return -ENODEV;
+	(*child)->status = mpmu_probe(pdev, (*child)->desc, *child);
+	return (*child)->status;
+}
+
+/* Not the noirq phase, by which the parent has stopped its clocks. */
+static DEFINE_SIMPLE_DEV_PM_OPS(child_pm_ops, mpmu_pm_suspend, mpmu_pm_resume);
+
+/* As a device below its parent, a PMU is suspended and shut down in the right order. */
+static struct platform_driver child_driver = {
+	.probe = child_probe,
+	.shutdown = mpmu_shutdown,
+	.driver.name = "mmio_pmu_child",
+	.driver.pm = pm_sleep_ptr(&child_pm_ops),
+	.driver.probe_type = PROBE_FORCE_SYNCHRONOUS,
+	.driver.suppress_bind_attrs = true,
+};
+
+static void unregister_child(void *pdev)
+{
+	platform_device_unregister(pdev);
+}
+
+int __devm_mpmu_register(struct device *parent, struct mpmu_child *child, struct module *owner)
+{
+	struct resource irq = DEFINE_RES_IRQ(child->irq);
+	struct platform_device *pdev;
+
+	if (!child->desc || !child->base || (child->irq > 0 && child->shares_irq))
+		return dev_err_probe(parent, -EINVAL,
+				     "a PMU needs desc and base, and not both irq and shares_irq\n");
+	child->owner = owner;
+	child->status = -EPROBE_DEFER;
+	pdev = platform_device_register_resndata(parent, child_driver.driver.name,
+						 PLATFORM_DEVID_AUTO, &irq, child->irq > 0, &child,
+						 sizeof(child));
+	/* A deferred probe finishes by itself. */
+	return PTR_ERR_OR_ZERO(pdev) ?: devm_add_action_or_reset(parent, unregister_child, pdev) ?:
+	       child->status == -EPROBE_DEFER ? 0 : child->status;
+}
+EXPORT_SYMBOL_GPL(__devm_mpmu_register);
+
 static int hotplug_state;
 
 /* Dynamic hotplug states are few, so one serves every PMU. */
 static int __init mpmu_module_init(void)
 {
+	int ret;
+
 	hotplug_state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "perf/mmio_pmu:online",
 						  mpmu_cpu_comes, mpmu_cpu_goes);
-	return min(hotplug_state, 0);
+	if (hotplug_state < 0)
+		return hotplug_state;
+	ret = platform_driver_register(&child_driver);
+	if (ret)
+		cpuhp_remove_state_nocalls(hotplug_state);
+	return ret;
 }
 module_init(mpmu_module_init);
 
 static void __exit mpmu_module_exit(void)
 {
+	platform_driver_unregister(&child_driver);
 	cpuhp_remove_state_nocalls(hotplug_state);
 	mpmu_reap_now();
 	mpmu_retry_exit();

@@ -11,18 +11,23 @@
 #define SPURIOUS_LIMIT	1000
 #define MOST_ROUNDS	16
 
-static bool take_overflows(struct mpmu_irq_group *group)
+static bool take_overflows(struct mpmu *pmu)
+{
+	bool any;
+
+	mpmu_lock(pmu);
+	any = !pmu->halted && mpmu_take_overflows(pmu);
+	mpmu_unlock(pmu);
+	return any;
+}
+
+static bool take_all_overflows(struct mpmu_irq_group *group)
 {
 	struct mpmu_device *device;
 	bool any = false;
 
-	mpmu_for_each_member(device, group) {
-		struct mpmu *pmu = &device->pmu;
-
-		mpmu_lock(pmu);
-		any |= !pmu->halted && mpmu_take_overflows(pmu);
-		mpmu_unlock(pmu);
-	}
+	mpmu_for_each_member(device, group)
+		any |= take_overflows(&device->pmu);
 	return any;
 }
 
@@ -48,7 +53,7 @@ static irqreturn_t handle_overflow(int irq, void *data)
 	int rounds = 0;
 
 	/* An edge-triggered line fires again only after all flags were down at once. */
-	while (rounds < MOST_ROUNDS && take_overflows(group))
+	while (rounds < MOST_ROUNDS && take_all_overflows(group))
 		rounds++;
 
 	if (rounds)
@@ -57,6 +62,21 @@ static irqreturn_t handle_overflow(int irq, void *data)
 		give_up(group);
 	return IRQ_RETVAL(rounds);
 }
+
+irqreturn_t mpmu_child_interrupt(struct mpmu_child *child)
+{
+	unsigned long flags;
+	struct mpmu *pmu;
+	int rounds = 0;
+
+	local_irq_save(flags);
+	pmu = rcu_dereference_sched(child->pmu);
+	while (pmu && pmu->interrupts && rounds < MOST_ROUNDS && take_overflows(pmu))
+		rounds++;
+	local_irq_restore(flags);
+	return IRQ_RETVAL(rounds);
+}
+EXPORT_SYMBOL_GPL(mpmu_child_interrupt);
 
 /* @group->irq stays 0 unless the line can be had, and bound to @group->cpu. */
 void mpmu_irq_request(struct mpmu_irq_group *group, int irq)

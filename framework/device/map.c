@@ -50,8 +50,14 @@ static int map_range(struct mpmu_device *device, struct platform_device *pdev, u
 {
 	const struct resource *range = platform_get_resource(pdev, IORESOURCE_MEM, nr);
 	const struct mpmu_desc *desc = &device->pmu.desc;
+	struct mpmu_child *child = device->child;
 	struct device *dev = &pdev->dev;
+	struct resource given;
 
+	if (child) {
+		given = (struct resource)DEFINE_RES_MEM(child->address, child->size);
+		range = &given;
+	}
 	if (check_range(dev, range, slices, desc))
 		return -ENXIO;
 	if (!nr)
@@ -60,9 +66,10 @@ static int map_range(struct mpmu_device *device, struct platform_device *pdev, u
 	for (u32 i = 0; i < slices->count; i++) {
 		resource_size_t start = range->start + (u64)i * slices->pitch;
 
-		if (!devm_request_mem_region(dev, start, slices->size, dev_name(dev)))
+		if (!child && !devm_request_mem_region(dev, start, slices->size, dev_name(dev)))
 			return mpmu_refuse(dev, "memory at %#llx is in use", (u64)start);
-		pages[i] = devm_ioremap(dev, start, desc->window);
+		pages[i] = child ? child->base + (start - range->start) :
+				   devm_ioremap(dev, start, desc->window);
 		if (!pages[i])
 			return mpmu_refuse(dev, "memory at %#llx cannot be mapped", (u64)start);
 	}

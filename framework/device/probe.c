@@ -21,11 +21,12 @@ static int first_open(struct mpmu *pmu)
 
 	device->was_opened = true;
 	mpmu_irq_unmask(device->irq_group);
-	return 0;
+	return mpmu_set_in_use(device->child, true);
 }
 
 static void last_close(struct mpmu *pmu, const struct perf_event *event)
 {
+	mpmu_set_in_use(to_mpmu_device(pmu)->child, false);
 	mpmu_watch_leftovers(to_mpmu_device(pmu), event);
 }
 
@@ -84,6 +85,7 @@ static int bring_up(struct attempt *attempt)
 	struct mpmu_device *device = attempt->device;
 	struct device *dev = attempt->probe.dev;
 	struct mpmu *pmu = &device->pmu;
+	bool forwarded;
 	int irq, ret;
 
 	if (!cpumask_intersects(mpmu_affinity(device), cpu_online_mask))
@@ -97,7 +99,8 @@ static int bring_up(struct attempt *attempt)
 	irq = wants_irq(pmu) ? platform_get_irq_optional(attempt->pdev, 0) : 0;
 	if (irq == -EPROBE_DEFER)
 		return irq;
-	if (irq > 0) {
+	forwarded = wants_irq(pmu) && device->child && device->child->shares_irq;
+	if (irq > 0 || forwarded) {
 		mpmu_hw_silence(pmu);
 		if (mpmu_hw_flags_stick(pmu))
 			return mpmu_refuse(dev, "overflow flags do not clear; see zero_clears");
@@ -106,7 +109,7 @@ static int bring_up(struct attempt *attempt)
 	if (ret)
 		return ret;
 
-	ret = choose_wraps(pmu, dev, device->irq_group->irq);
+	ret = choose_wraps(pmu, dev, device->irq_group->irq || forwarded);
 	if (ret)
 		mpmu_irq_group_leave(device);
 	else
@@ -138,6 +141,7 @@ static int add_pmu(struct attempt *attempt)
 	struct mpmu *pmu = &device->pmu;
 	int ret;
 
+	attempt->probe.nr_ranges = device->has_parent;
 	while (platform_get_resource(attempt->pdev, IORESOURCE_MEM, attempt->probe.nr_ranges))
 		attempt->probe.nr_ranges++;
 	ret = mpmu_firmware_read(&attempt->firmware, &attempt->probe);
@@ -154,12 +158,18 @@ static int add_pmu(struct attempt *attempt)
 	if (mpmu_is_parked(device->address))
 		return mpmu_retry_later(dev, "events of its former PMU are still open");
 
+	ret = mpmu_set_in_use(device->child, true);
+	if (ret)
+		return ret;
 	cpus_read_lock();
 	pmu->read_in_package = !device->affinity || is_whole_packages(device->affinity);
 	ret = bring_up(attempt);
 	cpus_read_unlock();
+	mpmu_set_in_use(device->child, false);
 	if (ret)
 		return ret;
+	if (device->child)
+		rcu_assign_pointer(device->child->pmu, pmu);
 
 	/* Last, as events can arrive before it returns. */
 	mpmu_set_parent(&pmu->pmu, dev);
@@ -169,15 +179,14 @@ static int add_pmu(struct attempt *attempt)
 	return ret;
 }
 
-int mpmu_probe(struct platform_device *pdev)
+/* @child is NULL unless a parent has made @pdev. */
+int mpmu_probe(struct platform_device *pdev, const struct mpmu_desc *desc,
+	       struct mpmu_child *child)
 {
 	struct attempt attempt = { .pdev = pdev };
-	const struct mpmu_desc *desc = mpmu_match(pdev);
 	struct mpmu_device *device;
 	int ret;
 
-	if (!desc)
-		return -ENODEV;
 	device = kzalloc(sizeof(*device), GFP_KERNEL);
 	if (!device)
 		return -ENOMEM;
@@ -186,10 +195,12 @@ int mpmu_probe(struct platform_device *pdev)
 	device->pmu.cautious = mpmu_cautious;
 	device->pmu.first_open = first_open;
 	device->pmu.last_close = last_close;
+	device->child = child;
+	device->has_parent = child;
 	attempt.device = device;
-	attempt.probe.dev = &pdev->dev;
+	attempt.probe.dev = child ? pdev->dev.parent : &pdev->dev;
 	attempt.probe.desc = &device->pmu.desc;
-	attempt.probe.owner = pdev->dev.driver->owner;
+	attempt.probe.owner = child ? child->owner : pdev->dev.driver->owner;
 
 	mutex_lock(&mpmu_devices_lock);
 	ret = add_pmu(&attempt);

@@ -37,13 +37,25 @@ bool mpmu_is_parked(phys_addr_t address)
 /* After this, no register is touched and no event is opened. */
 void mpmu_take_down(struct mpmu_device *device)
 {
+	struct mpmu_child *child = device->child;
+	bool in_use;
+
 	cpus_read_lock();
 	mutex_lock(&mpmu_open_lock);
 	mpmu_halt(&device->pmu, MPMU_GONE);
+	in_use = device->pmu.nr_events;
+	device->child = NULL;
 	mutex_unlock(&mpmu_open_lock);
 	mpmu_irq_group_leave(device);
 	cpus_read_unlock();
 	hrtimer_cancel(&device->pmu.timer);
+
+	if (in_use)
+		mpmu_set_in_use(child, false);
+	if (child) {
+		RCU_INIT_POINTER(child->pmu, NULL);
+		synchronize_rcu();
+	}
 }
 
 /*
@@ -76,6 +88,14 @@ void mpmu_device_free(struct mpmu_device *device)
 		kfree(device);
 	else
 		kmemleak_ignore(device);
+}
+
+static void pin(struct mpmu_device *device)
+{
+	if (!device->pins_module)
+		__module_get(device->pmu.pmu.module);
+	device->pins_module = true;
+	list_move(&device->reap_node, &to_reap);
 }
 
 /* Return the module to put. */
@@ -141,17 +161,14 @@ void mpmu_reap_now(void)
  */
 void mpmu_watch_leftovers(struct mpmu_device *device, const struct perf_event *closing)
 {
-	bool pin = true;
+	bool leftovers = true;
 
 	if (down_read_trylock(&mpmu_move_lock)) {
-		pin = mpmu_perf_users(&device->pmu.pmu) > !!closing->ctx;
+		leftovers = mpmu_perf_users(&device->pmu.pmu) > !!closing->ctx;
 		up_read(&mpmu_move_lock);
 	}
-	if (pin && !device->pins_module) {
-		__module_get(device->pmu.pmu.module);
-		device->pins_module = true;
-		list_move(&device->reap_node, &to_reap);
-	}
+	if (leftovers)
+		pin(device);
 	if (!list_empty(&device->reap_node))
 		mod_delayed_work(system_freezable_wq, &reap_work, 0);
 }
@@ -186,7 +203,10 @@ static bool park(struct mpmu_device *device)
 		mutex_lock(&context->mutex);
 	mutex_lock(&mpmu_open_lock);
 	device->parked = device->was_opened && !prepare_to_unregister(&device->pmu, context);
-	if (device->parked)
+	/* A parent's module would unload without calling mpmu_reap_now(). */
+	if (device->parked && device->has_parent)
+		pin(device);
+	else if (device->parked)
 		list_move(&device->reap_node, &to_reap);
 	mutex_unlock(&mpmu_open_lock);
 	if (context)
