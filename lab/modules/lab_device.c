@@ -171,6 +171,20 @@ static int release_irq_command(const char *name)
 	return 0;
 }
 
+/* An APMT node's device as Linux 6.2 to 6.4 make it: with a second page, if only at 0. */
+static int add_twin_of(struct platform_device *pdev)
+{
+	struct resource *first = platform_get_resource(pdev, IORESOURCE_MEM, 0);
+	struct resource pages[] = {
+		DEFINE_RES_MEM(first->start, SZ_4K),
+		DEFINE_RES_MEM(0, SZ_4K),
+	};
+
+	return PTR_ERR_OR_ZERO(platform_device_register_resndata(NULL, pdev->name,
+			       PLATFORM_DEVID_AUTO, pages, ARRAY_SIZE(pages),
+			       dev_get_platdata(&pdev->dev), sizeof(void *)));
+}
+
 static int with_device(const char *name, int (*action)(struct platform_device *pdev))
 {
 	struct device *dev = bus_find_device_by_name(&platform_bus_type, NULL, name);
@@ -209,11 +223,17 @@ static int claim_memory_command(const char *name)
 	return with_device(name, claim_memory_of);
 }
 
+static int add_twin_command(const char *name)
+{
+	return with_device(name, add_twin_of);
+}
+
 static struct lab_command commands[] = {
 	{ "remove", remove_command },
 	{ "restore", restore_command },
 	{ "unbind", unbind_command },
 	{ "bind", bind_command },
+	{ "add_twin", add_twin_command },
 	{ "fail_allocation", fail_allocation_command },
 	{ "claim_memory", claim_memory_command },
 	{ "release_memory", release_memory_command },

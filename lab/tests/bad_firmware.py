@@ -118,7 +118,9 @@ def coresight_nodes(at: Addresses) -> Iterator[Case]:
                                        more_dts="cpus = <&gic>;"), "cpus"),
     ]:
         model = f"lab-coresight,base={entry.ranges[0][0]:#x}" if entry.ranges else ""
-        yield Case(f"CoreSight PMU with {what}", entry, model, refusal=refusal)
+        # The probe hook, which may decline a second range, has by then tried the first.
+        yield Case(f"CoreSight PMU with {what}", entry, model, refusal=refusal,
+                   silenced=len(entry.ranges) == 2)
     yield Case("a sound CoreSight PMU", coresight("CSP0", base),
                f"lab-coresight,base={base:#x},atomic64=off", "arm_cspmu_0")
     yield Case("a CoreSight PMU's duplicate", coresight("CDUP", base), refusal=f"{base:x}")

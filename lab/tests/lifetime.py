@@ -59,7 +59,7 @@ def _external_modules(kernel: kernels.Kernel) -> list[Path]:
 
 def _scenarios(guest: Guest, long: bool) -> list[Result]:
     steps = [Ktap("lifetime maxcpus=1", "first CPU"),
-             Ktap("lifetime !boot: !slices:" + ("" if long else " !long:"), "all CPUs")]
+             Ktap("lifetime !boot: !slices: !example:" + ("" if long else " !long:"), "all CPUs")]
     return boot(dataclasses.replace(
         guest, steps=steps, append=f"{guest.append} maxcpus=1", allow=_PROVOKED,
         modules=_external_modules(kernels.get(guest.kernel)), dts=_FABRIC_NODE,
@@ -75,6 +75,12 @@ def _odd_tables() -> list[Result]:
     return boot(Guest("debug", "dt", None, steps, cpus=2, nodes=1, devices=devices, dts=_ODD_NODES,
                       modules=_external_modules(kernels.get("debug")), qemu_args=_IN_TURN,
                       expect=["wrong_clear .* overflow flags do not clear"])).results
+
+
+def _examples(kernel: str) -> list[Result]:
+    return boot(Guest(kernel, "dt", "examples", [Ktap("lifetime example:")], append=_QUICK_RCU,
+                      modules=_external_modules(kernels.get(kernel)), qemu_args=_IN_TURN,
+                      expect=["left alone, as firmware .*bind=160000400000.pmu"])).results
 
 
 def _kexec_tools() -> dict[str, Path]:
@@ -113,6 +119,8 @@ def jobs(tier: Tier) -> Iterator[Job]:
             yield Check(f"kexec-{kernel}-{firmware}", functools.partial(_kexec, guest))
     yield Boot("isolated", Guest("6.12", "dt", "lifetime", append=f"{_QUICK_RCU} isolcpus=2-3",
                                  qemu_args=_IN_TURN, steps=[Ktap("lifetime 'isolation outranks'")]))
+    for kernel in ("6.12", "6.1", "newest", "debug") if tier == "full" else ("6.12",):
+        yield Check(f"examples-{kernel}", functools.partial(_examples, kernel))
     yield Check("odd-tables-debug", _odd_tables)
     if tier == "full":
         yield Boot("families", Guest("6.12", "acpi", "families", append=_QUICK_RCU,

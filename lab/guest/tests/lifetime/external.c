@@ -12,7 +12,7 @@ static void unload(void *name)
 		CHECK_EQ(module_try_unload(name), 0);
 }
 
-static struct device external_device(const char *name, const struct model *model)
+struct device external_device(const char *name, const struct model *model)
 {
 	struct device dev = { .model = model, .name = name, .width = model->info.width };
 

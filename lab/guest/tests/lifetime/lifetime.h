@@ -98,11 +98,14 @@ bool takes_event(struct device *dev, const struct event *event);
 /* Wait for a PMU of the device's name that accepts events. */
 void await_pmu(struct device *dev);
 
+/* external.c: a PMU of lab/external/, once it takes events */
+struct device external_device(const char *name, const struct model *model);
+
 /* suspend.c */
 void system_suspend(bool wake_dirty);
 
-extern const struct ktap_case boot_cases[], dirty_cases[], external_cases[], hotplug_cases[],
-	interrupt_cases[], leftover_cases[], moving_cases[], probe_cases[], reentry_cases[],
-	reload_cases[], removal_cases[], suspend_cases[], throttle_cases[];
+extern const struct ktap_case boot_cases[], dirty_cases[], external_cases[], hook_cases[],
+	hotplug_cases[], interrupt_cases[], leftover_cases[], moving_cases[], probe_cases[],
+	reentry_cases[], reload_cases[], removal_cases[], suspend_cases[], throttle_cases[];
 
 #endif
