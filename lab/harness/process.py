@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -98,3 +98,13 @@ def run(argv: Argv, cwd: Path | None = None, env: Mapping[str, str] | None = Non
         raise LabError(f"{shlex.join(words)} failed with status {done.returncode}:\n"
                        f"{tail(done.stdout)}")
     return done
+
+
+def eventually(condition: Callable[[], object], seconds: float = 60) -> bool:
+    """Wait for a condition, with patience enough for a loaded host."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    return True

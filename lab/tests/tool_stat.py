@@ -162,7 +162,8 @@ def _scheduling(run: Run) -> Iterator[Result]:
 
 
 def _formats(run: Run) -> Iterator[Result]:
-    for line in (r"^tad_hit_ratio +tad +75\.00 % +100% \*$", r"^\* tad_hit_ratio: Assumes",
+    for line in (r"^tad_hit_ratio +tad +75\.00 % +100% \* .* 0x87e280000000$",
+                 r"^\* tad_hit_ratio: Assumes",
                  rf"^mcu_row_hit_ratio +{_MCU}_3 +- +100%",
                  r"^ib_tlp_bytes_pr +total +64\.00 MB +100%$"):
         yield _says(run, "table", line)

@@ -9,6 +9,7 @@ enum style {
 	STYLE_TEXT,
 	STYLE_JSON,
 	STYLE_CSV,
+	STYLE_LINE,
 	STYLE_NAMES,
 };
 
@@ -25,5 +26,6 @@ struct options {
 
 int run_list(const struct options *options);
 int run_stat(const struct options *options);
+
 
 #endif

@@ -14,6 +14,7 @@ static const char help[] =
 	"Usage: mmio-pmu list [--json | --names] [PMU...]\n"
 	"       mmio-pmu stat [OPTION...] [NAME[/TERM,.../]...] [-- COMMAND...]\n"
 	"\n"
+	"\n"
 	"list shows each PMU with its location, counters, filters, events and metrics,\n"
 	"and any supported device that the driver does not have.\n"
 	"\n"
@@ -26,6 +27,7 @@ static const char help[] =
 	"  -o, --output FILE      write the reports to FILE\n"
 	"      --json             print JSON, one line a report\n"
 	"      --csv              print CSV\n"
+	"      --line             print one line a report, as vmstat does\n"
 	"      --prometheus FILE  replace FILE at each report, for node_exporter\n"
 	"      --metrics PATH     also read this metric file or folder\n"
 	"      --names            list only the names that stat takes\n"
@@ -41,6 +43,7 @@ static const struct option long_options[] = {
 	{ "output", required_argument, NULL, 'o' },
 	{ "json", no_argument, NULL, 'j' },
 	{ "csv", no_argument, NULL, 'c' },
+	{ "line", no_argument, NULL, 'L' },
 	{ "prometheus", required_argument, NULL, 'p' },
 	{ "metrics", required_argument, NULL, 'm' },
 	{ "names", no_argument, NULL, 'N' },
@@ -52,7 +55,7 @@ static const struct option long_options[] = {
 static void set_style(struct options *options, enum style style)
 {
 	if (options->style != STYLE_TEXT && options->style != style)
-		errx(EXIT_USAGE, "choose one of --json, --csv and --names");
+		errx(EXIT_USAGE, "choose one of --json, --csv, --line and --names");
 	options->style = style;
 }
 
@@ -86,6 +89,9 @@ static const char *parse_options(int argc, char **argv, struct options *options)
 		case 'c':
 			set_style(options, STYLE_CSV);
 			break;
+		case 'L':
+			set_style(options, STYLE_LINE);
+			break;
 		case 'N':
 			set_style(options, STYLE_NAMES);
 			break;
@@ -117,7 +123,7 @@ static int list_main(int argc, char **argv)
 
 	parse_options(argc, argv, &options);
 	if (options.interval_ms || options.count || options.output || options.prometheus ||
-	    options.command || options.style == STYLE_CSV)
+	    options.command || options.style == STYLE_CSV || options.style == STYLE_LINE)
 		errx(EXIT_USAGE, "list takes only PMU names, --json, --names and --metrics");
 	return run_list(&options);
 }
@@ -131,7 +137,7 @@ static int stat_main(int argc, char **argv)
 		errx(EXIT_USAGE, "--names is an option of list");
 	if (options.command && options.count)
 		errx(EXIT_USAGE, "--count and a command would both say when to stop; give one");
-	if (!options.command && !options.interval_ms)
+	if (!options.interval_ms && (!options.command || options.style == STYLE_LINE))
 		options.interval_ms = DEFAULT_INTERVAL_MS;
 	return run_stat(&options);
 }

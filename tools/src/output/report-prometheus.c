@@ -1,49 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A file for node_exporter's textfile collector. Metric names are free text,
- * so they are labels. Totals have a family of their own, so that sum() does
- * not count them twice.
+ * The gauges of "stat --prometheus". Metric names are free text, so they are
+ * labels. Each kind of sum has a family of its own, so that sum() does not count
+ * it twice. A new label would start a new series, so places have a family too.
  */
-#include <err.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "output/labels.h"
 #include "output/report.h"
-
-static void print_label(FILE *out, const char *name, const char *value)
-{
-	if (!*value)
-		return;
-	fprintf(out, "%s=\"", name);
-	for (; *value; value++) {
-		if (strchr("\\\"\n", *value))
-			fputc('\\', out);
-		fputc(*value == '\n' ? 'n' : *value, out);
-	}
-	fputc('"', out);
-}
-
-/* A missing value has no sample. */
-static void print_sample(FILE *out, const char *family, const struct series *series,
-			 const char *pmu, double value)
-{
-	if (isnan(value))
-		return;
-	fputs(family, out);
-	print_label(out, "{metric", series->metric->name);
-	print_label(out, ",filter", series->filter);
-	print_label(out, ",pmu", pmu);
-	print_label(out, ",unit", series->metric->unit);
-	print_label(out, ",assumption", series->assumption);
-	fprintf(out, "} %.15g\n", value);
-}
 
 static void print_heading(FILE *out, const char *family, const char *help)
 {
 	fprintf(out, "# HELP %s %s\n# TYPE %s gauge\n", family, help, family);
+}
+
+/* A missing value has no sample. @part names the socket, node or slice with @id, if any. */
+static void print_sample(FILE *out, const char *family, const struct series *series,
+			 const char *pmu, const char *part, int id, double value)
+{
+	if (isnan(value))
+		return;
+	fputs(family, out);
+	print_label(out, "{", "metric", series->metric->name);
+	print_label(out, ",", "filter", series->filter);
+	print_label(out, ",", "pmu", pmu);
+	print_id_label(out, part, id);
+	print_label(out, ",", "unit", series->metric->unit);
+	print_label(out, ",", "assumption", series->assumption);
+	fprintf(out, "} %.15g\n", value);
 }
 
 /*
@@ -61,8 +46,28 @@ static const char *overall_pmu(const struct vec *plan, const struct series *seri
 	return "";
 }
 
-static void print_rows(FILE *out, const struct vec *plan, const char *family, size_t member,
-		       const char *help)
+static double value_of(const struct result *result)
+{
+	return result->value;
+}
+
+static double share_of(const struct result *result)
+{
+	return result->share;
+}
+
+static double seconds_of(const struct result *result)
+{
+	return result->seconds;
+}
+
+static double one_if_impossible(const struct result *result)
+{
+	return result->impossible ? 1 : NAN;
+}
+
+static void print_rows(FILE *out, const struct vec *plan, const char *family,
+		       double (*member)(const struct result *), const char *help)
 {
 	const struct series *series;
 	const struct row *row;
@@ -70,62 +75,85 @@ static void print_rows(FILE *out, const struct vec *plan, const char *family, si
 	print_heading(out, family, help);
 	vec_for_each(series, plan)
 		vec_for_each(row, &series->rows)
-			print_sample(out, family, series, row->pmu->name,
-				     *(const double *)((const char *)&row->result + member));
+			print_sample(out, family, series, row->pmu->name, "socket",
+				     row->socket == row->pmu->socket ? -1 : row->socket,
+				     member(&row->result));
 }
 
-static void print_families(FILE *out, const struct vec *plan)
+static void print_slices(FILE *out, const struct vec *plan)
 {
+	const struct row *row, *slice;
 	const struct series *series;
 
-	print_rows(out, plan, "mmio_pmu_value", offsetof(struct result, value),
+	print_heading(out, "mmio_pmu_slice_value", "A metric or event of one slice of a PMU.");
+	vec_for_each(series, plan)
+		vec_for_each(row, &series->rows)
+			vec_for_each(slice, &row->slices)
+				print_sample(out, "mmio_pmu_slice_value", series, row->pmu->name,
+					     "slice", slice->slice, slice->result.value);
+}
+
+static void print_subtotals(FILE *out, const struct vec *plan, bool of_sockets)
+{
+	const char *family = of_sockets ? "mmio_pmu_socket_value" : "mmio_pmu_node_value";
+	const struct subtotal *subtotal;
+	const struct series *series;
+
+	print_heading(out, family, "A metric or event over the PMUs of one place.");
+	vec_for_each(series, plan)
+		vec_for_each(subtotal, of_sockets ? &series->sockets : &series->nodes)
+			print_sample(out, family, series, overall_pmu(plan, series),
+				     of_sockets ? "socket" : "node", subtotal->id,
+				     subtotal->result.value);
+}
+
+static void print_locations(FILE *out, const struct vec *plan)
+{
+	const struct series *series;
+	const struct row *row;
+	struct vec seen = {};
+
+	print_heading(out, "mmio_pmu_location_info", "Where a PMU is.");
+	vec_for_each(series, plan) {
+		vec_for_each(row, &series->rows) {
+			if (vec_has_string(&seen, row->pmu->name))
+				continue;
+			vec_add(&seen, row->pmu->name);
+			print_label(out, "mmio_pmu_location_info{", "pmu", row->pmu->name);
+			print_id_label(out, "node", row->pmu->node);
+			print_id_label(out, "socket", row->pmu->socket);
+			print_device_labels(out, row->pmu);
+			fputs("} 1\n", out);
+		}
+	}
+	free(seen.at);
+}
+
+void report_prometheus(FILE *out, const struct report *report)
+{
+	const struct vec *plan = report->plan;
+	const struct series *series;
+
+	print_rows(out, plan, "mmio_pmu_value", value_of,
 		   "A metric or event of one PMU over the latest interval.");
-	print_rows(out, plan, "mmio_pmu_measured_ratio", offsetof(struct result, share),
+	print_rows(out, plan, "mmio_pmu_measured_ratio", share_of,
 		   "The share of the interval that was counted.");
-	print_rows(out, plan, "mmio_pmu_interval_seconds", offsetof(struct result, seconds),
+	print_rows(out, plan, "mmio_pmu_interval_seconds", seconds_of,
 		   "The length of the interval.");
 	print_heading(out, "mmio_pmu_overall_value", "A metric or event over all of its PMUs.");
 	vec_for_each(series, plan)
 		print_sample(out, "mmio_pmu_overall_value", series, overall_pmu(plan, series),
-			     series->total.value);
-}
-
-/* The collector reads only *.prom, so it never sees this file. */
-static FILE *create_draft(const char *path, char **draft)
-{
-	int fd;
-
-	*draft = format("%s.XXXXXX", path);
-	fd = mkstemp(*draft);
-	/* The exporter runs as another user. */
-	if (fd < 0 || fchmod(fd, 0644))
-		err(EXIT_FAILURE, "cannot write %s", path);
-	return must(fdopen(fd, "w"));
-}
-
-/* Fails before a long measurement rather than after it. */
-void prometheus_check(const char *path)
-{
-	struct stat status;
-	char *draft;
-
-	if (!lstat(path, &status) && !S_ISREG(status.st_mode))
-		errx(EXIT_FAILURE, "cannot replace %s: it is not a regular file", path);
-	fclose(create_draft(path, &draft));
-	unlink(draft);
-	free(draft);
-}
-
-void prometheus_replace(const char *path, const struct vec *plan)
-{
-	char *draft;
-	FILE *out = create_draft(path, &draft);
-
-	print_families(out, plan);
-	if (ferror(out) || fclose(out) || rename(draft, path)) {
-		warn("cannot write %s", path);
-		unlink(draft);
-		exit(EXIT_FAILURE);
-	}
-	free(draft);
+			     NULL, -1, series->total.value);
+	if (report->options->session.per_slice)
+		print_slices(out, plan);
+	if (report->options->per_socket)
+		print_subtotals(out, plan, true);
+	if (report->options->per_node)
+		print_subtotals(out, plan, false);
+	print_rows(out, plan, "mmio_pmu_value_impossible", one_if_impossible,
+		   "1 where the value cannot be true.");
+	print_locations(out, plan);
+	print_heading(out, "mmio_pmu_report_timestamp_seconds", "When the interval ended.");
+	fprintf(out, "mmio_pmu_report_timestamp_seconds %.3f\n",
+		report->date.tv_sec + report->date.tv_nsec / 1e9);
 }

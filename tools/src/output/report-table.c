@@ -1,154 +1,99 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The report for people. */
-#include <math.h>
+/* The whole report for people. Scripts read it too, so new columns go to the right. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/param.h>
 
+#include "lib/text.h"
+#include "output/entries.h"
+#include "output/quantity.h"
 #include "output/report.h"
-
-#define CURSOR_UP	"\033[%uA"
-#define ERASE_BELOW	"\r\033[J"
-#define WRAP_OFF	"\033[?7l"
-#define WRAP_ON		"\033[?7h"
 
 struct table {
 	FILE *out;
 	int label_width;
 	int pmu_width;
-	bool totals_only;
+	bool has_pci;
 };
 
-static bool takes_prefix(const char *unit)
+static void print_place(FILE *out, int width, int id)
 {
-	static const char * const units[] = { "B", "B/s", "Hz", "/s" };
-
-	for (size_t i = 0; i < ARRAY_LEN(units); i++)
-		if (streq(unit, units[i]))
-			return true;
-	return false;
-}
-
-static void print_value(FILE *out, double value, const char *unit)
-{
-	static const char * const prefixes[] = { "", "k", "M", "G", "T", "P" };
-	size_t power = 0;
-	char *prefixed;
-
-	/* As sysfs spells it. */
-	if (streq(unit, "Bytes"))
-		unit = "B";
-	if (isnan(value)) {
-		fprintf(out, "%14s %-6s", "-", "");
-		return;
-	}
-	while (takes_prefix(unit) && fabs(value) >= 999.995 && power + 1 < ARRAY_LEN(prefixes)) {
-		value /= 1000;
-		power++;
-	}
-	/* A small value must not be rounded to nothing. */
-	if (value && fabs(value) < 0.1)
-		fprintf(out, "%14.3g", value);
+	if (id < 0)
+		fprintf(out, " %*s", width, "-");
 	else
-		fprintf(out, "%14.*f", !*unit && value == floor(value) ? 0 : 2, value);
-	prefixed = format("%s%s", prefixes[power], unit);
-	fprintf(out, " %-6s", prefixed);
-	free(prefixed);
+		fprintf(out, " %*d", width, id);
 }
 
-static void print_row(const struct table *table, const struct series *series, const char *pmu,
-		      const struct result *result)
+static void print_location(const struct table *table, const struct entry *entry)
 {
-	fprintf(table->out, "%-*s  %-*s", table->label_width, series->label, table->pmu_width, pmu);
-	print_value(table->out, result->value, series->metric->unit);
-	/* Rounded down, so that 100% means all of the time. */
-	fprintf(table->out, " %7.0f%%%s\n", floor(result->share * 100),
-		*series->assumption ? " *" : "");
+	const struct pmu *pmu = entry->row->pmu;
+	char *ports = vec_join(&pmu->root_ports, ","), *devices = vec_join(&pmu->pci_devices, ",");
+
+	print_place(table->out, 6, entry->socket);
+	print_place(table->out, 4, entry->node);
+	fprintf(table->out, " %*s", *ports ? -14 : 0, *pmu->address ? pmu->address : "-");
+	if (*ports)
+		fprintf(table->out, " %s%s%s", ports, *devices ? " " : "", devices);
+	free(ports);
+	free(devices);
 }
 
-static void widen(int *width, const char *text)
+static void print_entry(const struct table *table, const struct series *series,
+			const struct entry *entry)
 {
-	*width = MAX(*width, (int)strlen(text));
+	char *label = printable(series->label), *unit = printable(series->metric->unit);
+	struct quantity value = quantity(entry->result->value, unit);
+	const char *marks = marks_of(series, entry->result);
+
+	fprintf(table->out, "%-*s  %-*s%14s %-6s %7d%%", table->label_width, label,
+		table->pmu_width, entry->name, value.number, value.unit,
+		percent_measured(entry->result->share));
+	if (entry->row || *marks)
+		fprintf(table->out, " %-*s", entry->row ? 2 : 0, marks);
+	if (entry->row)
+		print_location(table, entry);
+	fputc('\n', table->out);
+	free(label);
+	free(unit);
 }
 
-static void print_table(struct table *table, const struct vec *plan, double time)
+static void print_series(const struct table *table, const struct series *series,
+			 const struct vec *entries)
 {
+	const struct entry *entry;
+
+	vec_for_each(entry, entries)
+		print_entry(table, series, entry);
+	if (series->rows.len > 1)
+		print_entry(table, series,
+			    &(struct entry){ .name = "total", .result = &series->total });
+}
+
+void report_table(FILE *out, const struct report *report)
+{
+	struct table table = { out, strlen("METRIC"), strlen("total"), false };
 	const struct series *series;
-	const struct row *row;
+	const struct entry *entry;
+	struct vec entries;
 
-	table->label_width = strlen("METRIC");
-	table->pmu_width = strlen("total");
-	vec_for_each(series, plan) {
-		widen(&table->label_width, series->label);
-		vec_for_each(row, &series->rows)
-			if (!table->totals_only || series->rows.len == 1)
-				widen(&table->pmu_width, row->pmu->name);
+	vec_for_each(series, report->plan) {
+		entries = entries_of(series, report->options);
+		table.label_width = MAX(table.label_width, (int)strlen(series->label));
+		vec_for_each(entry, &entries) {
+			table.pmu_width = MAX(table.pmu_width, (int)strlen(entry->name));
+			table.has_pci |= entry->row && entry->row->pmu->root_ports.len;
+		}
+		entries_free(&entries);
 	}
 
-	fprintf(table->out, "%-*s  %-*s%14s %-6s %s\n", table->label_width, "METRIC",
-		table->pmu_width, "PMU", "VALUE", "", "MEASURED");
-	vec_for_each(series, plan) {
-		vec_for_each(row, &series->rows)
-			if (!table->totals_only || series->rows.len == 1)
-				print_row(table, series, row->pmu->name, &row->result);
-		if (series->rows.len > 1)
-			print_row(table, series, "total", &series->total);
+	fprintf(out, "%-*s  %-*s%14s %-6s MEASURED    SOCKET NODE ADDRESS%s\n", table.label_width,
+		"METRIC", table.pmu_width, "PMU", "VALUE", "",
+		table.has_pci ? "        ROOT PORTS, DEVICES" : "");
+	vec_for_each(series, report->plan) {
+		entries = entries_of(series, report->options);
+		print_series(&table, series, &entries);
+		entries_free(&entries);
 	}
-	vec_for_each(series, plan)
-		if (*series->assumption)
-			fprintf(table->out, "* %s: %s\n", series->label, series->assumption);
-	fprintf(table->out, "%.3f s elapsed\n", time);
-}
-
-void report_table(FILE *out, const struct vec *plan, double time)
-{
-	print_table(&(struct table){ .out = out }, plan, time);
-}
-
-static char *render(const struct vec *plan, double time, bool totals_only, unsigned int *lines)
-{
-	struct table table = { .totals_only = totals_only };
-	size_t size;
-	char *text;
-
-	table.out = must(open_memstream(&text, &size));
-	print_table(&table, plan, time);
-	fclose(table.out);
-	*lines = 0;
-	for (size_t i = 0; i < size; i++)
-		*lines += text[i] == '\n';
-	return text;
-}
-
-/*
- * The cursor cannot return to what has scrolled away or wrapped, so a table
- * that is too tall shrinks to its totals, and is then cut.
- */
-void report_table_in_place(FILE *terminal, const struct vec *plan, double time)
-{
-	static unsigned int drawn;
-	struct winsize window = {};
-	unsigned int lines, room;
-	char *text = render(plan, time, false, &lines), *end;
-	bool shortened;
-
-	ioctl(fileno(terminal), TIOCGWINSZ, &window);
-	room = MAX(window.ws_row ?: 24, 3) - 1;
-	shortened = lines > room;
-	if (shortened) {
-		free(text);
-		text = render(plan, time, true, &lines);
-		lines = MIN(lines, room - 1);
-	}
-	end = text;
-	for (unsigned int i = 0; i < lines; i++)
-		end = strchr(end, '\n') + 1;
-
-	if (drawn)
-		fprintf(terminal, CURSOR_UP, drawn);
-	fprintf(terminal, ERASE_BELOW WRAP_OFF "%.*s%s" WRAP_ON, (int)(end - text), text,
-		shortened ? "Shortened to fit: name fewer metrics, or pipe to cat.\n" : "");
-	drawn = lines + shortened;
-	free(text);
+	print_footnotes(out, report->plan);
+	fprintf(out, "%.3f s elapsed\n", report->time);
 }

@@ -1,18 +1,32 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The ways to show one interval. @time is its end, in seconds since counting began. */
+/* The ways to show one interval. */
 #ifndef REPORT_H
 #define REPORT_H
 
 #include <stdio.h>
+#include <time.h>
 
-#include "measure/measure.h"
+#include "commands.h"
 
-void report_table(FILE *out, const struct vec *plan, double time);
-void report_table_in_place(FILE *terminal, const struct vec *plan, double time);
-void report_json(FILE *out, const struct vec *plan, double time);
-void report_csv(FILE *out, const struct vec *plan, double time);
+struct report {
+	const struct options *options;
+	const struct vec *plan;
+	double time;		/* the interval's end, in seconds since counting began */
+	struct timespec date;	/* the same by the wall clock */
+};
 
-void prometheus_check(const char *path);
-void prometheus_replace(const char *path, const struct vec *plan);
+/* What a layout remembers between reports. */
+struct screen {
+	int rows, columns;	/* 0 unless it is a terminal */
+	int lines;		/* that it has drawn, or printed since the headings */
+	char *headings;
+};
+
+void report_table(FILE *out, const struct report *report);
+void report_live(FILE *out, const struct report *report, struct screen *screen);
+void report_line(FILE *out, const struct report *report, struct screen *screen);
+void report_json(FILE *out, const struct report *report);
+void report_csv(FILE *out, const struct report *report, bool with_header);
+void report_prometheus(FILE *out, const struct report *report);
 
 #endif

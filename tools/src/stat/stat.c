@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* "mmio-pmu stat": counts until the command ends, or until it is told to stop. */
-#include <err.h>
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "commands.h"
-#include "output/report.h"
+#include "lib/text.h"
+#include "output/output.h"
+#include "output/textfile.h"
 #include "stat/process.h"
 
 struct run {
 	const struct options *options;
 	struct session *session;
-	FILE *out;
 	double start;
 };
 
@@ -26,47 +25,37 @@ static double next_report(const struct run *run)
 	return run->start + (floor((monotonic_seconds() - run->start) / interval) + 1) * interval;
 }
 
-/* A command shares the terminal, and redrawing would erase what it prints. */
-static bool redraws(const struct run *run)
+/* Every metric would not fit on one line. */
+static struct session *open_session(const struct options *options)
 {
-	return !run->options->command && run->options->count != 1 && isatty(fileno(run->out)) &&
-	       !streq(getenv("TERM") ?: "", "dumb");
-}
+	static const char * const common_names[] = {
+		MEMORY_READ_BANDWIDTH, MEMORY_WRITE_BANDWIDTH, LLC_HIT_RATIO,
+		PCIE_INBOUND_BANDWIDTH, PCIE_OUTBOUND_BANDWIDTH,
+	};
+	struct session_options wanted = options->session;
+	struct session *session;
 
-static void report(const struct run *run)
-{
-	const struct options *options = run->options;
-	double time = monotonic_seconds() - run->start;
-
-	session_read(run->session);
-	if (options->prometheus)
-		prometheus_replace(options->prometheus, &run->session->plan);
-
-	if (options->style == STYLE_JSON)
-		report_json(run->out, &run->session->plan, time);
-	else if (options->style == STYLE_CSV)
-		report_csv(run->out, &run->session->plan, time);
-	else if (options->prometheus && !options->output)
-		return;
-	else if (redraws(run))
-		report_table_in_place(run->out, &run->session->plan, time);
-	else
-		report_table(run->out, &run->session->plan, time);
-	if (fflush(run->out) || ferror(run->out))
-		err(EXIT_FAILURE, "cannot write %s", options->output ?: "the report");
+	if (options->style != STYLE_LINE || wanted.requests.len)
+		return session_open(&wanted);
+	for (size_t i = 0; i < ARRAY_LEN(common_names); i++)
+		vec_add(&wanted.requests, common_names[i]);
+	wanted.if_present = true;
+	session = session_open(&wanted);
+	if (!session->plan.len)
+		fail("no memory, cache or PCIe metric here; name something from 'mmio-pmu list'");
+	return session;
 }
 
 int run_stat(const struct options *options)
 {
 	struct run run = { .options = options };
+	struct output *output;
 	bool ended = false;
 
 	if (options->prometheus)
-		prometheus_check(options->prometheus);
-	run.session = session_open(&options->session);
-	run.out = options->output ? fopen(options->output, "we") : stdout;
-	if (!run.out)
-		err(EXIT_FAILURE, "cannot write %s", options->output);
+		textfile_check(options->prometheus);
+	run.session = open_session(options);
+	output = output_open(options);
 	process_catch_signals();
 
 	/* Opening a pipe can take any time. */
@@ -75,9 +64,13 @@ int run_stat(const struct options *options)
 	if (options->command)
 		process_start_command(options->command);
 	for (long reports = 0; !ended && (!options->count || reports < options->count); reports++) {
+		double time;
+
 		ended = process_wait(next_report(&run));
-		report(&run);
+		time = monotonic_seconds() - run.start;
+		session_read(run.session);
+		output_report(output, run.session, time);
 		session_rescan(run.session);
 	}
-	return process_exit_status();
+	return output_close(output) ? process_exit_status() : EXIT_FAILURE;
 }

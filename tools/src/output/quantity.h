@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Values and names as people read them: 7.68 GB/s. */
+#ifndef QUANTITY_H
+#define QUANTITY_H
+
+#include <stdbool.h>
+
+/* Returned by value, so that one printf() can take several. */
+struct quantity {
+	char number[32];	/* "-" if the value is missing */
+	char unit[64];
+	char text[96];		/* both */
+};
+
+struct quantity quantity(double value, const char *unit);
+struct quantity duration(double seconds);
+bool is_bandwidth(const char *unit);
+
+/* A copy to free, of about @width bytes at most. */
+char *elided(const char *name, int width);
+
+#endif
