@@ -9,7 +9,7 @@ CFLAGS ?= -O2 -g
 
 share := $(DESTDIR)$(prefix)/share
 program := $(DESTDIR)$(prefix)/bin/mmio-pmu
-man_page := $(share)/man/man1/mmio-pmu.1
+man_pages := $(wildcard *.1)
 completion := $(share)/bash-completion/completions/mmio-pmu
 modules_load := $(DESTDIR)$(prefix)/lib/modules-load.d/mmio-pmu.conf
 helpers := $(DESTDIR)$(prefix)/libexec/mmio-pmu
@@ -37,7 +37,7 @@ clean:
 
 install-tool: $(BUILD)/mmio-pmu
 	install -D $< "$(program)"
-	install -D -m 644 mmio-pmu.1 "$(man_page)"
+	install -D -m 644 -t "$(share)/man/man1" $(man_pages)
 	install -D -m 644 mmio-pmu.bash "$(completion)"
 	install -D -m 644 devices.json "$(share)/mmio-pmu/devices.json"
 	for file in $(metrics); do \
@@ -63,6 +63,7 @@ ifeq ($(DESTDIR),)
 endif
 	$(unless_checkout) rm -rf "$(source)"
 	rm -rf "$(share)/mmio-pmu" "$(helpers)"
-	rm -f "$(program)" "$(man_page)" "$(completion)" "$(modules_load)"
+	rm -f "$(program)" "$(completion)" "$(modules_load)"
+	rm -f $(foreach page,$(man_pages),"$(share)/man/man1/$(page)")
 	cd "$(DESTDIR)$(prefix)" && rmdir share/man/man1 share/bash-completion/completions \
 		share/bash-completion lib/modules-load.d libexec 2>/dev/null || true

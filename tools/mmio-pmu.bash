@@ -17,16 +17,18 @@ _mmio_pmu()
 	-I | --interval | -n | --count)
 		return
 		;;
-	-o | --output | --prometheus | --metrics)
+	-o | --output | --prometheus | --metrics | --html)
 		compopt -o default
 		return
 		;;
 	esac
 
 	case $COMP_CWORD,${COMP_WORDS[1]},$cur in
-	1,*) words="list stat --help --version" ;;
+	1,*) words="list stat report --help --version" ;;
 	*,list,-*) words="--json --names --metrics --help" ;;
-	*,stat,-*) words="--interval --count --output --json --csv --prometheus --metrics --help" ;;
+	*,stat,-*) words="--interval --count --output --json --csv --line --prometheus --metrics --help" ;;
+	*,report,-*) words="--html --help" ;;
+	*,report,*) compopt -o default ;;
 	*,list,*) words=$("$1" list 2>/dev/null | sed -n 's/  at 0x.*//p') ;;
 	# compgen expands its words, and a metric's name is free text.
 	*,stat,*) words=$("$1" list --names 2>/dev/null | grep -x '[[:alnum:]_.-]*') ;;

@@ -27,5 +27,6 @@ struct options {
 int run_list(const struct options *options);
 int run_stat(const struct options *options);
 
+int report_main(int argc, char **argv);
 
 #endif

@@ -13,7 +13,9 @@
 static const char help[] =
 	"Usage: mmio-pmu list [--json | --names] [PMU...]\n"
 	"       mmio-pmu stat [OPTION...] [NAME[/TERM,.../]...] [-- COMMAND...]\n"
+	"       mmio-pmu report [--html FILE] RUN [RUN2]\n"
 	"\n"
+	"report sums up what 'stat --json' wrote, and has its own --help.\n"
 	"\n"
 	"list shows each PMU with its location, counters, filters, events and metrics,\n"
 	"and any supported device that the driver does not have.\n"
@@ -149,6 +151,7 @@ static const struct command {
 } commands[] = {
 	{ "list", list_main },
 	{ "stat", stat_main },
+	{ "report", report_main },
 };
 
 static const struct command *find_command(int argc, char **argv)

@@ -34,6 +34,12 @@ def for_host() -> Path:
     return _install("CFLAGS=-g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all")
 
 
+def optimised_for_host() -> Path:
+    """Return a tree with the command as it is shipped, to measure its time and memory."""
+    debian.install("make", "gcc", "libc6-dev", "libjansson-dev")
+    return _install("CFLAGS=-O2 -Werror")
+
+
 def guest_files(tree: Path | None = None) -> dict[str, Path]:
     """Return Guest.files for the command: a fresh build, or the one installed under `tree`."""
     if not tree:

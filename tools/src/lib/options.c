@@ -32,3 +32,25 @@ void exit_wrong_option(int code, const char *word, const struct option *known)
 		vec_add(&names, format("--%s", known->name));
 	errx(EXIT_USAGE, "unknown option '%s'%s", word, suggest(word, &names));
 }
+
+int next_option(int argc, char **argv, const char *letters, const struct option *known,
+		struct vec *operands)
+{
+	char *in_order = format("-:%s", letters);
+	static bool has_name;
+	int option, word;
+
+	do {
+		word = optind ?: 1;
+		option = getopt_long(argc, argv, in_order, known, NULL);
+		if (option == 1 && has_name)
+			vec_add(operands, optarg);
+		has_name |= option == 1;
+	} while (option == 1);
+	free(in_order);
+	if (option == ':' || option == '?')
+		exit_wrong_option(option, argv[word], known);
+	while (option == -1 && optind < argc)
+		vec_add(operands, argv[optind++]);
+	return option;
+}
