@@ -23,6 +23,16 @@ _DEVICES = (
     "lab-nvidia,base=0x160000600000,variant=t410-pcie,strict=on",
     "lab-marvell-ddr,base=0x160000700000,variant=cn10k,strict=on",
     "lab-marvell-ddr,base=0x160000800000,variant=odyssey,strict=on",
+    "lab-nvidia,base=0x160000900000,variant=t410-pcie-tgt,slots=0x160000910000",
+    "lab-alibaba-drw,base=0x160000a00000,sticks=on",
+    "lab-smmuv3-pmcg,base=0x160000b00000,page1=0x160000b20000,shared_filter=on,irq=206,edge=on",
+    "lab-smmuv3-pmcg,base=0x160000c00000,width=64,msi=on,runs_on=on",
+    "lab-hisi-l3c,base=0x160000d00000,variant=v3,ext1=0x160000d10000",
+    *(f"lab-hisi-{block},base={0x1700_0000_0000 + 0x10_0000 * number:#x}"
+      for number, block in enumerate((
+          "ddrc,variant=v1", "ddrc,variant=v2", "ddrc,variant=v3", "hha,variant=v1",
+          "hha,variant=v2", "l3c,variant=v1", "l3c,variant=v2", "uc", "sllc,variant=v2",
+          "sllc,variant=v3", "pa,variant=v2", "pa,variant=h60", "cpa", "mn", "noc"))),
 )
 # A mistake in acme-mc.map: the right text, the wrong one, and what QEMU must say of that line.
 _MISTAKES = (

@@ -24,7 +24,30 @@ if variant == "t410-pcie"
     end
 end
 
-# The address matchers lie outside the PMU, and are not modelled.
+# The eight address slots of PCIe-TGT lie outside the PMU, in the range that starts here.
+param slots = 0
+
 if variant == "t410-pcie-tgt" && !fixed
-    passes bit(bits(filter2, 7, 0), traffic.port)
+    let by_port = bit(bits(filter2, 7, 0), traffic.port)
+    if slots
+        attribute address
+        window slots - base, size 0x1000
+        let slot = slots - base + 0xd38 + 20 * i
+        register SlotControl at slot, repeat 8
+            gate slot_on 0
+        register SlotBaseLow at slot + 0x04, repeat 8
+            filter slot_base 31:0
+        register SlotBaseHigh at slot + 0x08, repeat 8
+            filter slot_base 31:0, from 32
+        register SlotMaskLow at slot + 0x0c, repeat 8
+            filter slot_mask 31:0
+        register SlotMaskHigh at slot + 0x10, repeat 8
+            filter slot_mask 31:0, from 32
+
+        # Assumed: traffic passes if its root port or its address does.
+        passes by_port || any(8, bit(filter2, 8 + i) && slot_on &&
+                                 !((traffic.address ^ slot_base) & slot_mask))
+    else
+        passes by_port
+    end
 end

@@ -31,7 +31,7 @@ int main(int argc, char **argv)
 		{ }
 	};
 	static const struct ktap_case *const tables[] = {
-		family_cases, map_cases, control_cases, flaw_cases, meter_cases
+		family_cases, sequence_cases, map_cases, control_cases, flaw_cases, meter_cases
 	};
 	struct ktap_case *cases = NULL;
 	unsigned int count = 0;

@@ -31,5 +31,6 @@ bool flagged(enum model_fault kind);
 const char *command(int status, const char *arguments);
 
 extern const struct ktap_case family_cases[], map_cases[], control_cases[], flaw_cases[];
+extern const struct ktap_case sequence_cases[];
 
 #endif
