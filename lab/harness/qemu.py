@@ -47,7 +47,7 @@ def _models() -> dict[str, bytes]:
     A new unit would make meson compile all of QEMU again; a new file in this one costs seconds.
     """
     sources = {f"pmu/{path.name}": path for path in sorted((_OURS / "pmu").glob("*.c"))}
-    sources |= {str(path.relative_to(LAB)): path for folder in ("families", "shapes")
+    sources |= {str(path.relative_to(LAB)): path for folder in ("families", "shapes", "tests")
                 for path in sorted((LAB / folder).glob("*/model*.c"))}
     overlay = {f"hw/lab/{name}.inc": f'#line 1 "{path.relative_to(TOP)}"\n'.encode() +
                path.read_bytes() for name, path in sources.items()}

@@ -24,7 +24,7 @@ def _language(path: Path) -> str:
         first = file.readline()
     if path.suffix in (".c", ".h"):
         is_model = path.is_relative_to(LAB) and path.name.startswith("model") and (
-            path.parent.parent.name in ("families", "shapes"))
+            path.parent.parent.name in ("families", "shapes", "tests"))
         return "qemu" if is_model or path.is_relative_to(LAB / "qemu") else "c"
     if path.suffix == ".py" or re.match(r"#!.*python", first):
         return "python"

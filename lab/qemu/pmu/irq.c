@@ -50,7 +50,9 @@ static bool wants_interrupt(LabPmu *pmu)
         return true;
     }
     for (unsigned n = 0; n < pmu->slots; n++) {
-        for (unsigned slice = 0; slice < pmu->slices; slice++) {
+        bool has_line = pmu->counters[n].rules[LAB_RULE_INTERRUPT];
+
+        for (unsigned slice = 0; has_line && slice < pmu->slices; slice++) {
             if (lab_counter_interrupts(pmu, slice, n, LAB_RULE_INTERRUPT)) {
                 return true;
             }

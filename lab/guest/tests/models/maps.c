@@ -170,6 +170,20 @@ static void saturation(void)
 	CHECK(read32(STATUS) & 1 << 8);
 }
 
+static void hooks(void)
+{
+	enum { BLOCK_PORT = 0x80 };
+
+	take("oddities");
+	write32(BLOCK_PORT, 3);
+	write32(CONTROL, START);
+	inject_slice(0, 0x81, 5);
+	model_inject_traffic(model, MODEL_TRAFFIC(.event = 0x81, .count = 70, .port = 3));
+	CHECK_EQ(read64(BYTES), 5);
+	read32(BLOCK_PORT);
+	CHECK(flagged(MODEL_FAULT_OFFSET));
+}
+
 const struct ktap_case map_cases[] = {
 	{ "map: lanes and an enable bitmap", lanes, NULL },
 	{ "map: an inverted mask", inverted_mask, NULL },
@@ -182,5 +196,6 @@ const struct ktap_case map_cases[] = {
 	{ "map: latched and torn halves", halves, NULL },
 	{ "map: an edge at each overflow", edge_at_each_overflow, NULL },
 	{ "map: saturation", saturation, NULL },
+	{ "map: hooks in C", hooks, NULL },
 	{ }
 };
