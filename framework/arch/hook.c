@@ -50,6 +50,13 @@ static int claim_event(struct mpmu_hook *hook, struct perf_event *event)
 	/* First, so that ENOENT still sends the core on to the next PMU. */
 	ret = hook->stock_event_init(event);
 
+	/* A driver that has come to use event->destroy leaves us no mark. */
+	if (!ret && !mpmu_hook_claimed(event)) {
+		if (event->destroy)
+			event->destroy(event);
+		ret = -EOPNOTSUPP;
+	}
+
 	/* Limits may have dropped since the parent passed; fork must not fail for that. */
 	if (!ret && !event->parent)
 		ret = hook->ops->check(hook, event);

@@ -49,10 +49,6 @@ static int __init mpmu_arch_init(void)
 	const struct bus_type *bus;
 	int ret;
 
-	ret = mpmu_features_check();
-	if (ret)
-		return ret;
-
 	bus = find_event_source_bus();
 	if (IS_ERR(bus))
 		return PTR_ERR(bus);

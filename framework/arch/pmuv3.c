@@ -8,8 +8,20 @@
 
 #include <asm/sysreg.h>
 
-#include "compat/compat.h"
 #include "hook.h"
+#include "probed.inc"
+
+/* CPU PMUs never go away. Any other might be going now, so its data must be left alone. */
+static bool is_pmuv3(const struct device *dev)
+{
+	return strstarts(dev_name(dev), "armv8_") || strstarts(dev_name(dev), "armv9_");
+}
+
+#if MPMU_HAVE_ARM_PMU_CALLBACKS && MPMU_HAVE_ARM_PMU_CNTR_MASK != MPMU_HAVE_ARM_PMU_NUM_EVENTS
+
+/* hw.idx of the cycle counter, and of the first event counter */
+#define CYCLE_IDX		(MPMU_HAVE_ARM_PMU_CNTR_MASK ? 31 : 0)
+#define COUNTER0_IDX		(MPMU_HAVE_ARM_PMU_CNTR_MASK ? 0 : 1)
 
 #define PMCR_E			BIT(0)
 #define PMEVTYPER_THRESHOLD	(MPMU_PMEVTYPER_TH | MPMU_PMEVTYPER_TE | \
@@ -91,10 +103,10 @@ static int pmuv3_get_event_idx(struct pmu_hw_events *hw_events, struct perf_even
 		return -EOPNOTSUPP;
 
 	/* The fixed cycle counter has no threshold. */
-	cycles_taken = test_and_set_bit(MPMU_PMUV3_CYCLE_IDX, hw_events->used_mask);
+	cycles_taken = test_and_set_bit(CYCLE_IDX, hw_events->used_mask);
 	idx = pmuv3->stock_get_event_idx(hw_events, event);
 	if (!cycles_taken)
-		clear_bit(MPMU_PMUV3_CYCLE_IDX, hw_events->used_mask);
+		clear_bit(CYCLE_IDX, hw_events->used_mask);
 	return idx;
 }
 
@@ -102,7 +114,7 @@ static void write_threshold(const struct perf_event *event)
 {
 	u64 pmselr = read_sysreg(pmselr_el0);
 
-	write_sysreg(event->hw.idx - MPMU_PMUV3_COUNTER0_IDX, pmselr_el0);
+	write_sysreg(event->hw.idx - COUNTER0_IDX, pmselr_el0);
 	isb();
 	sysreg_clear_set(pmxevtyper_el0, PMEVTYPER_THRESHOLD, event_type_bits(event));
 	write_sysreg(pmselr, pmselr_el0);
@@ -165,8 +177,7 @@ int mpmu_pmuv3_attach(struct device *dev, void *unused)
 	unsigned long missing;
 	struct pmu *pmu;
 
-	/* CPU PMUs never go away. Any other might be going now, so leave its data alone. */
-	if (!strstarts(dev_name(dev), "armv8_") && !strstarts(dev_name(dev), "armv9_"))
+	if (!is_pmuv3(dev))
 		return 0;
 
 	pmu = dev_get_drvdata(dev);
@@ -194,3 +205,14 @@ int mpmu_pmuv3_attach(struct device *dev, void *unused)
 	mpmu_hook_attach(&pmuv3->hook);
 	return 0;
 }
+
+#else
+
+int mpmu_pmuv3_attach(struct device *dev, void *unused)
+{
+	if (is_pmuv3(dev))
+		dev_warn(dev, "this kernel's struct arm_pmu is not as expected; standing aside\n");
+	return 0;
+}
+
+#endif

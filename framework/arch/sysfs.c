@@ -5,17 +5,22 @@
 #include <linux/slab.h>
 #include <linux/sysfs.h>
 
-#include "table/field.h"
 #include "hook.h"
 
-/* The file for @term, or without one for the limit of feature @id. */
+/* One file. Its show method knows which of @term and @id it needs. */
 struct hook_file {
 	struct device_attribute attr;
-	struct list_head node;
-	const struct mpmu_hook *hook;
+	const char *group;
 	const struct mpmu_field *term;
 	enum mpmu_feature_id id;
+	const struct mpmu_hook *hook;
+	struct list_head node;
 };
+
+#define to_hook_file(a)	container_of(a, struct hook_file, attr)
+#define HOOK_FILE(directory, file_name, method, ...) \
+	(&(struct hook_file){ .attr = { .attr = { .name = (file_name), .mode = 0444 }, \
+					.show = (method) }, .group = (directory), __VA_ARGS__ })
 
 /* Finds those that the driver hides, too. */
 struct attribute *mpmu_stock_attribute(const struct pmu *pmu, const char *name)
@@ -47,40 +52,48 @@ unsigned long mpmu_features_missing(const struct pmu *pmu, unsigned long candida
 	return missing;
 }
 
-static ssize_t file_show(struct device *dev, struct device_attribute *attr, char *buf)
+static ssize_t term_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	const struct hook_file *file = container_of(attr, struct hook_file, attr);
+	const struct mpmu_field *term = to_hook_file(attr)->term;
+	DECLARE_BITMAP(bits, 64);
 
-	if (file->term)
-		return mpmu_field_format(file->term, buf);
+	bitmap_from_u64(bits, term->bits);
+	return sysfs_emit(buf, "config%u:%*pbl\n", term->word, 64, bits);
+}
+
+static ssize_t limit_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	const struct hook_file *file = to_hook_file(attr);
+
 	return sysfs_emit(buf, "0x%08x\n", mpmu_hook_limit(file->hook, file->id));
 }
 
-static const char *file_group(const struct hook_file *file)
+/* Our terms look like the kernel's own, so this names the features that are ours. */
+static ssize_t features_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return file->term ? "format" : "caps";
+	unsigned long shown = READ_ONCE(to_hook_file(attr)->hook->shown);
+	unsigned int id;
+	int len = 0;
+
+	for_each_set_bit(id, &shown, MPMU_NUM_FEATURES)
+		len += sysfs_emit_at(buf, len, len ? " %s" : "%s", mpmu_features[id]->terms->name);
+	return len + sysfs_emit_at(buf, len, "\n");
 }
 
 /* One by one: when sysfs_merge_group() meets a duplicate, it deletes the original. */
-static void add_file(struct mpmu_hook *hook, enum mpmu_feature_id id, const struct mpmu_field *term)
+static void add_file(struct mpmu_hook *hook, const struct hook_file *model)
 {
+	struct hook_file *file = kmemdup(model, sizeof(*model), GFP_KERNEL);
 	struct device *dev = hook->pmu->dev;
-	struct hook_file *file;
 	int ret;
 
-	file = kzalloc(sizeof(*file), GFP_KERNEL);
 	if (!file)
 		return;
 
 	sysfs_attr_init(&file->attr.attr);
-	file->attr.attr.name = term ? term->name : mpmu_features[id]->limit_name;
-	file->attr.attr.mode = 0444;
-	file->attr.show = file_show;
 	file->hook = hook;
-	file->term = term;
-	file->id = id;
 
-	ret = sysfs_add_file_to_group(&dev->kobj, &file->attr.attr, file_group(file));
+	ret = sysfs_add_file_to_group(&dev->kobj, &file->attr.attr, file->group);
 	if (ret) {
 		dev_warn(dev, "cannot add %s: %pe\n", file->attr.attr.name, ERR_PTR(ret));
 		kfree(file);
@@ -95,15 +108,20 @@ void mpmu_hook_show_terms(struct mpmu_hook *hook)
 	unsigned int id;
 
 	for_each_set_bit(id, &hidden, MPMU_NUM_FEATURES) {
-		if (mpmu_features[id]->limit_name)
-			add_file(hook, id, NULL);
+		const struct mpmu_feature *feature = mpmu_features[id];
+
+		if (feature->limit_name)
+			add_file(hook, HOOK_FILE("caps", feature->limit_name, limit_show,
+						 .id = id));
 		else if (!mpmu_hook_limit(hook, id))
 			continue;
 
-		mpmu_for_each_field(term, mpmu_features[id]->terms)
-			add_file(hook, id, term);
-		hook->shown |= BIT(id);
-		dev_info(hook->pmu->dev, "added %s\n", mpmu_features[id]->terms->name);
+		for (const struct mpmu_field *term = feature->terms; term->name; term++)
+			add_file(hook, HOOK_FILE("format", term->name, term_show, .term = term));
+		if (!hook->shown)
+			add_file(hook, HOOK_FILE("caps", KBUILD_MODNAME, features_show));
+		WRITE_ONCE(hook->shown, hook->shown | BIT(id));
+		dev_info(hook->pmu->dev, "added %s\n", feature->terms->name);
 	}
 }
 
@@ -112,8 +130,7 @@ void mpmu_hook_hide_terms(struct mpmu_hook *hook)
 	struct hook_file *file, *next;
 
 	list_for_each_entry_safe(file, next, &hook->files, node) {
-		sysfs_remove_file_from_group(&hook->pmu->dev->kobj, &file->attr.attr,
-					     file_group(file));
+		sysfs_remove_file_from_group(&hook->pmu->dev->kobj, &file->attr.attr, file->group);
 		kfree(file);
 	}
 }

@@ -9,7 +9,7 @@
  * struct mpmu_feature - terms that a CPU has or lacks together
  * @terms: ends with an empty entry. A kernel that knows the first of these
  *	names has the feature. The mask of each destination picks bits of the
- *	feature's system register; there is no offset.
+ *	feature's system register, as many as the term has; there is no offset.
  * @limit_name: a file for caps/ with the largest value that the CPUs take.
  *	Terms without one are hidden from CPUs that lack the feature.
  * @reserved: bits of the register that no event may set.
@@ -42,7 +42,6 @@ extern const struct mpmu_feature *const mpmu_features[MPMU_NUM_FEATURES];
 
 struct perf_event;
 
-int mpmu_features_check(void);
 u64 mpmu_term_get(const struct mpmu_field *term, const struct perf_event *event);
 u64 mpmu_feature_encode(const struct mpmu_feature *feature, const struct perf_event *event);
 

@@ -38,13 +38,4 @@ static inline bool mpmu_has_later_config(const struct perf_event_attr *attr)
 			  sizeof(*attr) - PERF_ATTR_SIZE_VER7);
 }
 
-/* hw.idx of a PMUv3's cycle counter, and of its first event counter */
-#if MPMU_HAVE_ARM_PMU_CNTR_MASK
-#define MPMU_PMUV3_CYCLE_IDX	31
-#define MPMU_PMUV3_COUNTER0_IDX	0
-#else
-#define MPMU_PMUV3_CYCLE_IDX	0
-#define MPMU_PMUV3_COUNTER0_IDX	1
-#endif
-
 #endif /* MMIO_PMU_COMPAT_H */
