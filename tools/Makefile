@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Builds the mmio-pmu command, and installs it and the drivers' source for dkms.
+# Builds and installs the mmio-pmu command. dkms/Makefile installs the drivers.
 
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 
@@ -11,16 +11,11 @@ share := $(DESTDIR)$(prefix)/share
 program := $(DESTDIR)$(prefix)/bin/mmio-pmu
 man_pages := $(wildcard *.1)
 completion := $(share)/bash-completion/completions/mmio-pmu
-modules_load := $(DESTDIR)$(prefix)/lib/modules-load.d/mmio-pmu.conf
-helpers := $(DESTDIR)$(prefix)/libexec/mmio-pmu
-# dkms looks nowhere else. Some keep the checkout itself there, and it must survive.
-source := $(DESTDIR)/usr/src/mmio-pmu-$(VERSION)
-unless_checkout := [ "$(source)" -ef .. ] ||
 
 objects := $(patsubst src/%.c,$(BUILD)/%.o,$(sort $(wildcard src/*.c src/*/*.c)))
 metrics := $(patsubst ../vendors/%,%,$(wildcard ../vendors/*/*.json))
 
-.PHONY: all clean install install-tool install-source uninstall
+.PHONY: all clean install install-tool install-source install-arch install-arch-source uninstall
 
 all: $(BUILD)/mmio-pmu
 
@@ -44,26 +39,14 @@ install-tool: $(BUILD)/mmio-pmu
 		install -D -m 644 ../vendors/$$file "$(share)/mmio-pmu/metrics/$$file" || exit; \
 	done
 
-install-source:
-	$(unless_checkout) rm -rf "$(source)"
-	./copy-drivers "$(source)"
-	$(unless_checkout) install -m 644 ../dkms.conf "$(source)"
-	install -D -t "$(helpers)" load-drivers
-	install -D -m 644 ../acpi/mmio-pmu.conf "$(modules_load)"
-
-install: install-tool install-source
-ifeq ($(DESTDIR),)
-	./dkms-install $(VERSION)
-	./load-drivers
-endif
+install: install-tool
+install install-source install-arch install-arch-source:
+	$(MAKE) -C dkms $@
 
 uninstall:
-ifeq ($(DESTDIR),)
-	if [ -n "$$(dkms status mmio-pmu/$(VERSION))" ]; then dkms remove mmio-pmu/$(VERSION) --all; fi
-endif
-	$(unless_checkout) rm -rf "$(source)"
-	rm -rf "$(share)/mmio-pmu" "$(helpers)"
-	rm -f "$(program)" "$(completion)" "$(modules_load)"
+	$(MAKE) -C dkms $@
+	rm -rf "$(share)/mmio-pmu"
+	rm -f "$(program)" "$(completion)"
 	rm -f $(foreach page,$(man_pages),"$(share)/man/man1/$(page)")
 	cd "$(DESTDIR)$(prefix)" && rmdir share/man/man1 share/bash-completion/completions \
 		share/bash-completion lib/modules-load.d libexec 2>/dev/null || true

@@ -27,6 +27,10 @@ class Counting(Shell):
     verdicts: Callable[[Counts], Verdicts]
 
 
+def cpu(width: str, edge: str, spe: str) -> str:
+    return f"{Guest.cpu},pmu-threshold-width={width},pmu-edge={edge},spe-version={spe}"
+
+
 def _stat(events: dict[str, str]) -> str:
     group = ",".join(f"$pmu/{terms},name={name}/" for name, terms in events.items())
     return ("pmu=$(basename /sys/bus/event_source/devices/armv8_*)\n"
@@ -49,6 +53,11 @@ def _one_a_cycle(counts: Counts) -> Verdicts:
     yield "threshold=0 is the plain count", counts["off"] == counts["plain"] > 0
     yield "at least 1 is the plain count", counts["one"] == counts["plain"] > 0
     yield "at least 255 is 0", counts["many"] == 0
+
+
+def _all_or_nothing(counts: Counts) -> Verdicts:
+    yield "cycles are at least 1", counts["one"] > 0
+    yield "and never 2", counts["two"] == 0
 
 
 def _record(name: str, terms: str) -> str:
@@ -85,6 +94,10 @@ THRESHOLD = (
         "one": "inst_retired,threshold_compare=2,threshold=1",
         "many": "inst_retired,threshold_compare=2,threshold=255"}), _one_a_cycle),
 )
+# This one needs no -icount.
+ALL_OR_NOTHING = Counting("perf stat, cycles", _stat({
+    "one": "event=0x11,threshold_compare=2,threshold=1",
+    "two": "event=0x11,threshold_compare=2,threshold=2"}), _all_or_nothing)
 EDGE = _rates("perf stat, edges", {
     "threshold_compare=0,threshold_edge=1": 3, "threshold_compare=0,threshold_edge=2": 6,
     "threshold_compare=1,threshold_edge=1": 3, "threshold_compare=2,threshold_edge=1": 4,

@@ -16,12 +16,7 @@ from lab.tests import _arch_perf as perf
 
 _MODULE = "mmio_pmu_arch"
 
-
-def _cpu(width: str, edge: str, spe: str) -> str:
-    return f"{Guest.cpu},pmu-threshold-width={width},pmu-edge={edge},spe-version={spe}"
-
-
-_CAPABLE = Guest(board=None, cpus=2, nodes=1, cpu=_cpu("12", "1", "3"),
+_CAPABLE = Guest(board=None, cpus=2, nodes=1, cpu=perf.cpu("12", "1", "3"),
                  stock_modules=["arm_spe_pmu"])
 # One instruction is one cycle, and time stands still while the host is busy, so counts are exact.
 # perf would throttle the sampling cases where it finds the interrupt handler slow.
@@ -96,7 +91,7 @@ def _races(kernel: str) -> Boot:
 
 
 def _narrow(kernel: str) -> Boot:
-    machine = dataclasses.replace(_CAPABLE, cpu=_cpu("4", "0", "2"))
+    machine = dataclasses.replace(_CAPABLE, cpu=perf.cpu("4", "0", "2"))
     return _job("narrow", machine, kernel, [
         _LOAD, *_cases("narrow"), perf.refused("threshold=16", "invalid argument|not supported")],
         tool=True)
@@ -108,7 +103,7 @@ def _absent(name: str, kernel: str, cpu: str) -> Boot:
 
 
 def _mixed() -> Boot:
-    machine = dataclasses.replace(_CAPABLE, cpu=_cpu("12:4", "1:0", "3:2"), append="maxcpus=1")
+    machine = dataclasses.replace(_CAPABLE, cpu=perf.cpu("12:4", "1:0", "3:2"), append="maxcpus=1")
     reload = Shell("reload with both CPUs online", f"rmmod {_MODULE} && modprobe {_MODULE}")
     return _job("mixed", machine, "6.1", [_LOAD, *_cases("mixed"), reload, *_cases("narrow")])
 

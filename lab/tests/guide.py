@@ -16,7 +16,7 @@ from lab.harness.suite import Check, Job, Result, Tier
 PAGE = manual.SOURCE / "adding-a-soc.rst"
 LISTING = re.compile(r"\.\. literalinclude:: (.*/qcom_l3\.c)\n +:language: c\n +:start-at: (.*)\n"
                      r"(?: +:end-(at|before): (.*)\n)?")
-KBUILD = re.compile(r"\.\. code-block:: make\n\n((?: +.*\n)+)")
+TEMPLATE = TOP / "tools/table-template"
 RUNNING_KERNEL = "/lib/modules/$(uname -r)/build"
 # Type information for modules would need pahole and vmlinux.
 ENVIRONMENT = {"ARCH": "arm64", "CROSS_COMPILE": debian.CROSS_COMPILE,
@@ -43,15 +43,16 @@ def build(commands: list[str]) -> Path:
     script = "\n".join(commands).replace(RUNNING_KERNEL, str(kernels.get(Guest.kernel).build))
     files = {f"mmio-pmu/{name}": content for name, content in modules.driver_sources().items()}
     files |= {"mmio-pmu/Makefile": (TOP / "Makefile").read_bytes(),
-              "acme/acme_l3.c": table(page).encode(),
-              "acme/Kbuild": textwrap.dedent(KBUILD.findall(page)[0]).encode()}
+              "acme-l3/acme_l3.c": table(page).encode(),
+              **{f"acme-l3/{name}": (TEMPLATE / name).read_bytes()
+                 for name in ("Kbuild", "Makefile")}}
 
     def follow(out: Path) -> None:
         debian.install_cross_compiler()
         with cache.scratch() as work:
             for name, content in files.items():
                 cache.update(work / name, content)
-            process.run(["bash", "-ec", script], work / "acme", ENVIRONMENT)
+            process.run(["bash", "-ec", script], work, ENVIRONMENT)
             for module in work.glob("*/*.ko"):
                 cache.update(out / module.relative_to(work), module.read_bytes())
 
@@ -67,7 +68,7 @@ def walk() -> Iterator[Result]:
         firmware="acpi", board=None, cpus=2, drivers=False, files={"/root": built},
         tables=[describe.ssdt([device])], devices=[f"lab-qcom-l3,base={BASE:#x},pmu=l3cache_0_2"],
         allow=["poll timer ran late"],
-        steps=[Shell("load", " && ".join(["cd /root/acme", *loading])),
+        steps=[Shell("load", " && ".join(["cd /root", *loading])),
                Ktap("counting /sysfs. /count. /names. /group.full")])).results
 
 

@@ -3,122 +3,165 @@
 
 import dataclasses
 import functools
-import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from lab.harness import debian, in_tree, kernels, modules, process
+from lab.harness import cache, debian, in_tree, kernels, process, tables
+from lab.harness.firmware import describe
 from lab.harness.guest import boot
-from lab.harness.install import deb, machine, manual, smoke, tool
+from lab.harness.install import machine, manual, packages, smoke, tool
 from lab.harness.install.machine import Machine
 from lab.harness.spec import Guest, Shell
 from lab.harness.suite import Check, Job, Result, Tier
+from lab.tests import _arch_perf
 
 # Each with the firmware that it boots by. On 6.1 only mmio_pmu_apmt finds the Ampere PMUs.
-_SUPPORTED = {"6.1": "acpi", "6.12": "dt"}
-_ARM64 = "CONFIG_ARM64=y\nCONFIG_PERF_EVENTS=y\n"
-_UNSUPPORTED = {"5.10.0-9-arm64": _ARM64, "6.0.0-6-arm64": _ARM64,
-                "6.6.0-no-perf": "CONFIG_ARM64=y\n", "6.7.0-amd64": "CONFIG_PERF_EVENTS=y\n"}
-_NEW_KERNEL = "/etc/kernel/header_postinst.d/dkms"
-# What dkms and depmod make for themselves.
-_NOT_OURS = re.compile(r"/var/lib/dkms/mok\.|/usr/lib/modules/[^/]+/modules\.")
+_FIRMWARE = {"6.1": "acpi", "6.12": "dt"}
+# What a guest gets of an installation, beside the modules
+_KEPT = ("usr/bin/mmio-pmu", "usr/share/mmio-pmu", "usr/libexec/mmio-pmu", "usr/lib/modules-load.d",
+         "etc/mmio-pmu")
+
+# A device for the template's table, which no driver of the project knows.
+_ACME_BASE = 0x1600_0000_0000
+_ACME_NODE = '/ { pmu@160000000000 { compatible = "acme,l3-pmu"; reg = <0x1600 0 0 0x1000>; }; };'
+_ACME_COUNTS = Shell("the template's table counts, and its metric is found", """
+    mmio-pmu stat --csv acme_l3_read_hit_ratio acme_l3/read_hit/ -- \\
+        model inject acme_l3_0 0x20 300 acme_l3_0 0x21 100 | tee report
+    [ "$(grep ,total, report | cut -d, -f5 | xargs)" = "75 300" ]""")
 
 
-def _add_broken_headers(server: Machine, configs: Mapping[str, str]) -> None:
-    """They are so incomplete that any attempt to build fails."""
-    for release, config in configs.items():
-        build = server.root / "usr/lib/modules" / release / "build"
-        (build / "include").mkdir(parents=True)
-        (build / ".config").write_text(config)
+def _with_acme(guest: Guest) -> Guest:
+    device = describe.Device("ACME", "", "ACME0001", [(_ACME_BASE, 0x1000)])
+    return dataclasses.replace(
+        guest, devices=[f"lab-qcom-l3,base={_ACME_BASE:#x},dirty=off,pmu=acme_l3_0"],
+        dts=_ACME_NODE, tables=[describe.ssdt([device])], allow=["poll timer ran late"],
+        steps=[*guest.steps, _ACME_COUNTS])
 
 
-def _in_guest(server: Machine, name: str, prefix: Path, at_boot: bool) -> Iterator[Result]:
+def _with_hooks(guest: Guest) -> Guest:
+    """The same commands serve where the kernel has the features itself."""
+    return dataclasses.replace(
+        guest, cpu=_arch_perf.cpu("12", "1", "3"), stock_modules=["arm_spe_pmu"], perf=True,
+        steps=[*guest.steps, Shell("the hooks load only when asked",
+                                   "! lsmod | grep mmio_pmu_arch && modprobe mmio_pmu_arch"),
+               _arch_perf.ALL_OR_NOTHING, _arch_perf.FILTER])
+
+
+def _dkms_modules(server: Machine, name: str) -> list[Path]:
+    return sorted((server.root / "usr/lib/modules" / kernels.get(name).release).rglob("*.ko*"))
+
+
+def _complete(built: Sequence[Path], *extra: str) -> list[Result]:
     debian.install("kmod")
-    kernel = kernels.get(name)
-    built = sorted((server.root / "usr/lib/modules" / kernel.release / "updates").rglob("*.ko*"))
-    wanted = {path.stem for path in modules.build(kernel).glob("*.ko")} - {"mmio_pmu_arch"}
+    wanted = {"mmio_pmu", "mmio_pmu_apmt", "mmio_pmu_arch", *extra,
+              *(table.module for table in tables.read_all())}
     got = {path.name.split(".")[0] for path in built}
-    yield Result(f"{name}: every driver is installed", got == wanted, str(got ^ wanted))
     signers = set(process.run(["modinfo", "-F", "signer", *built]).stdout.splitlines())
-    yield Result(f"{name}: dkms signs them", signers == {"DKMS module signing key"}, str(signers))
-
-    files = {**tool.guest_files(prefix), "/usr/bin/load-drivers":
-             prefix / "libexec/mmio-pmu/load-drivers",
-             "/usr/lib/modules-load.d": prefix / "lib/modules-load.d"}
-    load = Shell("the installation loads them", "! lsmod | grep mmio_pmu && load-drivers")
-    run = boot(Guest(kernel=name, firmware=_SUPPORTED[name], cpus=2, drivers=False, tests=False,
-                     modules=built, files=files, autoload=at_boot,
-                     steps=[smoke.COUNTS] if at_boot else [load, smoke.COUNTS]))
-    yield from (dataclasses.replace(result, name=f"{name}: {result.name}")
-                for result in run.results)
+    return [Result("every module is installed", got == wanted, str(got ^ wanted)),
+            Result("dkms signs them", signers == {"DKMS module signing key"}, str(signers))]
 
 
-def _build(server: Machine, command: str) -> str:
-    return server.run(f"{command} || {{ cat /var/lib/dkms/*/*/build/make.log; false; }}").stdout
+def _guest(name: str, built: Sequence[Path], prefix: Path, files: Mapping[str, Path]) -> Guest:
+    return Guest(kernel=name, firmware=_FIRMWARE[name], cpus=2, drivers=False, tests=False,
+                 modules=built, steps=[smoke.COUNTS],
+                 files={**tool.guest_files(prefix), **files,
+                        "/usr/bin/load-drivers": prefix / "libexec/mmio-pmu/load-drivers",
+                        "/usr/lib/modules-load.d": prefix / "lib/modules-load.d"})
 
 
-def _removed(server: Machine, command: str, before: set[str]) -> Result:
-    server.run(command)
-    changed = sorted(path for path in server.files() ^ before if not _NOT_OURS.match(path))
-    return Result("removal leaves nothing behind", not changed, "\n".join(changed))
+def _boot(guest: Guest, earlier: Sequence[Result]) -> Iterator[Result]:
+    run = boot(guest)
+    for result in (*earlier, *run.results, *_arch_perf.judge(guest, run)):
+        yield dataclasses.replace(result, name=f"{guest.kernel}: {result.name}")
+
+
+def _removed(changed: Iterable[str]) -> Result:
+    listing = "\n".join(sorted(changed))
+    return Result("removal leaves nothing behind", not listing, listing)
 
 
 def _lintian() -> Iterator[Result]:
     debian.install("lintian")
-    done = process.run(["lintian", "--fail-on", "error,warning", *deb.packages().iterdir()],
-                       check=False)
+    done = process.run(["lintian", "--fail-on", "error,warning",
+                        *packages.built("deb").rglob("*.deb")], check=False)
     yield Result("no error or warning", not done.returncode, done.stdout)
 
 
-def _package() -> Iterator[Result]:
-    """The package finds one kernel installed, and the other comes later."""
-    first, later = map(kernels.get, _SUPPORTED)
+def _command_alone() -> Iterator[Result]:
     with machine.fresh() as server:
-        shutil.copytree(deb.packages(), server.checkout / "dist")
+        shutil.copytree(packages.built("deb"), server.checkout / "dist")
+        # Both are on offer, so apt would take the drivers if they were even recommended.
+        plan = server.run("""
+            (cd dist && dpkg-scanpackages . > Packages)
+            echo "deb [trusted=yes] file:$PWD/dist ./" > /etc/apt/sources.list
+            apt-get -qq update
+            apt-get --simulate --install-recommends install mmio-pmu:arm64""").stdout
+    yield Result("the command comes without the drivers",
+                 "Inst mmio-pmu:arm64" in plan and "Inst mmio-pmu-" not in plan, plan)
+
+
+def _install_packages(names: Sequence[str], out: Path) -> None:
+    """The packages and a table from outside find the first kernel installed. Others come later."""
+    shown = manual.shown()
+    first, *later = map(kernels.get, names)
+    with machine.fresh() as server:
+        shutil.copytree(packages.built("deb"), server.checkout / "dist")
         server.add_headers(first)
         before = server.files()
-        _build(server, manual.shown().install_packages)
-        without = server.files()
-        server.add_headers(later)
-        before |= server.files() - without
-        _build(server, f"{_NEW_KERNEL} {later.release}")
-        for name in _SUPPORTED:
-            yield from _in_guest(server, name, server.root / "usr", at_boot=True)
-        yield _removed(server, manual.shown().remove_packages, before)
+        server.run(f"{shown.install_debs} && {shown.install_arch_deb}")
+        copy, make, _, *keep = manual.outside_table()
+        server.run("\n".join([f"export RELEASE={first.release}", copy, make, *keep]))
+        for kernel in later:
+            without = server.files()
+            server.add_headers(kernel)
+            before |= server.files() - without
+            server.announce_kernel(kernel.release, check=True)
+
+        process.run(["cp", "-r", "--parents", *_KEPT, out], server.root)
+        shutil.copy(server.checkout / "acme-l3/acme_l3.ko", out)
+        for name in names:
+            (out / name).mkdir()
+            process.run(["cp", *_dkms_modules(server, name), out / name])
+        server.run("dkms remove acme-l3/1.0 --all; rm -r /usr/src/acme* /etc/mmio-pmu\n"
+                   + shown.remove_debs)
+        (out / "left").write_text("\n".join(server.files() ^ before))
 
 
-def _skips(architecture: str, configs: Mapping[str, str]) -> Iterator[Result]:
+def _package(*names: str) -> Iterator[Result]:
+    out = cache.step("installed", [str(packages.built("deb")), Path(__file__), *names],
+                     functools.partial(_install_packages, names))
+    for name in names:
+        built = sorted((out / name).iterdir())
+        guest = _with_hooks(_with_acme(_guest(name, built, out / "usr", {
+            "/etc/mmio-pmu": out / "etc/mmio-pmu", "/tmp/acme-l3/acme_l3.ko": out / "acme_l3.ko"})))
+        if name == names[0]:
+            load = f"rmmod acme_l3 && {manual.outside_table()[2]}"
+            guest = dataclasses.replace(
+                guest, steps=[*guest.steps, Shell("the table built by make loads", load)])
+        yield from _boot(guest, _complete(built, "acme_l3"))
+    yield _removed((out / "left").read_text().splitlines())
+
+
+def _clone(name: str) -> Iterator[Result]:
     shown = manual.shown()
-    with machine.fresh(architecture) as server:
-        deb.copy_checkout(server.checkout)
-        shutil.copytree(deb.packages(), server.checkout / "dist")
-        _add_broken_headers(server, configs)
-        log = _build(server, shown.install_packages)
-        yield Result("the package skips them", log.count("Skipped") == len(configs), log)
-        for release in configs:
-            hook = server.run(f"{_NEW_KERNEL} {release}", check=False)
-            yield Result(f"{release} can be installed later", not hook.returncode, hook.stdout)
-        log = _build(server, f"{shown.remove_packages} && {shown.install} CFLAGS=-O0")
-        yield Result("make install skips them", log.count("Skipped") == len(configs), log)
-
-
-def _clone(names: Sequence[str], at_boot: bool) -> Iterator[Result]:
     with machine.fresh() as server:
-        deb.copy_checkout(server.root / "srv/origin")
+        packages.copy_checkout(server.root / "srv/origin")
         server.run("""(cd /srv/origin; git init -q; git add .
                        git -c user.name=lab -c user.email=lab@example.org commit -qm all)
                       git clone -q file:///srv/origin .""")
-        for name in names:
-            server.add_headers(kernels.get(name))
+        server.add_headers(kernels.get(name))
         before = server.files()
-        _build(server, manual.shown().install)
-        for name in names:
-            yield from _in_guest(server, name, server.root / "usr/local", at_boot)
+        server.run(f"{shown.install} && {shown.install_arch}")
+        built = _dkms_modules(server, name)
+        load = Shell("the installation loads them", "! lsmod | grep mmio_pmu && load-drivers")
+        guest = dataclasses.replace(_guest(name, built, server.root / "usr/local", {}),
+                                    autoload=False, steps=[load, smoke.COUNTS])
+        yield from _boot(guest, _complete(built))
         # A kernel's headers may have gone by then.
-        headers = f"/lib/modules/{kernels.get(names[0]).release}/build"
-        yield _removed(server, f"mv {headers} /srv\n{manual.shown().uninstall}\n"
-                       f"mv /srv/build {headers}", before)
+        headers = f"/lib/modules/{kernels.get(name).release}/build"
+        server.run(f"mv {headers} /srv\n{shown.uninstall}\nmv /srv/build {headers}")
+        yield _removed(server.files() ^ before)
         status = server.run("git status --short").stdout
         yield Result("the clone stays clean", not status, status)
 
@@ -146,10 +189,8 @@ def _switch() -> Iterator[Result]:
 
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("lintian", _lintian)
-    yield Check("package", _package)
-    yield Check("other-kernels", functools.partial(_skips, "aarch64", _UNSUPPORTED))
-    yield Check("other-machine", functools.partial(_skips, "x86_64", {"6.12.0-1": _ARM64}))
-    yield Check("clone", functools.partial(_clone, ["6.1"], at_boot=False))
+    yield Check("command-alone", _command_alone)
+    yield Check("package", functools.partial(_package, *(_FIRMWARE if tier == "full" else ["6.1"])))
     yield Check("switch", _switch)
     if tier == "full":
-        yield Check("clone-both", functools.partial(_clone, list(_SUPPORTED), at_boot=True))
+        yield Check("clone", functools.partial(_clone, "6.1"))

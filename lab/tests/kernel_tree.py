@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lab.harness import cache, debian, kconfig, kernels
 from lab.harness.guest import boot
-from lab.harness.install import deb, manual, smoke, tool
+from lab.harness.install import manual, packages, smoke, tool
 from lab.harness.process import CPUS, Argv, progress, run
 from lab.harness.spec import Guest, Shell
 from lab.harness.suite import Check, Job, Result, Tier
@@ -28,7 +28,7 @@ def _tree() -> Iterator[Path]:
         run(["cp", "-al", source, tree])
         shutil.rmtree(tree / "drivers/perf")
         shutil.copytree(source / "drivers/perf", tree / "drivers/perf")
-        deb.copy_checkout(top / "checkout")
+        packages.copy_checkout(top / "checkout")
         run(["sh", "-c", manual.shown().add_to_kernel], top / "checkout")
         yield tree
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """A throw-away Debian 12 that passes for an arm64 server, so that no test installs on the host."""
 
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,15 +12,19 @@ from lab.harness import cache, debian, process
 from lab.harness.kernels import Kernel
 
 _PACKAGES = ("build-essential", "debhelper", "dh-dkms", "dkms", "git", "openssl", "pahole",
-             "libjansson-dev:arm64", "libc6-dev:arm64",
+             "pkgconf", "rpm", "libc6-dev:arm64", "libjansson-dev:arm64", "libncurses-dev:arm64",
+             "libmicrohttpd-dev:arm64",
              *(["gcc-aarch64-linux-gnu"] if debian.HOST != "arm64" else []))
-# dkms asks uname for the architecture, and it and Linux 6.1 expect native tools.
+# dkms asks uname for the architecture, and it and Linux 6.1 expect native tools. A script may
+# export RELEASE to name the running kernel.
 _DISGUISE = {
-    "uname": 'if [ "$*" = -m ]; then echo "$MACHINE"; else exec /bin/uname "$@"; fi',
+    "uname": 'case $* in -m) echo "$MACHINE" ;; -r) echo "${RELEASE:-$(/bin/uname -r)}" ;;'
+             ' *) exec /bin/uname "$@" ;; esac',
     "cc": f'exec {debian.CROSS_COMPILE}gcc "$@"',
     **{name: f'exec {debian.CROSS_COMPILE}{name} "$@"'
        for name in ("gcc-12", "ld", "objcopy", "objdump", "strip")},
 }
+_NOT_OURS = re.compile(r"/var/lib/dkms/mok\.|/usr/lib/modules/[^/]+/modules\.")
 _PATH = "/opt/disguise:/usr/local/bin:/usr/sbin:/usr/bin"
 _APT = f"""APT::Get::Assume-Yes "true";
 APT::Sandbox::User "root";
@@ -64,12 +69,29 @@ class Machine:
         """Unpack them: dpkg would want the arm64 compiler that they depend on."""
         for deb in kernel.debs:
             if deb.name.startswith(("linux-headers-", "linux-kbuild-")):
-                process.run(["sh", "-c", 'dpkg-deb --fsys-tarfile "$0" | '
-                             'tar -x --keep-directory-symlink -C "$1"', deb, self.root])
+                self._unpack(deb)
+
+    def announce_kernel(self, release: str,
+                        check: bool = False) -> subprocess.CompletedProcess[str]:
+        """Run the hooks as a package of headers does, whose installation fails if they do."""
+        return self.run(f"run-parts --exit-on-error --arg={release} /etc/kernel/header_postinst.d",
+                        check)
+
+    def replace_dkms(self, suite: str) -> None:
+        """Put the dkms of another Debian release in place of the installed one."""
+        self.run("rm -r /usr/sbin/dkms /usr/lib/dkms /etc/kernel/*/dkms")
+        self._unpack(*debian.download(suite, debian.HOST, ["dkms"]))
+        # Version 2.8 sets a PATH of its own.
+        self.run("sed -i 's|^PATH=.|&/opt/disguise:|' /usr/sbin/dkms")
+
+    def _unpack(self, deb: Path) -> None:
+        process.run(["sh", "-c", 'dpkg-deb --fsys-tarfile "$0" | '
+                     'tar -x --keep-directory-symlink -C "$1"', deb, self.root])
 
     def files(self) -> set[str]:
-        """Return every path of the system proper."""
-        return set(self.run("find /boot /etc /usr /var/lib/dkms").stdout.splitlines())
+        """Return every path of the system proper, less what dkms and depmod make for themselves."""
+        paths = self.run("find /boot /etc /usr /var/lib/dkms").stdout.splitlines()
+        return {path for path in paths if not _NOT_OURS.match(path)}
 
 
 @contextmanager

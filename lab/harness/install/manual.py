@@ -9,10 +9,13 @@ from lab.harness import manual
 class Commands(NamedTuple):
     """In the order shown, so that one added there fails here until a test runs it."""
 
-    build_packages: str
-    install_packages: str
-    remove_packages: str
+    build_debs: str
+    install_debs: str
+    install_arch_deb: str
+    remove_debs: str
+    build_rpms: str
     install: str
+    install_arch: str
     uninstall: str
     add_to_kernel: str
 
@@ -23,3 +26,8 @@ def shown() -> Commands:
 
 def switch() -> list[str]:
     return manual.commands("switch")
+
+
+def outside_table() -> list[str]:
+    """Step 7 of "Adding a SoC", with only the packages installed."""
+    return manual.commands("template")

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-"""`make deb` on a host that is not arm64: python3 -m lab.harness.install.deb DESTINATION."""
+"""`make deb` and `make rpm` on a host that is not arm64.
+
+Usage: python3 -m lab.harness.install.packages deb|rpm DESTINATION
+"""
 
 import shutil
 import sys
@@ -17,27 +20,29 @@ def copy_checkout(destination: Path) -> None:
     shutil.rmtree(destination / "lab")
 
 
-def packages() -> Path:
-    """Return a directory with the packages of the checkout as it is now."""
+def built(kind: str) -> Path:
+    """Return a directory with the deb or rpm packages of the checkout as it is now."""
+    command = {"deb": manual.shown().build_debs, "rpm": manual.shown().build_rpms}[kind]
+
     def build(out: Path) -> None:
-        with machine.fresh() as builder, progress("building the Debian packages"):
+        with machine.fresh() as builder, progress(f"building the {kind} packages"):
             copy_checkout(builder.checkout)
-            builder.run(manual.shown().build_packages)
+            builder.run(command)
             shutil.copytree(builder.checkout / "dist", out, dirs_exist_ok=True)
 
-    inputs: list[cache.Input] = []
+    inputs: list[cache.Input] = [command]
     for path in checkout.files():
         if not path.is_relative_to(LAB):
             inputs += [str(path.relative_to(TOP)), path]
     return cache.step("packages", inputs, build)
 
 
-def main(destination: Path) -> int:
+def main(kind: str, destination: Path) -> int:
     try:
-        built = packages()
-        for old in destination.glob("mmio-pmu*.deb"):
+        new = built(kind)
+        for old in destination.rglob(f"mmio-pmu*.{kind}"):
             old.unlink()
-        shutil.copytree(built, destination, dirs_exist_ok=True)
+        shutil.copytree(new, destination, dirs_exist_ok=True)
     except (LabError, OSError) as error:
         say(str(error))
         return 1
@@ -45,4 +50,4 @@ def main(destination: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    sys.exit(main(sys.argv[1], Path(sys.argv[2])))
