@@ -21,7 +21,6 @@
 #include <linux/perf_event.h>
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +32,7 @@
 #define MAX_FILES	65536
 #define MAX_MEMBERS	64
 #define MAX_PMUS	4096
-#define REAL(name)	((typeof(&name))dlsym(RTLD_NEXT, #name))
+#define REAL(name)	((typeof(name) *)dlsym(RTLD_NEXT, #name))
 
 struct pmu {
 	long type;
@@ -45,8 +44,9 @@ struct pmu {
 struct event {
 	struct pmu *pmu;
 	int cpu;
-	uint64_t config[3];
+	__u64 config[3];
 	double count;
+	struct event *leader;
 	/* Of a leader: */
 	struct event *members[MAX_MEMBERS];
 	long size;
@@ -131,7 +131,7 @@ static void log_event(const struct event *event, bool member)
 
 	if (!log)
 		return;
-	fprintf(log, "%s %#lx %#lx %#lx cpu%d %s\n", strrchr(event->pmu->dir, '/') + 1,
+	fprintf(log, "%s %#llx %#llx %#llx cpu%d %s\n", strrchr(event->pmu->dir, '/') + 1,
 		event->config[0], event->config[1], event->config[2], event->cpu,
 		member ? "member" : "leader");
 	fclose(log);
@@ -166,6 +166,7 @@ static long open_event(const struct perf_event_attr *attr, int cpu, int group)
 	};
 	log_event(event, leader);
 	leader = leader ?: event;
+	event->leader = leader;
 	leader->members[leader->size++] = event;
 	fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
 	events[fd] = event;
@@ -191,24 +192,9 @@ static void set_on(struct event *leader, bool on)
 	if (leader->size <= leader->pmu->counters)
 		leader->pmu->enabled[leader->cpu] += (on - leader->on) * leader->size;
 	leader->on = on;
-	leader->then = now();
 }
 
-int ioctl(int fd, unsigned long request, ...)
-{
-	va_list args;
-	void *arg;
-
-	va_start(args, request);
-	arg = va_arg(args, void *);
-	va_end(args);
-	if (!event_of(fd))
-		return REAL(ioctl)(fd, request, arg);
-	set_on(event_of(fd), request == PERF_EVENT_IOC_ENABLE);
-	return 0;
-}
-
-static bool matches(const char *word, uint64_t value)
+static bool matches(const char *word, __u64 value)
 {
 	return *word == '*' || strtoull(word, NULL, 0) == value;
 }
@@ -247,11 +233,28 @@ static void advance(struct event *leader)
 		leader->members[i]->count += seconds * rate_of(leader->members[i]);
 }
 
+int ioctl(int fd, unsigned long request, ...)
+{
+	va_list args;
+	void *arg;
+
+	va_start(args, request);
+	arg = va_arg(args, void *);
+	va_end(args);
+	if (!event_of(fd))
+		return REAL(ioctl)(fd, request, arg);
+	if (event_of(fd)->on)
+		advance(event_of(fd));
+	event_of(fd)->then = now();
+	set_on(event_of(fd), request == PERF_EVENT_IOC_ENABLE);
+	return 0;
+}
+
 /* Only in the format that the command asks for: a group, with both times. */
 ssize_t read(int fd, void *buffer, size_t size)
 {
 	struct event *leader = event_of(fd);
-	uint64_t *words = buffer;
+	__u64 *words = buffer;
 
 	if (!leader)
 		return REAL(read)(fd, buffer, size);
@@ -267,13 +270,14 @@ ssize_t read(int fd, void *buffer, size_t size)
 	return (3 + leader->size) * sizeof(*words);
 }
 
-/* A group must not be read once a member is closed. */
+/* The members of a group must be closed last to first, and while it is off or for good. */
 int close(int fd)
 {
 	struct event *event = event_of(fd);
 
 	if (event) {
-		set_on(event, false);
+		set_on(event->leader, false);
+		event->leader->size--;
 		free(event);
 		events[fd] = NULL;
 	}

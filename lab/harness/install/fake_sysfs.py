@@ -54,9 +54,13 @@ class FakeSysfs:
     def write(self, name: str, content: str | bytes) -> None:
         cache.update(self.top / name, content.encode() if isinstance(content, str) else content)
 
+    def _write_pmu(self, name: str, files: Mapping[str, str]) -> None:
+        # A running command takes the PMU up as soon as it has a cpumask.
+        for attribute in sorted(files, key="cpumask".__eq__):
+            self.write(f"sys/bus/event_source/devices/{name}/{attribute}", f"{files[attribute]}\n")
+
     def add_pmu(self, name: str, changes: Mapping[str, str]) -> None:
-        for attribute, value in {**_PMU, **changes}.items():
-            self.write(f"sys/bus/event_source/devices/{name}/{attribute}", f"{value}\n")
+        self._write_pmu(name, {**_PMU, **changes})
 
     def add_counting_pmu(self, name: str, changes: Mapping[str, str]) -> None:
         """Add a bound PMU of our drivers. fake-perf.c describes its files under fake/."""
@@ -68,8 +72,7 @@ class FakeSysfs:
 
     def add_other_pmu(self, name: str, files: Mapping[str, str]) -> None:
         """Add a PMU of another driver, with only a type, a cpumask and these files."""
-        for attribute, value in {"type": str(next(_types)), "cpumask": "0", **files}.items():
-            self.write(f"sys/bus/event_source/devices/{name}/{attribute}", f"{value}\n")
+        self._write_pmu(name, {"type": str(next(_types)), "cpumask": "0", **files})
 
     def add_cpus(self, places: Sequence[tuple[int, int]]) -> None:
         """Add a CPU for each pair of socket and node."""
@@ -89,7 +92,8 @@ class FakeSysfs:
             link.symlink_to(f"../../drivers/{driver}")
 
     def run(self, command: str) -> subprocess.CompletedProcess[str]:
-        return process.run(["bash", "-c", command], self.top, self.environment, check=False)
+        return process.run(["timeout", "-k", "10", "120", "bash", "-c", command], self.top,
+                           self.environment, check=False)
 
     def expect(self, command: str, status: int, *texts: str, name: str = "") -> Result:
         """Check the status, and that the output has the texts in order, however it is wrapped."""
