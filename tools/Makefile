@@ -17,7 +17,13 @@ metrics := $(patsubst ../vendors/%,%,$(wildcard ../vendors/*/*.json))
 
 .PHONY: all clean install install-tool install-source install-arch install-arch-source uninstall
 
-all: $(BUILD)/mmio-pmu
+all: $(BUILD)/mmio-pmu $(BUILD)/mmio-pmu-data
+
+# With this beside it, the program runs where it was built.
+$(BUILD)/mmio-pmu-data:
+	mkdir -p $@
+	ln -sr devices.json pmus.json $@
+	ln -sr ../vendors $@/metrics
 
 $(BUILD)/mmio-pmu: $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -lm
@@ -28,13 +34,13 @@ $(BUILD)/%.o: src/%.c $(wildcard src/*.h src/*/*.h) ../dkms.conf
 		$(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 clean:
-	rm -f $(objects) $(BUILD)/mmio-pmu
+	rm -rf $(objects) $(BUILD)/mmio-pmu $(BUILD)/mmio-pmu-data
 
 install-tool: $(BUILD)/mmio-pmu
 	install -D $< "$(program)"
 	install -D -m 644 -t "$(share)/man/man1" $(man_pages)
 	install -D -m 644 mmio-pmu.bash "$(completion)"
-	install -D -m 644 devices.json "$(share)/mmio-pmu/devices.json"
+	install -D -m 644 -t "$(share)/mmio-pmu" devices.json pmus.json
 	for file in $(metrics); do \
 		install -D -m 644 ../vendors/$$file "$(share)/mmio-pmu/metrics/$$file" || exit; \
 	done

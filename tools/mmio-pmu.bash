@@ -17,7 +17,7 @@ _mmio_pmu()
 	-I | --interval | -n | --count)
 		return
 		;;
-	-o | --output | --prometheus | --metrics | --html)
+	-o | --output | --prometheus | --metrics | --labels | --html)
 		compopt -o default
 		return
 		;;
@@ -25,11 +25,12 @@ _mmio_pmu()
 
 	case $COMP_CWORD,${COMP_WORDS[1]},$cur in
 	1,*) words="list stat report --help --version" ;;
-	*,list,-*) words="--json --names --metrics --help" ;;
-	*,stat,-*) words="--interval --count --output --json --csv --line --prometheus --metrics --help" ;;
+	*,list,-*) words="--json --names --metrics --labels --help" ;;
+	*,stat,-*) words="--event --per-socket --per-node --per-slice --labels
+		--interval --count --output --json --csv --line --prometheus --metrics --help" ;;
 	*,report,-*) words="--html --help" ;;
 	*,report,*) compopt -o default ;;
-	*,list,*) words=$("$1" list 2>/dev/null | sed -n 's/  at 0x.*//p') ;;
+	*,list,*) words=$("$1" list 2>/dev/null | sed -n '/ has /!s/^\([[:alnum:]_.-]\+\)\(  .*\)\?$/\1/p') ;;
 	# compgen expands its words, and a metric's name is free text.
 	*,stat,*) words=$("$1" list --names 2>/dev/null | grep -x '[[:alnum:]_.-]*') ;;
 	esac

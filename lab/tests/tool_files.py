@@ -39,13 +39,12 @@ _MALFORMED: list[tuple[str | bytes, str]] = [
     (_file(MetricExpr="hits /"), "at the end"),
     (_file(MetricExpr="(hits"), "expected ')'"),
     (_file(MetricExpr="hits * 0,5"), "at character 9"),
-    (_file(MetricExpr="hits × 2"), "expected +, -, * or /"),
+    (_file(MetricExpr="hits × 2"), "expected an operator"),
     (_file(MetricExpr="log(hits)"), "log() is not one of"),
     (_file(MetricExpr="(" * 5000), "longer than"),
     (_file(MetricExpr="hist / reads"), "no event 'hist'; the nearest name is 'hits'"),
     (_file(MetricExpr="mine + hits"), "refers to itself"),
     (_file(MetricExpr="64"), "names no event"),
-    (_file(MetricExpr="read_bytes"), "is a scaled event"),
     (_file(MetricExpr="hits / #cores"), "no number in caps/cores"),
     (_file(MetricExpr="other@hits@"), "is not an event of toy_pmu_1"),
     (_file(MetricExpr=r"toy_pmu@hits\,rank\=16@"), "too large"),
@@ -64,7 +63,7 @@ def _malformed() -> Iterator[Result]:
     with fake_sysfs.with_pmus() as at:
         for number, (content, cause) in enumerate(_MALFORMED):
             at.write("mine.json", content)
-            yield at.expect("mmio-pmu stat --metrics mine.json", 1,
+            yield at.expect("mmio-pmu stat -n 1 --metrics mine.json", 1,
                             *([] if "mine.json" in cause else ["mine.json"]), cause,
                             name=f"{number}: {cause}")
         yield at.expect("mmio-pmu list --metrics absent.json", 1, "absent.json: No such file")

@@ -6,6 +6,7 @@
 
 #include "commands.h"
 #include "lib/options.h"
+#include "measure/plan.h"
 
 #define MIN_INTERVAL_MS		10
 #define DEFAULT_INTERVAL_MS	1000
@@ -22,8 +23,14 @@ static const char help[] =
 	"\n"
 	"stat measures until COMMAND ends, or every second until Ctrl-C. NAME is a PMU,\n"
 	"a metric, a metric group or an event; the default is every metric. A TERM is a\n"
-	"filter, as in perf, or after a PMU something to measure on it.\n"
+	"filter, as in perf, or after a PMU something to measure on it. A range, as in\n"
+	"rank=0-3, measures each of its values.\n"
 	"\n"
+	"  -e, --event NAME,...   measure these too, as perf's -e lists them\n"
+	"      --per-socket       add a total for each socket\n"
+	"      --per-node         add a total for each NUMA node\n"
+	"      --per-slice        add a row for each slice of a PMU\n"
+	"      --labels FILE      also read labels and places of PMUs from FILE\n"
 	"  -I, --interval MS      report every MS milliseconds\n"
 	"  -n, --count N          stop after N reports\n"
 	"  -o, --output FILE      write the reports to FILE\n"
@@ -36,10 +43,15 @@ static const char help[] =
 	"  -h, --help             show this help\n"
 	"  -V, --version          show the version\n"
 	"\n"
-	"Examples: mmio-pmu stat bandwidth\n"
+	"Examples: mmio-pmu stat --per-socket memory_bandwidth\n"
 	"          mmio-pmu stat mcu_read_bandwidth/rank=1/ -- sleep 5\n";
 
 static const struct option long_options[] = {
+	{ "event", required_argument, NULL, 'e' },
+	{ "per-socket", no_argument, NULL, 'S' },
+	{ "per-node", no_argument, NULL, 'D' },
+	{ "per-slice", no_argument, NULL, 'C' },
+	{ "labels", required_argument, NULL, 'l' },
 	{ "interval", required_argument, NULL, 'I' },
 	{ "count", required_argument, NULL, 'n' },
 	{ "output", required_argument, NULL, 'o' },
@@ -68,13 +80,28 @@ static const char *parse_options(int argc, char **argv, struct options *options)
 	int option, word = 1;
 
 	/* The leading "-" keeps the words in order, so that only "--" starts the command. */
-	while ((option = getopt_long(argc, argv, "-:I:n:o:hV", long_options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, "-:e:I:n:o:hV", long_options, NULL)) != -1) {
 		switch (option) {
 		case 1:
 			if (subcommand)
 				vec_add(&options->session.requests, optarg);
 			else
 				subcommand = optarg;
+			break;
+		case 'e':
+			split_requests(optarg, &options->session.requests);
+			break;
+		case 'S':
+			options->per_socket = true;
+			break;
+		case 'D':
+			options->per_node = true;
+			break;
+		case 'C':
+			options->session.per_slice = true;
+			break;
+		case 'l':
+			vec_add(&options->session.label_paths, optarg);
 			break;
 		case 'I':
 			options->interval_ms = option_number("--interval", MIN_INTERVAL_MS);
@@ -126,7 +153,9 @@ static int list_main(int argc, char **argv)
 	parse_options(argc, argv, &options);
 	if (options.interval_ms || options.count || options.output || options.prometheus ||
 	    options.command || options.style == STYLE_CSV || options.style == STYLE_LINE)
-		errx(EXIT_USAGE, "list takes only PMU names, --json, --names and --metrics");
+		errx(EXIT_USAGE, "list takes only PMU names, --json, --names, --metrics and --labels");
+	if (options.per_socket || options.per_node || options.session.per_slice)
+		errx(EXIT_USAGE, "--per-socket, --per-node and --per-slice are options of stat");
 	return run_list(&options);
 }
 

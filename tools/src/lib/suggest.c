@@ -1,47 +1,57 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The nearest right name for a mistyped one. */
-#include <stdint.h>
+/* The right name for a mistyped one. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "lib/util.h"
 
-/* Levenshtein distance, ignoring case. */
-static size_t edit_distance(const char *a, const char *b)
+#define MAX_NAME	128
+#define MAX_DISTANCE	3
+
+static bool same(char a, char b)
 {
-	size_t len = strlen(b), distance;
-	size_t *row = zalloc((len + 1) * sizeof(*row));
-
-	for (size_t j = 0; j <= len; j++)
-		row[j] = j;
-	for (; *a; a++) {
-		size_t diagonal = row[0]++;
-
-		for (size_t j = 1; j <= len; j++) {
-			bool differ = strncasecmp(a, &b[j - 1], 1);
-			size_t cost = MIN(diagonal + differ, MIN(row[j], row[j - 1]) + 1);
-
-			diagonal = row[j];
-			row[j] = cost;
-		}
-	}
-	distance = row[len];
-	free(row);
-	return distance;
+	return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/* The end of an error sentence; empty if there is nothing to choose from. */
+/* How many letters were added, dropped, changed or swapped, ignoring case. */
+static int edit_distance(const char *a, int a_len, const char *b, int b_len)
+{
+	int cost[MAX_NAME + 1][MAX_NAME + MAX_DISTANCE + 1];
+
+	for (int i = 0; i <= a_len; i++) {
+		for (int j = 0; j <= b_len; j++) {
+			int best = i + j;
+
+			if (i && j) {
+				best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+				best = MIN(best, cost[i - 1][j - 1] + !same(a[i - 1], b[j - 1]));
+			}
+			if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1]))
+				best = MIN(best, cost[i - 2][j - 2] + 1);
+			cost[i][j] = best;
+		}
+	}
+	return cost[a_len][b_len];
+}
+
+/* The end of an error sentence; empty unless a name is close: one slip, and one more in eight. */
 char *suggest(const char *typo, const struct vec *names)
 {
+	int len = strnlen(typo, MAX_NAME + 1), most = MIN(1 + len / 8, MAX_DISTANCE);
 	const char *name, *nearest = NULL;
-	size_t least = SIZE_MAX;
 
+	if (len < 3 || len > MAX_NAME)
+		return "";
 	vec_for_each(name, names) {
-		size_t distance = edit_distance(typo, name);
+		int name_len = strnlen(name, 2 * MAX_NAME), distance;
 
-		if (distance < least) {
-			least = distance;
+		if (abs(name_len - len) > most)
+			continue;
+		distance = edit_distance(typo, len, name, name_len);
+		if (distance <= most) {
+			most = distance - 1;
 			nearest = name;
 		}
 	}

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/map.h"
 #include "lib/text.h"
 #include "lib/util.h"
 
@@ -46,7 +47,7 @@ void print_csv_cell(FILE *out, const char *text)
 {
 	char *plain = spell_controls(text, true);
 	const char *quote = strpbrk(plain, "\",\n") ? "\"" : "";
-	char first = plain[strspn(plain, " \n")];
+	char first = plain[strspn(plain, "\n ")];
 
 	fputs(quote, out);
 	/* A spreadsheet would run the cell as a formula. */
@@ -73,16 +74,30 @@ void print_label_value(FILE *out, const char *text)
 	free(plain);
 }
 
-static void print_message(const char *fmt, va_list args)
+static void print_message(bool once, const char *fmt, va_list args)
 {
+	static struct map said;
 	char *text, *plain;
 
 	if (vasprintf(&text, fmt, args) < 0)
 		text = NULL;
 	plain = printable(must(text));
-	warnx("%s", plain);
-	free(plain);
 	free(text);
+	if (!once || !map_get(&said, plain))
+		warnx("%s", plain);
+	if (once && !map_get(&said, plain))
+		map_set(&said, plain, plain);
+	else
+		free(plain);
+}
+
+void complain_once(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	print_message(true, fmt, args);
+	va_end(args);
 }
 
 void complain(const char *fmt, ...)
@@ -90,7 +105,7 @@ void complain(const char *fmt, ...)
 	va_list args;
 
 	va_start(args, fmt);
-	print_message(fmt, args);
+	print_message(false, fmt, args);
 	va_end(args);
 }
 
@@ -99,7 +114,7 @@ void fail(const char *fmt, ...)
 	va_list args;
 
 	va_start(args, fmt);
-	print_message(fmt, args);
+	print_message(false, fmt, args);
 	va_end(args);
 	exit(EXIT_FAILURE);
 }

@@ -16,6 +16,7 @@ void print_label_value(FILE *out, const char *text);
 
 /* Like warnx() and errx(), with the message made printable. */
 void complain(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
+void complain_once(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
 void fail(const char *fmt, ...) __attribute__((format(printf, 1, 2), noreturn));
 
 #endif

@@ -2,14 +2,16 @@
 #include <dirent.h>
 #include <err.h>
 #include <errno.h>
-#include <libgen.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
+#include "lib/text.h"
 #include "lib/util.h"
 
 void *must(void *allocation)
@@ -46,6 +48,11 @@ bool starts_with(const char *text, const char *prefix)
 	return !strncmp(text, prefix, strlen(prefix));
 }
 
+bool ends_with(const char *text, const char *suffix)
+{
+	return strlen(text) >= strlen(suffix) && streq(text + strlen(text) - strlen(suffix), suffix);
+}
+
 void **vec_begin(const struct vec *vec)
 {
 	static void *empty;
@@ -53,11 +60,24 @@ void **vec_begin(const struct vec *vec)
 	return vec->at ?: &empty;
 }
 
+/* The room doubles whenever the list and its NULL have filled a power of two. */
 void vec_add(struct vec *vec, const void *item)
 {
-	vec->at = must(reallocarray(vec->at, vec->len + 2, sizeof(*vec->at)));
+	if (!(vec->len & (vec->len + 1)))
+		vec->at = must(reallocarray(vec->at, 2 * (vec->len + 1), sizeof(*vec->at)));
 	vec->at[vec->len++] = (void *)item;
 	vec->at[vec->len] = NULL;
+}
+
+/* Leaves the list empty. */
+void vec_free_items(struct vec *vec)
+{
+	void *item;
+
+	vec_for_each(item, vec)
+		free(item);
+	free(vec->at);
+	*vec = (struct vec){};
 }
 
 bool vec_has_string(const struct vec *strings, const char *string)
@@ -82,15 +102,17 @@ char *vec_join(const struct vec *strings, const char *separator)
 	return must(text);
 }
 
+/* Each word is a copy, and none is empty. */
 struct vec split(const char *text, const char *separators)
 {
-	char *rest = must(strdup(text));
 	struct vec words = {};
-	char *word;
 
-	while ((word = strsep(&rest, separators)))
-		if (*word)
-			vec_add(&words, word);
+	while (*(text += strspn(text, separators))) {
+		size_t len = strcspn(text, separators);
+
+		vec_add(&words, must(strndup(text, len)));
+		text += len;
+	}
 	return words;
 }
 
@@ -100,14 +122,39 @@ char *sysfs_path(const char *path)
 	return format("%s/%s", secure_getenv("SYSFS_PATH") ?: "/sys", path);
 }
 
-/* Found from the program itself, so that it works under any prefix. */
+/* Of the system that has that sysfs: a container may see both under /host. */
+char *root_path(const char *path)
+{
+	return sysfs_path(format("../%s", path));
+}
+
+/* Found from the program itself, so that it works under any prefix, and where it was built. */
 const char *data_dir(void)
 {
-	char *program = realpath("/proc/self/exe", NULL);
+	static char *dir;
+	char *place;
 
-	if (!program)
+	if (dir)
+		return dir;
+	place = realpath("/proc/self/exe", NULL);
+	if (!place)
 		err(EXIT_FAILURE, "/proc/self/exe");
-	return format("%s/share/mmio-pmu", dirname(dirname(program)));
+	*strrchr(place, '/') = '\0';
+	if (file_exists(place, "mmio-pmu-data"))
+		dir = format("%s/mmio-pmu-data", place);
+	else
+		dir = format("%.*s/share/mmio-pmu", (int)(basename(place) - place) - 1, place);
+	return dir;
+}
+
+/* The user's own counterpart of /etc/mmio-pmu. */
+const char *config_dir(void)
+{
+	const char *config = getenv("XDG_CONFIG_HOME");
+
+	if (config && *config)
+		return format("%s/mmio-pmu", config);
+	return format("%s/.config/mmio-pmu", getenv("HOME") ?: "");
 }
 
 /* The first line without its newline, or NULL if the file cannot be read. */
@@ -126,6 +173,36 @@ char *read_line(const char *dir, const char *name)
 	return must(strdup(line));
 }
 
+long read_number(const char *dir, const char *name, long otherwise)
+{
+	char *text = read_line(dir, name), *end = text;
+	long number = text ? strtol(text, &end, 0) : 0;
+
+	if (end == text)
+		number = otherwise;
+	free(text);
+	return number;
+}
+
+bool file_exists(const char *dir, const char *name)
+{
+	char *path = format("%s/%s", dir, name);
+	bool exists = !access(path, F_OK);
+
+	free(path);
+	return exists;
+}
+
+/* The last part of where a link points, or NULL. */
+char *link_name(const char *dir, const char *name)
+{
+	char *path = format("%s/%s", dir, name), target[PATH_MAX] = "";
+	ssize_t len = readlink(path, target, sizeof(target) - 1);
+
+	free(path);
+	return len < 0 ? NULL : must(strdup(basename(target)));
+}
+
 static int is_visible(const struct dirent *entry)
 {
 	return entry->d_name[0] != '.';
@@ -139,9 +216,13 @@ struct vec list_dir(const char *dir)
 	int count = scandir(dir, &entries, is_visible, versionsort);
 
 	if (count < 0 && errno != ENOENT)
-		warn("%s", dir);
-	for (int i = 0; i < count; i++)
-		vec_add(&names, entries[i]->d_name);
+		complain("%s: %s", dir, strerror(errno));
+	for (int i = 0; i < count; i++) {
+		vec_add(&names, must(strdup(entries[i]->d_name)));
+		free(entries[i]);
+	}
+	if (count >= 0)
+		free(entries);
 	return names;
 }
 

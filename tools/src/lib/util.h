@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Allocation, lists and small files. What is read and planned at start lives
- * until exit and is never freed; whatever a report allocates is.
+ * Allocation, lists and small files. What is read at start lives until exit and is never freed;
+ * whatever is allocated at each interval is.
  */
 #ifndef UTIL_H
 #define UTIL_H
@@ -23,19 +23,26 @@ struct vec {
 
 void **vec_begin(const struct vec *vec);
 void vec_add(struct vec *vec, const void *item);
+void vec_free_items(struct vec *vec);
 bool vec_has_string(const struct vec *strings, const char *string);
 char *vec_join(const struct vec *strings, const char *separator);
 struct vec split(const char *text, const char *separators);
 
 void *must(void *allocation);
 void *zalloc(size_t size);
-char *format(const char *fmt, ...);
+char *format(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
 bool streq(const char *a, const char *b);
 bool starts_with(const char *text, const char *prefix);
+bool ends_with(const char *text, const char *suffix);
 
 char *sysfs_path(const char *path);
+char *root_path(const char *path);
 const char *data_dir(void);
+const char *config_dir(void);
 char *read_line(const char *dir, const char *name);
+long read_number(const char *dir, const char *name, long otherwise);
+bool file_exists(const char *dir, const char *name);
+char *link_name(const char *dir, const char *name);
 struct vec list_dir(const char *dir);
 
 double monotonic_seconds(void);

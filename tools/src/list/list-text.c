@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The list for people. Instances that differ only in their place share a paragraph. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/json.h"
-#include "lib/util.h"
+#include "lib/text.h"
 #include "list/list.h"
 
 #define PAGE_WIDTH 80
@@ -11,6 +12,37 @@
 static int number_of(const json_t *object, const char *key)
 {
 	return json_integer_value(json_object_get(object, key));
+}
+
+static bool has(const json_t *object, const char *key)
+{
+	return !json_is_null(json_object_get(object, key));
+}
+
+/* Prints nothing if the text is absent. */
+static void print_member(const char *before, const json_t *object, const char *key,
+			 const char *after)
+{
+	char *text = printable(json_text(object, key));
+
+	if (*text)
+		printf("%s%s%s", before, text, after);
+	free(text);
+}
+
+static void print_list(const char *before, const json_t *list, const char *after)
+{
+	const json_t *item;
+	size_t i;
+
+	json_array_foreach(list, i, item) {
+		char *text = printable(json_string_value(item));
+
+		printf("%s%s", i ? ", " : before, text);
+		free(text);
+	}
+	if (i)
+		fputs(after, stdout);
 }
 
 static bool same_kind(const json_t *a, const json_t *b)
@@ -28,49 +60,72 @@ static bool same_kind(const json_t *a, const json_t *b)
 
 static void print_wrapped(int indent, const char *text)
 {
-	struct vec words = split(text, " ");
+	struct vec words = split(text, " \t\r\n");
 	const char *word;
 	int column = 0;
 
 	vec_for_each(word, &words) {
-		if (column && column + 1 + strlen(word) > PAGE_WIDTH) {
+		char *plain = printable(word);
+
+		if (column && column + 1 + strlen(plain) > PAGE_WIDTH) {
 			putchar('\n');
 			column = 0;
 		}
-		column += printf("%*s%s", column ? 1 : indent, "", word);
+		column += printf("%*s%s", column ? 1 : indent, "", plain);
+		free(plain);
 	}
 	if (column)
 		putchar('\n');
+	vec_free_items(&words);
 }
 
 static void print_place(const json_t *pmu)
 {
-	printf("%s  at %s", json_text(pmu, "name"), json_text(pmu, "address"));
-	if (json_is_integer(json_object_get(pmu, "numa_node")))
+	print_member("", pmu, "name", "");
+	print_member("  at ", pmu, "address", "");
+	if (has(pmu, "numa_node"))
 		printf("  node %d", number_of(pmu, "numa_node"));
-	printf("  CPUs %s  %s\n", json_text(pmu, "associated_cpus"),
-	       json_text(pmu, "firmware_path"));
+	if (has(pmu, "associated_cpus"))
+		print_member("  CPUs ", pmu, "associated_cpus", "");
+	else
+		print_member("  cpumask ", pmu, "cpumask", "");
+	print_member("  ", pmu, "firmware_path", "");
+	if (has(pmu, "socket"))
+		printf("  socket %d", number_of(pmu, "socket"));
+	print_member("  \"", pmu, "label", "\"");
+	putchar('\n');
+	print_list("    Root ports: ", json_object_get(pmu, "root_ports"), "\n");
+	print_list("    Devices: ", json_object_get(pmu, "pci_devices"), "\n");
 }
 
 static void print_metric(const json_t *metric)
 {
 	const char *description = json_text(metric, "description");
 	const char *assumption = json_text(metric, "assumption");
-	const json_t *group;
-	size_t i;
+	const char *own = strcasestr(description, "Assumes") ?: "";
 
-	printf("    %s%s", json_text(metric, "name"), *assumption ? " *" : "");
-	if (*json_text(metric, "unit"))
-		printf(" [%s]", json_text(metric, "unit"));
-	json_array_foreach(json_object_get(metric, "groups"), i, group)
-		printf("%s%s", i ? ", " : " in ", json_string_value(group));
+	print_member("    ", metric, "name", *assumption ? " *" : "");
+	print_member(" [", metric, "unit", "]");
+	print_list(" in ", json_object_get(metric, "groups"), "");
 	putchar('\n');
 	print_wrapped(6, description);
-	/* It can come from a metric that this one is built on. */
-	if (!strstr(description, assumption))
-		print_wrapped(6, assumption);
-	if (*json_text(metric, "error"))
-		printf("      Unusable: %s\n", json_text(metric, "error"));
+	/* The rest comes from the metrics that this one is built on. */
+	print_wrapped(6, assumption + strlen(own));
+	print_member("      Unusable: ", metric, "error", "\n");
+}
+
+static void print_counters(const json_t *pmu)
+{
+	if (!has(pmu, "counters")) {
+		puts("  Counters: the driver does not say; stat finds out what fits");
+		return;
+	}
+	printf("  Counters: %d programmable, %d fixed, %d bits wide", number_of(pmu, "counters"),
+	       number_of(pmu, "fixed_counters"), number_of(pmu, "width"));
+	if (number_of(pmu, "slices") > 1)
+		printf(", summed over %d slices", number_of(pmu, "slices"));
+	print_member("; ", pmu, "groups", " groups");
+	putchar('\n');
 }
 
 static void print_kind(const json_t *pmu)
@@ -80,18 +135,15 @@ static void print_kind(const json_t *pmu)
 	struct vec events = {};
 	size_t i;
 
-	printf("  Identifier: %s\n", json_text(pmu, "identifier"));
-	printf("  Counters: %d programmable, %d fixed, %d bits wide", number_of(pmu, "counters"),
-	       number_of(pmu, "fixed_counters"), number_of(pmu, "width"));
-	if (number_of(pmu, "slices") > 1)
-		printf(", summed over %d slices", number_of(pmu, "slices"));
-	printf("; %s groups\n", json_text(pmu, "groups"));
-
+	print_member("  Identifier: ", pmu, "identifier", "\n");
+	print_counters(pmu);
 	printf("  Filters:%s\n", json_array_size(filters) ? "" : " none");
-	json_array_foreach(filters, i, item)
-		printf("    %s: %d-bit%s\n", json_text(item, "name"), number_of(item, "bits"),
+	json_array_foreach(filters, i, item) {
+		print_member("    ", item, "name", "");
+		printf(": %d-bit%s\n", number_of(item, "bits"),
 		       json_is_true(json_object_get(item, "shared")) ?
 		       ", one for all counters" : "");
+	}
 
 	json_array_foreach(json_object_get(pmu, "events"), i, item) {
 		const char *name = json_text(item, "name"), *unit = json_text(item, "unit");
@@ -131,9 +183,10 @@ void list_print_text(const json_t *pmus, const json_t *unbound)
 		const char *driver = json_text(device, "driver"), *line;
 
 		printf("%s%s (%s) has %s%s\n", i || json_array_size(pmus) ? "\n" : "",
-		       json_text(device, "device"), json_text(device, "description"),
-		       *driver ? "another driver, " : "no driver", driver);
+		       printable(json_text(device, "device")), json_text(device, "description"),
+		       !*driver ? "no driver" :
+		       starts_with(driver, "mmio_pmu") ? "no PMU under " : "another driver, ", driver);
 		vec_for_each(line, &advice)
-			printf("  %s\n", line);
+			printf("  %s\n", printable(line));
 	}
 }

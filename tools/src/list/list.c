@@ -1,17 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* "mmio-pmu list": gathers what is known of each PMU, and prints it as JSON or names. */
-#include <err.h>
 #include <stdlib.h>
 
 #include "commands.h"
 #include "lib/json.h"
+#include "lib/text.h"
 #include "list/list.h"
 #include "list/unbound.h"
-#include "measure/measure.h"
+#include "measure/plan.h"
 
+/* Only our drivers have caps/. */
 static json_t *cap_number(const struct pmu *pmu, const char *name)
 {
-	return json_integer(strtol(pmu_cap(pmu, name), NULL, 10));
+	return json_index_or_null(read_number(pmu->dir, format("caps/%s", name), -1));
+}
+
+static json_t *attr_text(const struct pmu *pmu, const char *name)
+{
+	const char *text = read_line(pmu->dir, name);
+
+	return (text ? json_string(text) : NULL) ?: json_null();
 }
 
 static json_t *describe_filters(const struct pmu *pmu)
@@ -20,7 +28,7 @@ static json_t *describe_filters(const struct pmu *pmu)
 	const struct field *field;
 
 	vec_for_each(field, &pmu->fields)
-		if (field_is_filter(field))
+		if (!field->selects)
 			json_array_append_new(filters,
 					      json_pack("{ss,si,sb}", "name", field->name,
 							"bits", __builtin_popcountll(field->mask),
@@ -43,61 +51,76 @@ static json_t *describe_events(const struct pmu *pmu)
 
 static json_t *describe_metric(const struct pmu *pmu, const struct metric *metric)
 {
-	json_t *groups = json_array();
-	const char *group;
-	struct needs needs;
-	char *fault = metric_needs(metric, pmu, &needs);
+	const struct formula *formula = formula_of(pmu, metric);
+	char *fault = formula_fault(formula), *assumption = formula_assumption(formula);
+	json_t *described;
 
-	vec_for_each(group, &metric->groups)
-		json_array_append_new(groups, json_string(group));
-	return json_pack("{ss,so,ss,sf,so,so,so,so}", "name", metric->name,
-			 "description", json_text_or_null(metric->description),
-			 "formula", metric->formula,
-			 "scale", metric->scale,
-			 "unit", json_text_or_null(metric->unit),
-			 "groups", groups,
-			 "assumption", json_text_or_null(vec_join(&needs.assumptions, " ")),
-			 "error", json_text_or_null(fault));
+	described = json_pack("{ss,so,ss,sf,so,so,so,so}", "name", metric->name,
+			      "description", json_text_or_null(metric->description),
+			      "formula", metric->formula,
+			      "scale", metric->scale,
+			      "unit", json_text_or_null(metric->unit),
+			      "groups", json_texts(&metric->groups),
+			      "assumption", json_text_or_null(assumption),
+			      "error", json_text_or_null(fault));
+	free(assumption);
+	free(fault);
+	return described;
 }
 
-static json_t *describe_pmu(const struct pmu *pmu)
+/* A machine has many PMUs of one kind, and they share the memory of their description. */
+static json_t *describe_metrics(const struct pmu *pmu, const json_t *previous_pmu)
 {
-	long node = strtol(read_line(pmu->dir, "numa_node") ?: "-1", NULL, 10);
-	json_t *metrics = json_array();
+	json_t *previous = json_object_get(previous_pmu, "metrics"), *metrics = json_array();
 	const struct metric *metric;
 
-	vec_for_each(metric, &pmu->metrics)
-		json_array_append_new(metrics, describe_metric(pmu, metric));
-	return json_pack("{ss,ss,ss,so,ss,so,ss,so,so,so,so,ss,ss,so,so,so}",
-			 "name", pmu->name,
-			 "identifier", pmu->identifier,
-			 "address", pmu_attr(pmu, "address"),
-			 "numa_node", node < 0 ? json_null() : json_integer(node),
-			 "associated_cpus", pmu_attr(pmu, "associated_cpus"),
+	vec_for_each(metric, &pmu->metrics) {
+		json_t *own = describe_metric(pmu, metric);
+		json_t *same = json_array_get(previous, json_array_size(metrics));
+
+		json_array_append(metrics, json_equal(own, same) ? same : own);
+		json_decref(own);
+	}
+	return metrics;
+}
+
+static json_t *describe_pmu(const struct pmu *pmu, const json_t *previous)
+{
+	return json_pack("{so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so}",
+			 "name", json_text_or_null(pmu->name),
+			 "identifier", json_text_or_null(pmu->identifier),
+			 "address", json_text_or_null(pmu->address),
+			 "numa_node", json_index_or_null(pmu->node),
+			 "socket", json_index_or_null(pmu->socket),
+			 "label", json_text_or_null(pmu->label),
+			 "root_ports", json_texts(&pmu->root_ports),
+			 "pci_devices", json_texts(&pmu->pci_devices),
+			 "cpumask", attr_text(pmu, "cpumask"),
+			 "associated_cpus", attr_text(pmu, "associated_cpus"),
 			 "firmware_path", json_text_or_null(pmu_attr(pmu, "firmware_path")),
-			 "platform_device", pmu_attr(pmu, "platform_device"),
+			 "platform_device", attr_text(pmu, "platform_device"),
 			 "counters", cap_number(pmu, "counters"),
 			 "fixed_counters", cap_number(pmu, "fixed_counters"),
 			 "width", cap_number(pmu, "width"),
 			 "slices", cap_number(pmu, "slices"),
-			 "groups", pmu_cap(pmu, "groups"),
-			 "overflow", pmu_cap(pmu, "overflow"),
+			 "groups", attr_text(pmu, "caps/groups"),
+			 "overflow", attr_text(pmu, "caps/overflow"),
 			 "filters", describe_filters(pmu),
 			 "events", describe_events(pmu),
-			 "metrics", metrics);
+			 "metrics", describe_metrics(pmu, previous));
 }
 
-static json_t *describe_unbound(void)
+static json_t *describe_unbound(const struct vec *pmus)
 {
-	struct vec devices = unbound_scan();
+	struct vec devices = unbound_scan(pmus);
 	const struct unbound *device;
 	json_t *list = json_array();
 
 	vec_for_each(device, &devices)
-		json_array_append_new(list, json_pack("{ss,ss,ss?,ss}", "device", device->device,
+		json_array_append_new(list, json_pack("{ss,ss,ss?,so}", "device", device->device,
 						      "description", device->description,
 						      "driver", device->driver,
-						      "advice", device->advice));
+						      "advice", json_text_or_null(device->advice)));
 	return list;
 }
 
@@ -119,14 +142,14 @@ static struct vec choose(const struct vec *pmus, const struct vec *patterns)
 	}
 	vec_for_each(pattern, patterns)
 		if (!vec_has_string(&matched, pattern))
-			errx(EXIT_FAILURE, "no PMU here is called '%s'%s",
-			     pattern, suggest(pattern, &names));
+			fail("no PMU here is called '%s'%s", pattern, suggest(pattern, &names));
 	return chosen;
 }
 
 static void print_names(const struct vec *pmus)
 {
-	struct vec names = {}, printed = {};
+	struct map printed = {};
+	struct vec names = {};
 	const struct pmu *pmu;
 	const char *name;
 
@@ -135,34 +158,35 @@ static void print_names(const struct vec *pmus)
 		plan_add_names(pmu, &names);
 	}
 	vec_for_each(name, &names) {
-		if (vec_has_string(&printed, name))
-			continue;
-		vec_add(&printed, name);
-		puts(name);
+		if (!map_get(&printed, name))
+			puts(printable(name));
+		map_set(&printed, name, name);
 	}
 }
 
 int run_list(const struct options *options)
 {
-	struct vec pmus = pmu_scan(), chosen = choose(&pmus, &options->session.requests);
-	json_t *described = json_array(), *unbound;
+	struct vec pmus = session_find_pmus(&options->session);
+	struct vec chosen = choose(&pmus, &options->session.requests);
+	json_t *described = json_array(), *previous = NULL, *unbound;
 	const struct pmu *pmu;
 
-	metrics_attach(&pmus, &options->session.metric_paths);
 	if (options->style == STYLE_NAMES) {
 		print_names(&chosen);
 		return EXIT_SUCCESS;
 	}
 
-	vec_for_each(pmu, &chosen)
-		json_array_append_new(described, describe_pmu(pmu));
-	unbound = options->session.requests.len ? json_array() : describe_unbound();
+	vec_for_each(pmu, &chosen) {
+		previous = describe_pmu(pmu, previous);
+		json_array_append_new(described, previous);
+	}
+	unbound = options->session.requests.len ? json_array() : describe_unbound(&pmus);
 	if (options->style == STYLE_JSON)
 		json_print_line(json_pack("{sO,sO}", "pmus", described, "unbound", unbound),
 				stdout);
 	else
 		list_print_text(described, unbound);
 	if (!pmus.len && !json_array_size(unbound))
-		errx(EXIT_FAILURE, "%s", why_no_pmus());
+		fail("%s", why_no_pmus());
 	return EXIT_SUCCESS;
 }

@@ -4,21 +4,21 @@
  * matters most where the modules were never built.
  */
 #include <fnmatch.h>
-#include <limits.h>
+#include <ftw.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "lib/json.h"
+#include "lib/text.h"
+#include "list/advice.h"
+#include "list/klog.h"
 #include "list/unbound.h"
+#include "pmu/pmu.h"
 
-#define PLATFORM_DEVICES "bus/platform/devices"
-#define PLATFORM_DRIVERS "bus/platform/drivers"
-#define SWITCHING "\"Switching from an in-tree driver\" in the manual."
+#define ACPI_STA_PRESENT_AND_ENABLED 0x3
 
-static bool exists(const char *path)
-{
-	return !access(sysfs_path(path), F_OK);
-}
+/* nftw() passes no context. */
+static const json_t *known;
+static struct vec found;
 
 static bool serves(const json_t *entry, const char *modalias)
 {
@@ -31,117 +31,169 @@ static bool serves(const json_t *entry, const char *modalias)
 	return false;
 }
 
-static const char *modalias_of(const char *device)
+/* Two kinds of device can share an ID. NULL if there is none. */
+static const char *describe(const char *modalias)
 {
-	return read_line(sysfs_path(PLATFORM_DEVICES), format("%s/modalias", device)) ?: "";
+	struct vec descriptions = {};
+	const json_t *entry;
+	size_t i;
+
+	json_array_foreach(known, i, entry)
+		if (serves(entry, modalias))
+			vec_add(&descriptions, json_text(entry, "description"));
+	return descriptions.len ? vec_join(&descriptions, " or ") : NULL;
 }
 
-/* The last part of where a sysfs link points, or NULL. */
-static const char *link_name(const char *link)
-{
-	char target[PATH_MAX] = "";
-
-	if (readlink(sysfs_path(link), target, sizeof(target) - 1) < 0)
-		return NULL;
-	return must(strdup(basename(target)));
-}
-
-static const char *advise_loading(const char *module)
-{
-	return format("Run:\n"
-		      "    modprobe %s\n"
-		      "If it is not found, 'dkms status' shows what was built for this kernel.\n"
-		      "If its key is rejected, see \"Secure Boot\" in the manual.", module);
-}
-
-static const char *advise(const char *device, const char *driver, const json_t *entry)
-{
-	const char *module = json_text(entry, "module");
-	const char *rival = link_name(format(PLATFORM_DEVICES "/%s/driver/module", device));
-	bool loaded = exists(format(PLATFORM_DRIVERS "/%s", module));
-	char *take = loaded ? format("echo %s > /sys/bus/platform/drivers_probe", device) :
-			      format("modprobe %s", module);
-
-	/* A module that is built in has no count of its users. */
-	if (driver && !(rival && exists(format("module/%s/refcnt", rival))))
-		return "That driver is built into the kernel. To disable it, see\n" SWITCHING;
-	if (driver && json_is_true(json_object_get(entry, "switch_needs_reboot")))
-		return format("To switch, blacklist %s and reboot; see\n" SWITCHING, rival);
-	if (driver)
-		return format("To switch until the next boot, run:\n"
-			      "    modprobe -r %s\n"
-			      "    %s\n"
-			      "If it is in use, or to switch for good, see\n" SWITCHING,
-			      rival, take);
-	if (loaded)
-		return format("%s is loaded but does not have it; dmesg gives any reason.\n"
-			      "To try again, run:\n"
-			      "    %s", module, take);
-	return advise_loading(module);
-}
-
-static void add(struct vec *found, const char *device, const char *description,
-		const char *driver, const char *advice)
+static void add(const char *device, const char *description, const char *driver,
+		const char *advice)
 {
 	struct unbound *unbound = zalloc(sizeof(*unbound));
 
 	*unbound = (struct unbound){ device, description, driver, advice };
-	vec_add(found, unbound);
+	vec_add(&found, unbound);
 }
 
-static void check_device(struct vec *found, const json_t *known, const char *device)
+static const struct pmu *pmu_of(const struct vec *pmus, const char *device)
 {
-	const char *driver = link_name(format(PLATFORM_DEVICES "/%s/driver", device));
-	const char *modalias = modalias_of(device);
-	struct vec descriptions = {}, advice = {};
+	const struct pmu *pmu;
+
+	vec_for_each(pmu, pmus)
+		if (streq(pmu->platform_device, device) || streq(pmu->device, device))
+			break;
+	return pmu;
+}
+
+static const char *advise(const char *device, const char *driver, const char *modalias)
+{
+	struct vec advice = {};
 	const json_t *entry;
 	size_t i;
 
-	if (driver && starts_with(driver, "mmio_pmu"))
-		return;
-	/* Two kinds of device can share an ID. */
 	json_array_foreach(known, i, entry) {
-		if (serves(entry, modalias)) {
-			vec_add(&descriptions, json_text(entry, "description"));
-			vec_add(&advice, advise(device, driver, entry));
-		}
+		const char *module = json_text(entry, "module");
+		bool reboot = json_is_true(json_object_get(entry, "switch_needs_reboot"));
+
+		if (serves(entry, modalias))
+			vec_add(&advice, driver ? advise_on_taken_device(device, module, reboot) :
+						  advise_on_free_device(device, module));
 	}
-	if (advice.len)
-		add(found, device, vec_join(&descriptions, " or "), driver,
-		    vec_join(&advice, "\nOr, if it is the latter:\n"));
+	return vec_join(&advice, "\nOr, if it is the latter:\n");
+}
+
+static void check_device(const struct vec *pmus, const char *device)
+{
+	const char *dir = sysfs_path(format("bus/platform/devices/%s", device));
+	const char *modalias = read_line(dir, "modalias") ?: "", *advice;
+	const char *driver = link_name(dir, "driver");
+	const struct pmu *pmu = pmu_of(pmus, device);
+	bool ours = driver && starts_with(driver, "mmio_pmu");
+
+	if (!describe(modalias) || (ours && pmu))
+		return;
+	if (ours)
+		advice = advise_from_log(format(" %s: ", device));
+	else
+		advice = advise(device, driver, modalias);
+	/* Not every driver links its PMU to its device. */
+	if (driver && !ours)
+		advice = format("%s\nThis command needs no switch to measure %s.", advice,
+				pmu ? pmu->name : "a PMU that is listed above");
+	add(device, describe(modalias), driver, advice);
 }
 
 /* An ACPI table whose devices do not exist until a module has read it. */
-static void check_table(struct vec *found, const json_t *entry, const struct vec *devices)
+static void check_table(const json_t *entry, const struct vec *devices)
 {
 	const json_t *table = json_object_get(entry, "acpi_table");
-	const char *name = json_text(table, "name"), *device;
+	const char *name = json_text(table, "name"), *module = json_text(table, "module"), *device;
+	const char *complaint = format("%s: ", module);
 
-	if (!table || !exists(format("firmware/acpi/tables/%s", name)))
+	if (!table || !file_exists(sysfs_path("firmware/acpi/tables"), name))
 		return;
 	vec_for_each(device, devices)
 		if (starts_with(device, json_text(table, "devices")))
-			return;
-	add(found, name, "ACPI table of PMUs", NULL, advise_loading(json_text(table, "module")));
+			break;
+	if (!file_exists(sysfs_path("module"), module)) {
+		if (!device)
+			add(name, "ACPI table of PMUs", NULL, advise_on_module(module));
+	} else if (!device || klog_quote(complaint)) {
+		add(name, "ACPI table of PMUs", NULL,
+		    format("%s made no device of some of its nodes.\n%s", module,
+			   advise_from_log(complaint)));
+	}
 }
 
-struct vec unbound_scan(void)
+/* Linux makes no platform device of what firmware has turned off. */
+static void check_acpi_devices(void)
 {
-	const json_t *known = json_read_list(format("%s/devices.json", data_dir())), *entry;
-	struct vec devices = list_dir(sysfs_path(PLATFORM_DEVICES)), found = {};
+	const char *bus = sysfs_path("bus/acpi/devices"), *name;
+	struct vec names = list_dir(bus);
+
+	vec_for_each(name, &names) {
+		const char *dir = format("%s/%s", bus, name);
+		const char *description = describe(format("acpi:%s:", read_line(dir, "hid") ?: ""));
+		/* Reading it runs the firmware's code, so it is read only for our devices. */
+		long status = description ? read_number(dir, "status", -1) : -1;
+
+		if (~status & ACPI_STA_PRESENT_AND_ENABLED && !file_exists(dir, "physical_node"))
+			add(name, description, NULL,
+			    format("Firmware says that it is absent or disabled: its _STA is %#lx.",
+				   status));
+	}
+}
+
+static int check_tree_node(const char *dir, const struct stat *unused __attribute__((unused)),
+			   int type, struct FTW *place)
+{
+	const char *status = type == FTW_D ? read_line(dir, "status") : NULL;
+	char compatibles[1024] = "";
+	FILE *file;
+
+	if (!status || starts_with(status, "ok"))
+		return 0;
+	file = fopen(format("%s/compatible", dir), "re");
+	if (!file)
+		return 0;
+	compatibles[fread(compatibles, 1, sizeof(compatibles) - 2, file)] = '\0';
+	fclose(file);
+	for (const char *each = compatibles; *each; each += strlen(each) + 1) {
+		const char *description = describe(format("of:NxTxC%s", each));
+
+		if (description) {
+			add(format("%s", dir + place->base), description, NULL,
+			    format("The device tree gives it the status \"%s\".", status));
+			break;
+		}
+	}
+	return 0;
+}
+
+struct vec unbound_scan(const struct vec *pmus)
+{
+	struct vec devices = list_dir(sysfs_path("bus/platform/devices"));
+	const json_t *entry;
 	const char *device;
+	char *fault;
 	size_t i;
 
+	found = (struct vec){};
+	known = json_read_list(format("%s/devices.json", data_dir()), &fault);
+	if (!known)
+		complain("%s", fault);
 	vec_for_each(device, &devices)
-		check_device(&found, known, device);
+		check_device(pmus, device);
 	json_array_foreach(known, i, entry)
-		check_table(&found, entry, &devices);
+		check_table(entry, &devices);
+	check_acpi_devices();
+	nftw(sysfs_path("firmware/devicetree/base"), check_tree_node, 16, FTW_PHYS);
 	return found;
 }
 
 const char *why_no_pmus(void)
 {
-	if (unbound_scan().len)
+	if (unbound_scan(&(struct vec){}).len)
 		return "no PMUs: the drivers have no device; 'mmio-pmu list' says what to do";
-	return "no PMUs: the firmware of this machine describes no supported device";
+	if (!file_exists(sysfs_path("bus"), "."))
+		return format("no PMUs: sysfs is not mounted at %s", sysfs_path(""));
+	return "no PMUs: no driver has one that counts for the whole system, and the firmware of this machine describes no supported device";
 }

@@ -12,7 +12,7 @@ struct unbound {
 	const char *advice;
 };
 
-struct vec unbound_scan(void);
+struct vec unbound_scan(const struct vec *pmus);
 const char *why_no_pmus(void);
 
 #endif

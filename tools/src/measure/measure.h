@@ -20,8 +20,7 @@ struct counter {
 	const char *terms;
 	struct encoding encoding;
 	bool is_clock;		/* which filters do not concern */
-	int fd;
-	struct reading last;
+	const struct open_event *event;	/* NULL while it is not counted */
 	/* Of the latest interval: */
 	struct reading raw;
 	double count;		/* scaled up to the whole of it; NAN if it never ran */
@@ -45,9 +44,13 @@ struct row {
 	const struct metric *metric;	/* a common name has a formula for each kind of PMU */
 	struct vec inner;	/* the metrics that it names, directly or not */
 	struct vec counters;
-	bool grouped;
 	struct vec caps;	/* struct cap, for each that the formula names */
 	struct result result;
+
+	const struct series *series;
+	const struct formula *formula;
+	const struct formula *kind;	/* the first of the series' formulas that is equal */
+	struct source *source;
 };
 
 struct cap {
@@ -67,18 +70,14 @@ struct series {
 	const char *filter;
 	const char *label;	/* name/filter/ */
 	const char *assumption;
-	const char *inner_formulas;
 	bool timed;		/* the formula has duration_time */
+	bool swept;		/* its filter is one step of a range, as in rank=0-3 */
 	struct vec rows;
+	struct vec kinds;	/* the rows' different formulas */
 	struct vec sockets, nodes;	/* struct subtotal, by rising id */
 	struct result total;
+	struct series *namesake;	/* an earlier one with the same label, or NULL */
 };
-
-struct vec plan_series(const struct vec *pmus, const struct vec *requests);
-void plan_add_names(const struct pmu *pmu, struct vec *names);
-
-void counters_open(const struct vec *plan);
-void counters_read(struct row *row);
 
 void series_update(struct series *series);
 struct result series_result(const struct series *series, const struct vec *rows);

@@ -1,250 +1,324 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Turns the command line's NAME and NAME/TERMS/ into series. */
-#include <err.h>
+/* Builds the series, rows and counters of a plan. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "measure/measure.h"
+#include "lib/text.h"
+#include "measure/plan.h"
+#include "measure/source.h"
 
-/* An event that is asked for by itself is a metric with a one-word formula. */
-static const struct metric *event_as_metric(const struct pmu *pmu, const char *terms)
+static const struct result no_result = { .value = NAN };
+static const struct vec slice_terms = { (void *[]){ "slice", "slice_en", NULL }, 2 };
+
+/* The terms that are among @names, or those that are not; free it. */
+static char *pick_terms(const char *terms, const struct vec *names, bool among)
 {
-	const struct event *event = pmu_event(pmu, terms);
-	struct metric *metric = zalloc(sizeof(*metric));
+	struct vec words = split(terms, ", "), kept = {};
+	const char *word;
+	char *text;
 
-	metric->name = terms;
-	metric->formula = terms;
-	metric->scale = event ? event->scale : 1;
-	metric->unit = event ? event->unit : "";
-	metric->expr = zalloc(sizeof(*metric->expr));
-	*metric->expr = (struct expr){ .kind = EXPR_NAME, .name = terms };
-	return metric;
+	vec_for_each(word, &words) {
+		char *name = must(strndup(word, strcspn(word, "=")));
+
+		if (vec_has_string(names, name) == among)
+			vec_add(&kept, word);
+		free(name);
+	}
+	text = vec_join(&kept, ",");
+	free(kept.at);
+	vec_free_items(&words);
+	return text;
+}
+
+static bool has_any_term(const char *terms, const struct vec *names)
+{
+	char *picked = pick_terms(terms, names, true);
+	bool has = *picked;
+
+	free(picked);
+	return has;
+}
+
+/* Filters add to a formula's terms, but can replace those that it says are only a default. */
+static const struct vec *overridden_terms(const struct row *row, const char *filter)
+{
+	static const struct vec none;
+	const struct metric *inner;
+
+	if (has_any_term(filter, &row->metric->overridable))
+		return &row->metric->overridable;
+	vec_for_each(inner, &row->inner)
+		if (has_any_term(filter, &inner->overridable))
+			return &inner->overridable;
+	return &none;
+}
+
+static bool is_clock(const struct pmu *pmu, const char *terms)
+{
+	struct encoding clock, own;
+
+	return pmu_event(pmu, "cycles") && !encode_terms(pmu, "cycles", &clock) &&
+	       !encode_terms(pmu, terms, &own) && !memcmp(own.config, clock.config, sizeof(own.config));
+}
+
+static char *add_counter(struct row *row, const struct operand *operand, const char *filter)
+{
+	struct counter *counter = zalloc(sizeof(*counter));
+	char *own = pick_terms(operand->terms, overridden_terms(row, filter), false);
+	char *slice = pick_terms(filter, &slice_terms, true), *terms, *fault;
+
+	counter->name = operand->name;
+	counter->terms = operand->terms;
+	counter->count = NAN;
+	counter->is_clock = is_clock(row->pmu, own);
+	terms = format("%s,%s", own, filter);
+	fault = encode_terms(row->pmu, terms, &counter->encoding);
+	free(terms);
+	if (!fault && counter->is_clock && row->metric->file) {
+		terms = format("%s,%s", own, slice);
+		encode_terms(row->pmu, terms, &counter->encoding);
+		free(terms);
+	}
+	free(own);
+	free(slice);
+	vec_add(&row->counters, counter);
+	return fault;
+}
+
+static bool picks_slice(const struct pmu *pmu, const char *filter)
+{
+	const struct field *enable = pmu_field(pmu, "slice_en");
+	struct encoding encoding;
+
+	return enable && !encode_terms(pmu, filter, &encoding) && field_value(enable, &encoding);
+}
+
+static void add_cap(struct row *row, const struct operand *operand, const char *filter)
+{
+	struct cap *cap = zalloc(sizeof(*cap));
+
+	cap->name = operand->name;
+	cap->value = streq(cap->name, "slices") && picks_slice(row->pmu, filter) ? 1 : operand->cap;
+	vec_add(&row->caps, cap);
+}
+
+static void free_row(struct row *row)
+{
+	struct row *slice;
+
+	vec_for_each(slice, &row->slices)
+		free_row(slice);
+	free(row->slices.at);
+	free(row->inner.at);
+	vec_free_items(&row->counters);
+	vec_free_items(&row->caps);
+	free(row);
+}
+
+/* Returns NULL and sets @fault if the PMU does not take the filter. */
+static struct row *new_row(const struct formula *formula, const char *filter, int socket,
+			   char **fault)
+{
+	const struct pmu *pmu = formula->pmu;
+	struct row *row = zalloc(sizeof(*row));
+	const struct operand *operand;
+
+	*row = (struct row){
+		.pmu = pmu, .socket = socket, .slice = -1, .metric = formula->metric,
+		.node = pmu->spans_sockets ? socket_node(socket) : pmu->node,
+		.formula = formula, .source = source_of(pmu, socket), .result = no_result,
+	};
+	vec_for_each(operand, &formula->inner)
+		vec_add(&row->inner, operand->formula->metric);
+	vec_for_each(operand, &formula->caps)
+		add_cap(row, operand, filter);
+	vec_for_each(operand, &formula->events) {
+		*fault = add_counter(row, operand, filter);
+		if (*fault) {
+			free_row(row);
+			return NULL;
+		}
+	}
+	return row;
+}
+
+static char *add_slices(struct row *row, const char *filter)
+{
+	long slices = pmu_field(row->pmu, "slice_en") ? pmu_cap(row->pmu, "slices") : 0;
+	char *fault = NULL;
+
+	if (slices < 2 || has_any_term(filter, &slice_terms))
+		return NULL;
+	for (long i = 0; i < slices && !fault; i++) {
+		char *terms = format("%s,slice=%ld,slice_en=1", filter, i);
+		struct row *slice = new_row(row->formula, terms, row->socket, &fault);
+
+		free(terms);
+		if (!slice)
+			break;
+		slice->slice = i;
+		slice->series = row->series;
+		slice->kind = row->kind;
+		vec_add(&row->slices, slice);
+	}
+	return fault;
+}
+
+/* Common rates of one Distance are of different traffic, so they add up whatever their formulas. */
+static bool adds_up(const struct metric *a, const struct metric *b)
+{
+	return a->common && b->common && a->distance == b->distance && streq(a->unit, b->unit) &&
+	       ends_with(a->unit, "/s");
+}
+
+static const struct formula *kind_in(const struct series *series, const struct formula *formula)
+{
+	const struct formula *kind;
+
+	vec_for_each(kind, &series->kinds)
+		if (formulas_equal(kind, formula) && kind->metric->distance == formula->metric->distance)
+			break;
+	return kind;
+}
+
+static void add_kind(struct series *series, const struct formula *formula)
+{
+	char *old = (char *)series->assumption, *own = formula_assumption(formula);
+
+	vec_add(&series->kinds, formula);
+	series->timed |= formula->timed;
+	if (!old || !strstr(old, own)) {
+		series->assumption = format("%s%s%s", old ?: "", old && *old ? " " : "", own);
+		free(old);
+	}
+	free(own);
 }
 
 /* PMUs share a series, and so a total, only if the metric means the same on each. */
-static struct series *find_series(struct vec *plan, const struct metric *metric,
-				  const char *filter, const struct needs *needs)
+static struct series *find_series(struct planner *planner, const struct formula *formula,
+				  const char *filter)
 {
-	const char *inner_formulas = vec_join(&needs->formulas, ";");
-	const char *assumption = vec_join(&needs->assumptions, " ");
-	struct series *series;
+	const struct metric *metric = formula->metric;
+	char *label = *filter ? format("%s/%s/", metric->name, filter) : format("%s", metric->name);
+	struct series *last = map_get(&planner->last_of_label, label), *series;
 
-	vec_for_each(series, plan)
-		if (streq(series->metric->name, metric->name) && streq(series->filter, filter) &&
-		    streq(series->metric->formula, metric->formula) &&
-		    streq(series->inner_formulas, inner_formulas) &&
-		    streq(series->assumption, assumption) &&
-		    streq(series->metric->unit, metric->unit) &&
-		    series->metric->scale == metric->scale)
+	for (series = last; series; series = series->namesake) {
+		if (!kind_in(series, formula) && adds_up(series->metric, metric))
+			add_kind(series, formula);
+		if (kind_in(series, formula)) {
+			free(label);
 			return series;
-
+		}
+	}
 	series = zalloc(sizeof(*series));
-	series->metric = metric;
-	series->filter = filter;
-	series->label = *filter ? format("%s/%s/", metric->name, filter) : metric->name;
-	series->assumption = assumption;
-	series->inner_formulas = inner_formulas;
-	series->timed = needs->duration;
-	vec_add(plan, series);
+	*series = (struct series){
+		.metric = metric, .filter = format("%s", filter), .label = label,
+		.swept = planner->swept, .total = no_result, .namesake = last,
+	};
+	add_kind(series, formula);
+	map_set(&planner->last_of_label, label, series);
+	vec_add(&planner->plan, series);
 	return series;
 }
 
-static void add_row(struct vec *plan, const struct pmu *pmu, const struct metric *metric,
-		    const char *filter, const struct needs *needs)
+static char *add_row(struct planner *planner, const struct formula *formula, const char *filter,
+		     int socket)
 {
-	struct series *series = find_series(plan, metric, filter, needs);
-	const char *name;
+	char *fault = NULL;
+	struct row *row = new_row(formula, filter, socket, &fault), *other;
+	struct series *series;
+
+	if (!row)
+		return fault;
+	series = find_series(planner, formula, filter);
+	vec_for_each(other, &series->rows) {
+		if (other->source == row->source) {
+			free_row(row);
+			return NULL;
+		}
+	}
+	row->series = series;
+	row->kind = kind_in(series, formula);
+	vec_add(&series->rows, row);
+	return planner->per_slice ? add_slices(row, filter) : NULL;
+}
+
+void plan_add(struct planner *planner, const struct formula *formula, const char *filter)
+{
+	const struct pmu *pmu = formula->pmu;
+	char *fault = NULL;
+
+	if (!pmu->spans_sockets)
+		fault = add_row(planner, formula, filter, pmu->socket);
+	for (size_t i = 0; pmu->spans_sockets && i < pmu->mask.len && !fault; i++)
+		fault = add_row(planner, formula, filter, cpu_socket(pmu->mask.at[i]));
+	if (fault)
+		(planner->strictness == PLAN_RUNNING ? complain_once : fail)
+			("%s%s%s%s: %s", formula->metric->name, *filter ? "/" : "", filter,
+			 *filter ? "/" : "", fault);
+}
+
+static int compare_subtotals(const void *a, const void *b)
+{
+	return (*(struct subtotal * const *)a)->id - (*(struct subtotal * const *)b)->id;
+}
+
+static void add_to_subtotal(struct vec *subtotals, int id, const struct row *row)
+{
+	struct subtotal *subtotal;
+
+	vec_for_each(subtotal, subtotals)
+		if (subtotal->id == id)
+			break;
+	if (!subtotal) {
+		subtotal = zalloc(sizeof(*subtotal));
+		subtotal->id = id;
+		subtotal->result = no_result;
+		vec_add(subtotals, subtotal);
+		qsort(subtotals->at, subtotals->len, sizeof(*subtotals->at), compare_subtotals);
+	}
+	vec_add(&subtotal->rows, row);
+}
+
+void plan_finish(struct planner *planner)
+{
+	struct series *series;
+	const struct row *row;
+
+	map_clear(&planner->last_of_label);
+	vec_for_each(series, &planner->plan) {
+		vec_for_each(row, &series->rows) {
+			add_to_subtotal(&series->sockets, row->socket, row);
+			add_to_subtotal(&series->nodes, row->node, row);
+		}
+	}
+}
+
+static void free_subtotals(struct vec *subtotals)
+{
+	struct subtotal *subtotal;
+
+	vec_for_each(subtotal, subtotals)
+		free(subtotal->rows.at);
+	vec_free_items(subtotals);
+}
+
+void plan_free(struct vec *plan)
+{
+	struct series *series;
 	struct row *row;
 
-	vec_for_each(row, &series->rows)
-		if (row->pmu == pmu)
-			return;
-	row = zalloc(sizeof(*row));
-	row->pmu = pmu;
-	row->node = pmu->node;
-	row->socket = pmu->socket;
-	row->slice = -1;
-	row->metric = metric;
-	vec_for_each(name, &needs->events) {
-		struct counter *counter = zalloc(sizeof(*counter));
-		char *fault;
-
-		counter->name = name;
-		counter->terms = name;
-		fault = encode_terms(pmu, format("%s,%s", name, filter), &counter->encoding);
-		if (fault)
-			errx(EXIT_FAILURE, "%s: %s", series->label, fault);
-		counter->is_clock = streq(name, "cycles");
-		if (counter->is_clock && metric->file) {
-			counter->encoding = (struct encoding){};
-			encode_terms(pmu, name, &counter->encoding);
-		}
-		vec_add(&row->counters, counter);
+	vec_for_each(series, plan) {
+		vec_for_each(row, &series->rows)
+			free_row(row);
+		free(series->rows.at);
+		free(series->kinds.at);
+		free_subtotals(&series->sockets);
+		free_subtotals(&series->nodes);
+		free((char *)series->filter);
+		free((char *)series->label);
+		free((char *)series->assumption);
 	}
-	vec_for_each(name, &needs->caps) {
-		struct cap *cap = zalloc(sizeof(*cap));
-
-		*cap = (struct cap){ name, strtod(pmu_cap(pmu, name), NULL) };
-		vec_add(&row->caps, cap);
-	}
-	vec_add(&series->rows, row);
-}
-
-static void add_metric(struct vec *plan, const struct pmu *pmu, const struct metric *metric,
-		       const char *filter)
-{
-	struct needs needs;
-	char *fault = metric_needs(metric, pmu, &needs);
-
-	if (fault)
-		errx(EXIT_FAILURE, "%s", fault);
-	add_row(plan, pmu, metric, filter, &needs);
-}
-
-/* Adds what @name means on @pmu. Returns false if it means nothing there. */
-static bool add_named(struct vec *plan, const struct pmu *pmu, const char *name,
-		      const char *filter)
-{
-	const struct metric *metric;
-	struct needs needs = {};
-	bool found = false;
-
-	vec_for_each(metric, &pmu->metrics) {
-		if (streq(metric->name, name) || vec_has_string(&metric->groups, name)) {
-			add_metric(plan, pmu, metric, filter);
-			found = true;
-		}
-	}
-	if (found || !(pmu_event(pmu, name) || starts_with(name, "event=")))
-		return found;
-	vec_add(&needs.events, name);
-	add_row(plan, pmu, event_as_metric(pmu, name), filter, &needs);
-	return true;
-}
-
-/* Adds the names of the PMU's metrics, their groups and its events. */
-void plan_add_names(const struct pmu *pmu, struct vec *names)
-{
-	const struct metric *metric;
-	const struct event *event;
-	const char *group;
-
-	vec_for_each(metric, &pmu->metrics) {
-		vec_add(names, metric->name);
-		vec_for_each(group, &metric->groups)
-			vec_add(names, group);
-	}
-	vec_for_each(event, &pmu->events)
-		vec_add(names, event->name);
-}
-
-/* PMU/TERMS/: a term is a filter or something to measure, by default every metric. */
-static void add_pmu(struct vec *plan, const struct pmu *pmu, const struct vec *terms)
-{
-	struct vec filters = {}, wanted = {}, known = {};
-	const struct metric *metric;
-	const struct field *field;
-	const char *term, *filter;
-
-	vec_for_each(term, terms) {
-		bool is_filter = pmu_field(pmu, term) || strchr(term, '=');
-
-		vec_add(is_filter && !starts_with(term, "event=") ? &filters : &wanted, term);
-	}
-	filter = vec_join(&filters, ",");
-
-	vec_for_each(term, &wanted) {
-		if (add_named(plan, pmu, term, filter))
-			continue;
-		plan_add_names(pmu, &known);
-		vec_for_each(field, &pmu->fields)
-			vec_add(&known, field->name);
-		errx(EXIT_FAILURE, "%s has no metric, event or filter '%s'%s",
-		     pmu->name, term, suggest(term, &known));
-	}
-	if (wanted.len)
-		return;
-	if (!pmu->metrics.len)
-		errx(EXIT_FAILURE, "%s has no metrics; name an event, as in %s/EVENT/",
-		     pmu->name, pmu->name);
-	vec_for_each(metric, &pmu->metrics)
-		add_metric(plan, pmu, metric, filter);
-}
-
-static bool is_program(const char *name)
-{
-	struct vec dirs = split(getenv("PATH") ?: "", ":");
-	const char *dir;
-
-	vec_for_each(dir, &dirs)
-		if (!access(format("%s/%s", dir, name), X_OK))
-			return true;
-	return false;
-}
-
-static void exit_unknown_name(const struct vec *pmus, const char *name)
-{
-	const char *file = metric_file_of(name);
-	struct vec known = {};
-	const struct pmu *pmu;
-
-	if (file)
-		errx(EXIT_FAILURE, "%s: metric '%s' is for no PMU here; see its Unit and Compat",
-		     file, name);
-	if (metric_group_exists(name))
-		errx(EXIT_FAILURE,
-		     "no PMU here has a metric in the group '%s'; see 'mmio-pmu list'", name);
-	vec_for_each(pmu, pmus) {
-		pmu_add_names(pmu, &known);
-		plan_add_names(pmu, &known);
-	}
-	errx(EXIT_FAILURE, "no PMU, metric or event here is called '%s'%s", name,
-	     is_program(name) ? "; a command goes after '--'" : suggest(name, &known));
-}
-
-static void add_request(struct vec *plan, const struct vec *pmus, const char *request)
-{
-	char *rest = must(strdup(request));
-	const char *name = strsep(&rest, "/");
-	const char *filter = strsep(&rest, "/");
-	struct vec terms = split(filter ?: "", ", ");
-	const struct pmu *pmu;
-	bool found = false;
-
-	if (!*name || (filter && (!rest || *rest)))
-		errx(EXIT_FAILURE, "'%s' is neither NAME nor NAME/TERM,TERM/%s", request,
-		     access(request, X_OK) ? "" : "; a command goes after '--'");
-
-	vec_for_each(pmu, pmus) {
-		if (pmu_name_matches(pmu, name)) {
-			add_pmu(plan, pmu, &terms);
-			found = true;
-		} else if (add_named(plan, pmu, name, vec_join(&terms, ","))) {
-			found = true;
-		}
-	}
-	if (!found)
-		exit_unknown_name(pmus, name);
-}
-
-/* Without requests, every metric of every PMU. Exits if a request is wrong. */
-struct vec plan_series(const struct vec *pmus, const struct vec *requests)
-{
-	const struct metric *metric;
-	const struct pmu *pmu;
-	struct vec plan = {};
-	const char *request;
-
-	vec_for_each(request, requests)
-		add_request(&plan, pmus, request);
-	if (requests->len)
-		return plan;
-
-	vec_for_each(pmu, pmus)
-		vec_for_each(metric, &pmu->metrics)
-			add_metric(&plan, pmu, metric, "");
-	if (!plan.len)
-		errx(EXIT_FAILURE, "no PMU here has metrics; name an event from 'mmio-pmu list'");
-	return plan;
+	vec_free_items(plan);
 }

@@ -1,37 +1,166 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <err.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "lib/text.h"
 #include "list/unbound.h"
+#include "measure/connect.h"
 #include "measure/session.h"
+#include "measure/source.h"
+#include "metric/machine.h"
+#include "pmu/place.h"
+
+/* Below this share of the time, a scaled-up value is little better than a guess. */
+#define THIN_SHARE 0.1
+
+static struct pmu *discover(const char *name)
+{
+	struct pmu *pmu = pmu_read(name);
+
+	if (pmu) {
+		pmu_locate(pmu);
+		metrics_attach(pmu);
+	}
+	return pmu;
+}
+
+struct vec session_find_pmus(const struct session_options *options)
+{
+	struct vec names = list_dir(pmu_bus()), pmus = {};
+	const char *name;
+
+	labels_load(&options->label_paths);
+	metrics_load(&options->metric_paths);
+	vec_for_each(name, &names) {
+		struct pmu *pmu = discover(name);
+
+		if (pmu)
+			vec_add(&pmus, pmu);
+	}
+	labels_warn_of_unused();
+	return pmus;
+}
+
+static void make_plan(struct session *session, enum strictness strictness)
+{
+	struct planner planner = {
+		.pmus = &session->pmus,
+		.strictness = strictness,
+		.per_slice = session->options.per_slice,
+	};
+
+	plan_requests(&planner, &session->options.requests);
+	plan_free(&session->plan);
+	session->plan = planner.plan;
+	sources_mark_unused();
+	plan_connect(&session->plan, strictness);
+	sources_close_unused();
+}
+
+static void warn_of_no_slices(const struct vec *plan)
+{
+	const struct series *series;
+	const struct row *row;
+
+	vec_for_each(series, plan)
+		vec_for_each(row, &series->rows)
+			if (row->slices.len)
+				return;
+	complain("--per-slice changes nothing: none of these PMUs can count one slice alone");
+}
 
 struct session *session_open(const struct session_options *options)
 {
 	struct session *session = zalloc(sizeof(*session));
 
 	session->options = *options;
-	session->pmus = pmu_scan();
-	metrics_attach(&session->pmus, &options->metric_paths);
-	if (!session->pmus.len)
-		errx(EXIT_FAILURE, "%s", why_no_pmus());
-	session->plan = plan_series(&session->pmus, &options->requests);
 	allow_many_files();
-	counters_open(&session->plan);
-	/* Discard what was counted while the later events were being started. */
-	session_read(session);
+	session->pmus = session_find_pmus(options);
+	if (!session->pmus.len && !options->if_present)
+		fail("%s", why_no_pmus());
+	make_plan(session, options->if_present ? PLAN_IF_PRESENT : PLAN_STRICT);
+	if (options->per_slice && !options->if_present)
+		warn_of_no_slices(&session->plan);
+	sources_start();
+	session_restart(session);
 	return session;
+}
+
+void session_restart(struct session *session)
+{
+	sources_read();
+	machine_end_interval();
+	session->intervals = 0;
+}
+
+static void warn_of_thin_sweep(const struct vec *plan)
+{
+	const struct series *series;
+	const struct row *row;
+
+	vec_for_each(series, plan) {
+		vec_for_each(row, &series->rows) {
+			if (!series->swept || !row->result.seconds || row->result.share >= THIN_SHARE)
+				continue;
+			complain("the sweep is spread too thinly: %s was measured %.0f%% of the time; %s",
+				 series->label, floor(100 * row->result.share),
+				 "sweep fewer values, or measure for longer");
+			return;
+		}
+	}
 }
 
 void session_read(struct session *session)
 {
 	struct series *series;
 
+	sources_read();
+	machine_end_interval();
 	vec_for_each(series, &session->plan)
 		series_update(series);
+	if (!session->intervals++)
+		warn_of_thin_sweep(&session->plan);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strverscmp((*(struct pmu * const *)a)->name, (*(struct pmu * const *)b)->name);
+}
+
+/* A PMU that has gone stays in the list, so that its rows show as missing. */
+static bool take_up(struct session *session, const char *name)
+{
+	struct pmu *key = &(struct pmu){ .name = name }, *pmu;
+	struct pmu **known = bsearch(&key, vec_begin(&session->pmus), session->pmus.len,
+				     sizeof(key), compare_names);
+
+	if (known && !pmu_was_replaced(*known))
+		return false;
+	pmu = discover(name);
+	if (pmu && known) {
+		*known = pmu;
+	} else if (pmu) {
+		vec_add(&session->pmus, pmu);
+		qsort(session->pmus.at, session->pmus.len, sizeof(pmu), compare_names);
+	}
+	return pmu;
 }
 
 bool session_rescan(struct session *session)
 {
-	(void)session;
-	return false;
+	struct vec names = list_dir(pmu_bus());
+	bool changed = false;
+	const char *name;
+
+	vec_for_each(name, &names)
+		changed |= take_up(session, name);
+	vec_free_items(&names);
+
+	if (changed)
+		make_plan(session, PLAN_RUNNING);
+	else
+		plan_connect(&session->plan, PLAN_RUNNING);
+	sources_start();
+	return changed;
 }

@@ -27,10 +27,17 @@ struct session {
 	struct session_options options;
 	struct vec pmus;
 	struct vec plan;		/* struct series */
+	unsigned long intervals;	/* that have been read */
 };
+
+/* Reads the files of metrics and labels, and returns the PMUs with their places and metrics. */
+struct vec session_find_pmus(const struct session_options *options);
 
 /* Starts the first interval. Exits with the cause if it cannot; no later call exits. */
 struct session *session_open(const struct session_options *options);
+
+/* Discards what has been counted, and starts the first interval again. */
+void session_restart(struct session *session);
 
 /* Ends the interval, sets every result of the plan, and starts the next. */
 void session_read(struct session *session);

@@ -1,141 +1,309 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reads and checks one metric file. */
-#include <ctype.h>
-#include <err.h>
+/* Reads and checks one metric file. The keys mean what they do to perf's jevents.py. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/json.h"
+#include "lib/text.h"
 #include "metric/metric.h"
+#include "metric/pattern.h"
 
-struct entry {
-	json_t *object;
-	const char *where;	/* the start of every complaint */
+#define MAX_NAME_LENGTH		256
+#define MAX_TEXT_LENGTH		16384
+
+/* The first that an event has gives its code. */
+static const struct term_key {
+	const char *key, *term;
+} code_keys[] = {
+	{ "ConfigCode", "config" },
+	{ "EventidCode", "eventid" },
+	{ "EventCode", "event" },
+}, field_keys[] = {
+	{ "AnyThread", "any" },
+	{ "CounterMask", "cmask" },
+	{ "EdgeDetect", "edge" },
+	{ "EnAllCores", "enallcores" },
+	{ "EnAllSlices", "enallslices" },
+	{ "FCMask", "fc_mask" },
+	{ "Invert", "inv" },
+	{ "NodeType", "type" },
+	{ "PortMask", "ch_mask" },
+	{ "RdWrMask", "rdwrmask" },
+	{ "SliceId", "sliceid" },
+	{ "ThreadMask", "threadmask" },
+	{ "UMask", "umask" },
 };
 
-static void check_keys(const struct entry *entry)
+static const char * const other_keys[] = {
+	"MetricName", "MetricExpr", "MetricGroup", "MetricConstraint", "BriefDescription",
+	"ScaleUnit", "Unit", "Compat", "EventName", "ExtSel", "Filter", "PerPkg",
+	/* Our own, which perf passes over. */
+	"Distance", "MatchByEvents", "OverridableTerms",
+};
+
+/* The Units that are not their PMU's name. */
+static const struct {
+	const char *unit, *pmu;
+} unit_names[] = {
+	{ "CBO", "cbox" },
+	{ "DFPMC", "amd_df" },
+	{ "L3PMC", "amd_l3" },
+	{ "QPI LL", "qpi" },
+	{ "SBO", "sbox" },
+	{ "UMCPMC", "amd_umc" },
+	{ "UPI LL", "upi" },
+	{ "iMPH-U", "arb" },
+};
+
+static char *text_of(const json_t *entry, const char *key)
 {
-	static const char * const known[] = {
-		"MetricName", "MetricExpr", "MetricGroup", "BriefDescription", "ScaleUnit",
-		"Unit", "Compat",
-		/* These mean something to perf alone. */
-		"PublicDescription", "MetricThreshold", "MetricConstraint", "MetricgroupNoGroup",
-		"DefaultMetricgroupName", "DefaultShowEvents", "AggregationMode", NULL
-	};
-	const struct vec keys = { (void **)known, ARRAY_LEN(known) - 1 };
+	return json_trimmed(json_object_get(entry, key));
+}
+
+static bool flag_of(const json_t *entry, const char *key)
+{
+	const char *text = json_text(entry, key);
+
+	return text[strspn(text, "0 ")];
+}
+
+static const struct vec *known_keys(void)
+{
+	static struct vec keys;
+
+	if (keys.len)
+		return &keys;
+	for (size_t i = 0; i < ARRAY_LEN(other_keys); i++)
+		vec_add(&keys, other_keys[i]);
+	for (size_t i = 0; i < ARRAY_LEN(code_keys); i++)
+		vec_add(&keys, code_keys[i].key);
+	for (size_t i = 0; i < ARRAY_LEN(field_keys); i++)
+		vec_add(&keys, field_keys[i].key);
+	return &keys;
+}
+
+/* perf has many more keys, and takes any. Only one that looks like a slip is refused. */
+static char *check_keys(json_t *entry)
+{
+	static struct map harmless;
 	const char *key;
 	json_t *value;
 
-	json_object_foreach(entry->object, key, value) {
-		if (!vec_has_string(&keys, key))
-			errx(EXIT_FAILURE, "%s: unknown key '%s'%s",
-			     entry->where, key, suggest(key, &keys));
-		if (!json_is_string(value) && !json_is_null(value))
-			errx(EXIT_FAILURE, "%s: %s must be a string, in quotes", entry->where, key);
+	json_object_foreach(entry, key, value) {
+		if (map_get(&harmless, key))
+			continue;
+		if (!vec_has_string(known_keys(), key)) {
+			const char *hint = suggest(key, known_keys());
+
+			if (*hint)
+				return format("unknown key '%s'%s", key, hint);
+			map_set(&harmless, must(strdup(key)), &harmless);
+		} else if (!json_is_string(value) && !json_is_null(value)) {
+			return format("%s must be a string, in quotes", key);
+		} else if (!streq(key, "MetricExpr") && json_string_length(value) > MAX_TEXT_LENGTH) {
+			return format("%s is longer than %d characters", key, MAX_TEXT_LENGTH);
+		}
 	}
+	return NULL;
 }
 
-/* Without the blanks around it. NULL if the key is absent, null or empty. */
-static const char *optional(const struct entry *entry, const char *key)
+static char *read_name(const json_t *entry, const char *key, const char **name)
 {
-	const char *text = json_text(entry->object, key);
-	size_t len;
-
-	while (isspace((unsigned char)*text))
-		text++;
-	for (len = strlen(text); len && isspace((unsigned char)text[len - 1]); len--)
-		;
-	return len ? must(strndup(text, len)) : NULL;
+	*name = text_of(entry, key);
+	if (!*name)
+		return format("%s is missing", key);
+	if (strchr(*name, '/'))
+		return format("%s may not hold '/', which starts the filters", key);
+	return NULL;
 }
 
-static const char *required(const struct entry *entry, const char *key)
+static char *read_scale_unit(const json_t *entry, double *scale, const char **unit)
 {
-	const char *text = optional(entry, key);
+	const char *text = text_of(entry, "ScaleUnit") ?: "1";
+	char *end;
+
+	*scale = strtod(text, &end);
+	*unit = end + strspn(end, " ");
+	/* "0,5" and "1 000" must not pass as 0 and 1. */
+	if (!isnormal(*scale) || (**unit && strchr(",.0123456789", **unit)))
+		return format("ScaleUnit '%s' is not a factor and a unit, such as 0.5B/s", text);
+	return NULL;
+}
+
+static char *read_target(const json_t *entry, struct target *target)
+{
+	const char *fault;
+
+	target->unit = text_of(entry, "Unit");
+	for (size_t i = 0; target->unit && i < ARRAY_LEN(unit_names); i++)
+		if (streq(target->unit, unit_names[i].unit))
+			target->unit = unit_names[i].pmu;
+	if (target->unit && strlen(target->unit) > MAX_NAME_LENGTH)
+		return format("Unit is longer than %d characters", MAX_NAME_LENGTH);
+	target->by_events = flag_of(entry, "MatchByEvents");
+	target->compat = text_of(entry, "Compat");
+	fault = target->compat ? pattern_check(target->compat) : NULL;
+	return fault ? format("Compat: %s", fault) : NULL;
+}
+
+static char *read_distance(const json_t *entry, struct metric *metric)
+{
+	const char *text = text_of(entry, "Distance");
 
 	if (!text)
-		errx(EXIT_FAILURE, "%s: %s is missing", entry->where, key);
-	return text;
+		return NULL;
+	if (strlen(text) > 2 || text[strspn(text, "0123456789")])
+		return format("Distance '%s' is not a number from 0 to 99", text);
+	metric->common = true;
+	metric->distance = strtoul(text, NULL, 10);
+	return NULL;
 }
 
-static void read_scale_unit(const struct entry *entry, struct metric *metric)
+static char *read_formula(const json_t *entry, struct metric *metric)
 {
-	const char *text = optional(entry, "ScaleUnit") ?: "1";
-	char *unit;
-
-	metric->scale = strtod(text, &unit);
-	metric->unit = unit + strspn(unit, " ");
-	/* "0,5" and "1 000" must not pass as 0 and 1. */
-	if (!isnormal(metric->scale) || (*metric->unit && strchr(",.0123456789", *metric->unit)))
-		errx(EXIT_FAILURE, "%s: ScaleUnit '%s' is not a factor and a unit, such as 0.5B/s",
-		     entry->where, text);
-}
-
-static void read_pmu_match(const struct entry *entry, struct metric *metric)
-{
-	const char *compat = optional(entry, "Compat");
-	char cause[128];
-	int error;
-
-	metric->pmu_name = optional(entry, "Unit");
-	if (!compat && !metric->pmu_name)
-		errx(EXIT_FAILURE, "%s: needs Unit (a PMU's name) or Compat (its identifier)",
-		     entry->where);
-	if (!compat)
-		return;
-	metric->compat = zalloc(sizeof(*metric->compat));
-	error = regcomp(metric->compat, compat, REG_EXTENDED);
-	if (error) {
-		regerror(error, metric->compat, cause, sizeof(cause));
-		errx(EXIT_FAILURE, "%s: Compat: %s", entry->where, cause);
-	}
-}
-
-static struct metric *read_metric(const struct entry *entry)
-{
-	struct metric *metric = zalloc(sizeof(*metric));
 	char *fault;
 
-	check_keys(entry);
-	metric->name = required(entry, "MetricName");
-	if (strchr(metric->name, '/'))
-		errx(EXIT_FAILURE, "%s: MetricName may not hold '/', which starts the filters",
-		     entry->where);
-	metric->formula = required(entry, "MetricExpr");
+	metric->formula = text_of(entry, "MetricExpr");
+	if (!metric->formula)
+		return "MetricExpr is missing";
 	metric->expr = expr_parse(metric->formula, &fault);
-	if (!metric->expr)
-		errx(EXIT_FAILURE, "%s: MetricExpr: %s", entry->where, fault);
-	metric->description = optional(entry, "BriefDescription") ?: "";
-	metric->assumption = strcasestr(metric->description, "Assumes") ?: "";
-	metric->groups = split(optional(entry, "MetricGroup") ?: "", ";, ");
-	read_scale_unit(entry, metric);
-	read_pmu_match(entry, metric);
-	return metric;
+	return metric->expr ? NULL : format("MetricExpr: %s", fault);
 }
 
-/* Exits with the file's name and the cause if anything in it is wrong. */
-struct vec metric_read_file(const char *path)
+static char *read_metric(struct metric_file *file, const json_t *entry)
 {
-	json_t *list = json_read_list(path);
-	struct vec metrics = {};
-	struct entry entry;
+	struct metric *metric = zalloc(sizeof(*metric));
+	char *fault = read_name(entry, "MetricName", &metric->name) ?:
+		      read_formula(entry, metric) ?:
+		      read_scale_unit(entry, &metric->scale, &metric->unit) ?:
+		      read_target(entry, &metric->target) ?:
+		      read_distance(entry, metric);
+
+	if (fault)
+		return fault;
+	metric->file = file;
+	metric->description = text_of(entry, "BriefDescription") ?: "";
+	metric->assumption = strcasestr(metric->description, "Assumes") ?: "";
+	metric->groups = split(json_text(entry, "MetricGroup"), ";, \t\r\n");
+	metric->overridable = split(json_text(entry, "OverridableTerms"), ", ");
+	metric->ungrouped = streq(text_of(entry, "MetricConstraint") ?: "", "NO_GROUP_EVENTS");
+	vec_add(&file->metrics, metric);
+	return NULL;
+}
+
+/* Of several numbers with commas, the first. 0 if the key is absent. */
+static char *read_code(const json_t *entry, const char *key, unsigned long long *code)
+{
+	const char *text = json_text(entry, key), *digits = text + strspn(text, " ");
+	char *end;
+
+	*code = strtoull(digits, &end, strncasecmp(digits, "0x", 2) ? 10 : 16);
+	end += strspn(end, " ");
+	if (*digits == '-' || (*end && *end != ','))
+		return format("%s '%s' is not a decimal or 0x number", key, text);
+	return NULL;
+}
+
+static char *write_terms(const json_t *entry, FILE *out)
+{
+	const struct term_key *code = code_keys;
+	unsigned long long value, extension = 0;
+	char *fault;
+
+	while (code + 1 < code_keys + ARRAY_LEN(code_keys) && !*json_text(entry, code->key))
+		code++;
+	fault = read_code(entry, code->key, &value) ?: read_code(entry, "ExtSel", &extension);
+	fprintf(out, "%s=0x%llx", code->term, value | extension << 8);
+	for (size_t i = 0; !fault && i < ARRAY_LEN(field_keys); i++) {
+		fault = read_code(entry, field_keys[i].key, &value);
+		if (value)
+			fprintf(out, ",%s=0x%llx", field_keys[i].term, value);
+	}
+	if (*json_text(entry, "Filter"))
+		fprintf(out, ",%s", json_text(entry, "Filter"));
+	return fault;
+}
+
+static char *read_event(struct metric_file *file, const json_t *entry)
+{
+	struct file_event *defined = zalloc(sizeof(*defined));
+	struct event *event = &defined->event;
+	char *terms, *fault;
+	size_t size;
+	FILE *out = must(open_memstream(&terms, &size));
+
+	fault = read_name(entry, "EventName", &event->name) ?:
+		write_terms(entry, out) ?:
+		read_scale_unit(entry, &event->scale, &event->unit) ?:
+		read_target(entry, &defined->target);
+	fclose(out);
+	if (fault)
+		return fault;
+	event->terms = must(terms);
+	event->per_package = flag_of(entry, "PerPkg");
+	defined->file = file;
+	vec_add(&file->events, defined);
+	return NULL;
+}
+
+static bool has(const json_t *entry, const char *key)
+{
+	return *json_text(entry, key);
+}
+
+static char *read_entry(struct metric_file *file, json_t *entry)
+{
+	bool is_metric = json_object_get(entry, "MetricName") || json_object_get(entry, "MetricExpr");
+	bool is_event = json_object_get(entry, "EventName");
+	char *fault;
+
+	/* A CPU's events, what it takes over from its architecture, and its number of counters. */
+	if (json_object_get(entry, "ArchStdEvent") || json_object_get(entry, "CountersNumGeneric") ||
+	    (is_event && !is_metric && !has(entry, "Unit") && !has(entry, "Compat")))
+		return NULL;
+	fault = check_keys(entry);
+	if (!fault && is_event && (has(entry, "Unit") || has(entry, "Compat")))
+		fault = read_event(file, entry);
+	if (!fault && (is_metric || !is_event))
+		fault = read_metric(file, entry);
+	return fault;
+}
+
+/* Ends the command, unless the file is an installed one. */
+void metric_file_report(const struct metric_file *file, const char *fault)
+{
+	if (file->origin != ORIGIN_INSTALLED)
+		fail("%s", fault);
+	complain("%s; it is left out", fault);
+}
+
+static char *where(const struct metric_file *file, const json_t *entry, size_t index)
+{
+	if (text_of(entry, "MetricName"))
+		return format("%s: metric '%.*s'", file->path, MAX_NAME_LENGTH,
+			      text_of(entry, "MetricName"));
+	if (text_of(entry, "EventName"))
+		return format("%s: event '%.*s'", file->path, MAX_NAME_LENGTH,
+			      text_of(entry, "EventName"));
+	return format("%s: entry %zu", file->path, index + 1);
+}
+
+void metric_file_read(struct metric_file *file)
+{
+	char *fault;
+	json_t *list = json_read_list(file->path, &fault), *entry;
 	size_t index;
 
-	json_array_foreach(list, index, entry.object) {
-		struct metric *metric;
-		const char *name;
-
-		if (!json_is_object(entry.object))
-			errx(EXIT_FAILURE, "%s: entry %zu is not an object", path, index + 1);
-		/* perf keeps events in the same files. */
-		if (json_object_get(entry.object, "EventName"))
-			continue;
-		name = optional(&entry, "MetricName");
-		entry.where = name ? format("%s: metric '%s'", path, name) :
-				     format("%s: entry %zu", path, index + 1);
-		metric = read_metric(&entry);
-		metric->file = path;
-		vec_add(&metrics, metric);
+	if (!list)
+		metric_file_report(file, fault);
+	json_array_foreach(list, index, entry) {
+		if (!json_is_object(entry))
+			fault = format("%s is not an object", where(file, entry, index));
+		else if ((fault = read_entry(file, entry)))
+			fault = format("%s: %s", where(file, entry, index), fault);
+		if (fault)
+			metric_file_report(file, fault);
 	}
-	return metrics;
+	json_decref(list);
 }

@@ -1,16 +1,43 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Metrics, read from files in perf's JSON format. */
+/* Metrics and events, read from files in perf's JSON format. */
 #ifndef METRIC_H
 #define METRIC_H
-
-#include <regex.h>
 
 #include "metric/expr.h"
 #include "pmu/pmu.h"
 
+/* Where a file was found, which says what a mistake in it costs. */
+enum origin {
+	ORIGIN_INSTALLED,	/* the entry, and a warning */
+	ORIGIN_FOLDER,		/* of --metrics: the command, if it cannot be read */
+	ORIGIN_FILE,		/* of --metrics: the command, also if a PMU cannot measure it */
+};
+
+struct metric_file {
+	const char *path;
+	enum origin origin;
+	unsigned int rank;	/* a higher one replaces what a lower one defines */
+	struct vec metrics;
+	struct vec events;	/* struct file_event */
+};
+
+/* The PMUs that an entry is for. With neither key it is for CPUs, and so for none here. */
+struct target {
+	const char *unit;	/* "Unit", or NULL */
+	const char *compat;	/* or NULL */
+	bool by_events;		/* "MatchByEvents" */
+};
+
+struct file_event {
+	struct event event;
+	struct target target;
+	const struct metric_file *file;
+};
+
 struct metric {
 	const char *name;
-	const char *file;	/* NULL for a plain event */
+	const struct metric_file *file;	/* NULL for a plain event */
+	struct target target;
 	const char *description;
 	const char *assumption;	/* the description from "Assumes" on, or "" */
 	const char *formula;
@@ -18,26 +45,25 @@ struct metric {
 	double scale;
 	const char *unit;
 	struct vec groups;
-	const char *pmu_name;	/* "Unit", or NULL */
-	regex_t *compat;	/* or NULL */
-	unsigned int rank;	/* a higher one replaces a metric of the same name */
+	bool ungrouped;		/* its events are not to be counted as a group */
+	bool common;		/* it has a "Distance" */
+	unsigned int distance;
+	struct vec overridable;	/* terms of the formula that give way to a filter */
+	const char *fault;	/* why it cannot be used, or NULL */
 };
 
-/* What a formula needs of one PMU, with the metrics that it names followed. */
-struct needs {
-	struct vec events;	/* terms, such as "act_sent,rank=1" */
-	struct vec caps;
-	struct vec assumptions;
-	struct vec formulas;	/* of the metrics that it names */
-	bool duration;
-};
+/* metric-file.c */
+void metric_file_read(struct metric_file *file);
+void metric_file_report(const struct metric_file *file, const char *fault);
 
-struct vec metric_read_file(const char *path);
-
-void metrics_attach(const struct vec *pmus, const struct vec *extra_paths);
-const struct metric *pmu_metric(const struct pmu *pmu, const char *name);
-const char *metric_file_of(const char *name);
+/* library.c */
+void metrics_load(const struct vec *extra_paths);
+const struct vec *metric_files(void);
+const struct metric *metric_named(const char *name);
 bool metric_group_exists(const char *name);
-char *metric_needs(const struct metric *metric, const struct pmu *pmu, struct needs *needs);
+
+/* attach.c */
+void metrics_attach(struct pmu *pmu);
+const struct metric *pmu_metric(const struct pmu *pmu, const char *name);
 
 #endif

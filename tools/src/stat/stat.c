@@ -60,7 +60,7 @@ int run_stat(const struct options *options)
 
 	/* Opening a pipe can take any time. */
 	run.start = monotonic_seconds();
-	session_read(run.session);
+	session_restart(run.session);
 	if (options->command)
 		process_start_command(options->command);
 	for (long reports = 0; !ended && (!options->count || reports < options->count); reports++) {

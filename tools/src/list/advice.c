@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "list/advice.h"
+#include "list/klog.h"
+
+#define SWITCHING "\"Switching from an in-tree driver\" in the manual."
+
+static char *device_dir(const char *device)
+{
+	return sysfs_path(format("bus/platform/devices/%s", device));
+}
+
+static bool is_loaded(const char *module)
+{
+	return file_exists(sysfs_path("bus/platform/drivers"), module) ||
+	       file_exists(sysfs_path("module"), module);
+}
+
+/* The first line of a file that @matches, as words, or an empty list. */
+static struct vec find_line(const char *path, bool (*matches)(const struct vec *, const char *),
+			    const char *name)
+{
+	FILE *file = fopen(path, "re");
+	struct vec words = {};
+	char *line = NULL;
+	size_t size;
+
+	while (file && getline(&line, &size, file) > 0) {
+		words = split(line, " \t\n");
+		if (words.len && matches(&words, name))
+			break;
+		vec_free_items(&words);
+	}
+	if (file)
+		fclose(file);
+	return words;
+}
+
+static bool starts_with_word(const struct vec *words, const char *word)
+{
+	return streq(words->at[0], word);
+}
+
+static bool is_file_of(const struct vec *words, const char *module)
+{
+	const char *file = basename(words->at[0]);
+
+	return starts_with(file, module) && starts_with(file + strlen(module), ".ko");
+}
+
+/* modprobe takes '-' and '_' for the same. */
+static bool names_module(const char *list, const char *module)
+{
+	struct vec names = split(list, ",");
+	char *name;
+
+	vec_for_each(name, &names)
+		for (char *dash = name; (dash = strchr(dash, '-')); )
+			*dash = '_';
+	return vec_has_string(&names, module);
+}
+
+static bool blacklists(const struct vec *words, const char *module)
+{
+	const char *word;
+
+	if (words->len > 1 && (streq(words->at[0], "blacklist") || streq(words->at[0], "install")))
+		return names_module(words->at[1], module);
+	vec_for_each(word, words)
+		if ((starts_with(word, "modprobe.blacklist=") || starts_with(word, "module_blacklist=")) &&
+		    names_module(strchr(word, '=') + 1, module))
+			return *(char *)words->at[0] != '#';
+	return false;
+}
+
+/* The file that keeps @module from loading, or NULL. */
+static const char *blacklist_of(const char *module)
+{
+	glob_t files = {};
+
+	glob(root_path("{proc/cmdline,{etc,run,lib,usr/lib}/modprobe.d/*.conf}"), GLOB_BRACE, NULL,
+	     &files);
+	for (size_t i = 0; i < files.gl_pathc; i++)
+		if (find_line(files.gl_pathv[i], blacklists, module).len)
+			return files.gl_pathv[i] + strlen(root_path("")) - 1;
+	return NULL;
+}
+
+const char *advise_from_log(const char *text)
+{
+	if (!klog_is_readable())
+		return "The kernel's log has the reason; as root, this command shows it.\n";
+	if (!klog_quote(text))
+		return "The kernel's log gives no reason.\n";
+	return format("The kernel's log says:\n%s", klog_quote(text));
+}
+
+/* For a module that is not loaded. */
+const char *advise_on_module(const char *module)
+{
+	const char *blacklist = blacklist_of(module), *lockdown, *index;
+	struct utsname kernel;
+
+	uname(&kernel);
+	index = root_path(format("lib/modules/%s", kernel.release));
+	if (file_exists(index, "modules.dep") &&
+	    !find_line(format("%s/modules.dep", index), is_file_of, module).len)
+		return format("%s is not installed for Linux %s.\n"
+			      "Install mmio-pmu-dkms and this kernel's headers; 'dkms status' shows what was built.",
+			      module, kernel.release);
+	if (read_number(root_path("proc/sys/kernel"), "modules_disabled", 0))
+		return format("%s is not loaded, and kernel.modules_disabled forbids that until the next boot.",
+			      module);
+	if (blacklist)
+		return format("%s is blacklisted in %s.\nTake it out there, and reboot or run:\n"
+			      "    modprobe %s", module, blacklist, module);
+
+	lockdown = read_line(sysfs_path("kernel/security"), "lockdown") ?: "[none]";
+	return format("%s is not loaded. Run:\n    modprobe %s\n%s%s", module, module,
+		      klog_quote(format("%s: ", module)) ? advise_from_log(format("%s: ", module)) : "",
+		      !strstr(lockdown, "[none]") ||
+		      streq(read_line(sysfs_path("module/module/parameters"), "sig_enforce") ?: "", "Y") ?
+		      "This kernel loads only signed modules; see \"Secure Boot\" in the manual." : "");
+}
+
+static char *probe_command(const char *device)
+{
+	return format("echo %s > /sys/bus/platform/drivers_probe", device);
+}
+
+const char *advise_on_free_device(const char *device, const char *module)
+{
+	const char *override = read_line(device_dir(device), "driver_override") ?: "";
+	struct vec deferred = find_line(sysfs_path("kernel/debug/devices_deferred"),
+					starts_with_word, device);
+	const char *cause;
+
+	if (*override && !streq(override, "(null)") && !streq(override, module))
+		return format("Its driver_override keeps it for %s. To undo that, run:\n"
+			      "    echo > /sys/bus/platform/devices/%s/driver_override\n    %s",
+			      override, device, probe_command(device));
+	if (!is_loaded(module))
+		return advise_on_module(module);
+	if (deferred.len || read_number(device_dir(device), "waiting_for_supplier", 0))
+		return format("%s is loaded, but the device waits for something else to appear.\n    %s",
+			      module, vec_join(&deferred, " "));
+	if (read_number(sysfs_path("bus/platform"), "drivers_autoprobe", 1))
+		cause = advise_from_log(format(" %s: ", device));
+	else
+		cause = "/sys/bus/platform/drivers_autoprobe is 0.\n";
+	return format("%s is loaded but does not have it.\n%sTo try again, run:\n    %s",
+		      module, cause, probe_command(device));
+}
+
+const char *advise_on_taken_device(const char *device, const char *module, bool needs_reboot)
+{
+	const char *rival = link_name(device_dir(device), "driver/module");
+
+	/* A module that is built in has no count of its users. */
+	if (!rival || !file_exists(sysfs_path("module"), format("%s/refcnt", rival)))
+		return "That driver is built into the kernel. To disable it, see\n" SWITCHING;
+	if (needs_reboot)
+		return format("To switch, blacklist %s and reboot; see\n" SWITCHING, rival);
+	return format("To switch until the next boot, run:\n"
+		      "    modprobe -r %s\n"
+		      "    %s\n"
+		      "If it is in use, or to switch for good, see\n" SWITCHING, rival,
+		      is_loaded(module) ? probe_command(device) : format("modprobe %s", module));
+}
