@@ -27,7 +27,7 @@ class Formula(NamedTuple):
 
     metric: str
     unit: str
-    expression: str  # Python, over the counts of the PMU's events and t, the seconds measured
+    expression: str  # Python, over t, the seconds measured, and the events' counts (- is __)
     assumed: str = ""  # the word, if the metric must state an assumption
 
 
@@ -60,7 +60,7 @@ def _counts(formula: Formula) -> dict[str, int]:
 
 def _step(pmu: str, batch: Sequence[Formula]) -> Shell:
     counts = {event: count for formula in batch for event, count in _counts(formula).items()}
-    traffic = " ".join(f"{event}={count}" for event, count in counts.items())
+    traffic = " ".join(f"{event.replace('__', '-')}={count}" for event, count in counts.items())
     names = ",".join(formula.metric for formula in batch)
     return Shell(f"{pmu}/{names}/", f"""
         mmio-pmu stat --json -o /out/{pmu}.{batch[0].metric} {pmu}/{names}/ -- \\
@@ -104,13 +104,13 @@ def _measure(guest: Guest) -> Iterator[Result]:
 
 def _files() -> Iterator[Result]:
     shipped = {metric["MetricName"] for path in tool.METRIC_FILES
-               for metric in json.loads(path.read_text())}
+               for metric in json.loads(path.read_text()) if "MetricName" in metric}
     tested = {formula.metric for guest in _guests().values()
               for expected in _formulas(guest).values() for formula in expected}
     yield Result("every shipped metric is measured in a guest", shipped == tested,
                  " ".join(sorted(shipped ^ tested)))
 
-    generator = kernels.source("6.12") / "tools/perf/pmu-events"
+    generator = kernels.source("newest") / "tools/perf/pmu-events"
     with cache.scratch() as events:
         (events / "arm64").mkdir()
         shutil.copy(generator / "arch/arm64/common-and-microarch.json", events / "arm64")
