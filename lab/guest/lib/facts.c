@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Making a struct device of its model and of its family's "sysfs" and "facts". */
 #include <fnmatch.h>
-#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,28 +41,6 @@ static uint64_t number(const struct line *line, const char *digits)
 	return value;
 }
 
-#define ATTRIBUTE(name) { #name, offsetof(struct model_traffic, name) }
-
-static bool set_attribute(struct model_traffic *traffic, const char *name, uint64_t value)
-{
-	static const struct {
-		const char *name;
-		size_t offset;
-	} attributes[] = {
-		ATTRIBUTE(rank), ATTRIBUTE(bank), ATTRIBUTE(depth), ATTRIBUTE(partid),
-		ATTRIBUTE(secure), ATTRIBUTE(source), ATTRIBUTE(destination), ATTRIBUTE(port),
-		ATTRIBUTE(bdf), ATTRIBUTE(tag), ATTRIBUTE(tag2),
-	};
-
-	for (unsigned int i = 0; i < ARRAY_SIZE(attributes); i++) {
-		if (!strcmp(attributes[i].name, name)) {
-			*(uint64_t *)((void *)traffic + attributes[i].offset) = value;
-			return true;
-		}
-	}
-	return false;
-}
-
 /* From a list such as "rank=1,bank=2". */
 static void set_attributes(const struct device *dev, const struct line *line, const char *list,
 			   struct model_traffic *traffic)
@@ -73,7 +50,7 @@ static void set_attributes(const struct device *dev, const struct line *line, co
 	while ((value = strsep(&rest, ","))) {
 		const char *name = strsep(&value, "=");
 
-		REQUIRE_MSG(set_attribute(traffic, name, number(line, value)),
+		REQUIRE_MSG(model_traffic_set(dev->model, traffic, name, number(line, value)),
 			    "%s: the traffic of %s has no attribute \"%s\"", line->place,
 			    dev->model->info.kind, name);
 	}

@@ -127,16 +127,21 @@ void file_override(const char *path, const char *value)
 	ktap_defer(restore_file, saved);
 }
 
-int shell(const char *command, char *output, size_t size)
+int shell_wait_status(const char *command, char *output, size_t size)
 {
 	FILE *pipe = popen(text("exec 2>&1; %s", command), "r");
-	int status;
 
 	REQUIRE(pipe);
 	output[fread(output, 1, size - 1, pipe)] = '\0';
 	while (fgetc(pipe) != EOF)
 		;
-	status = pclose(pipe);
+	return pclose(pipe);
+}
+
+int shell(const char *command, char *output, size_t size)
+{
+	int status = shell_wait_status(command, output, size);
+
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 

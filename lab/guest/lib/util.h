@@ -49,6 +49,8 @@ void file_override(const char *path, const char *value);
 
 /* Run a shell command; both its outputs go to @output. Returns the exit status. */
 int shell(const char *command, char *output, size_t size);
+/* The same, but returns what wait() gives, which tells a signal from an exit status. */
+int shell_wait_status(const char *command, char *output, size_t size);
 
 /* Whether the function or module of a queued kernel timer has @needle in its name. */
 bool timer_list_has(const char *needle);

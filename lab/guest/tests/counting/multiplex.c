@@ -1,68 +1,67 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* More events than counters. */
-#include <math.h>
-
 #include "counting.h"
 
-#define RATE 1000000
-#define TOLERANCE 0.05
 /* Emulated registers are slow, and at one tick the rotation would be most of the time. */
-#define ROTATION_MS "10"
+#define ROTATION_MS 10
 
-struct rotation {
-	unsigned int count;
-	int fds[MAX_EVENTS];
-	uint64_t last[MAX_EVENTS];
-	double worst;
+struct contender {
+	const struct event *event;
+	int fd;
+	uint64_t count;
+	uint64_t waited_ns;	/* when it last counted */
+	unsigned int turns;	/* in which it counted, with a wait between each */
 };
 
-/* Event i flows at (i + 1) * RATE. Those beyond the model's flows must stay at 0. */
-static uint64_t rate(unsigned int i)
-{
-	return i < MODEL_MAX_FLOWS ? (i + 1) * RATE : 0;
-}
-
 /*
- * Whether every event has waited for a counter, and has a count that matches
- * its running time. A pause of the host blurs that for a while; an error of
- * the driver does for good.
+ * Traffic comes from the owner CPU, so never in the middle of a rotation. The
+ * event counts all of it or none, and perf's times say which.
  */
-static bool counts_match_times(struct rotation *rotation)
+static void offer_traffic(const struct device *dev, struct contender *each, uint64_t amount)
 {
-	bool all_rotated = true;
+	struct reading before = event_read(each->fd), after;
+	uint64_t enabled, running, gained;
 
-	sleep_ms(50);
-	rotation->worst = 0;
-	for (unsigned int i = 0; i < rotation->count; i++) {
-		struct reading reading = event_read(rotation->fds[i]);
-		double due = (double)rate(i) * reading.running / NS_PER_SECOND;
+	device_inject(dev, each->event, amount);
+	after = event_read(each->fd);
+	enabled = after.enabled - before.enabled;
+	running = after.running - before.running;
+	gained = after.count - before.count;
 
-		REQUIRE(reading.count >= rotation->last[i]);
-		rotation->last[i] = reading.count;
-		all_rotated &= reading.running && reading.enabled - reading.running > NS_PER_MS;
-		rotation->worst = fmax(rotation->worst, fabs(reading.count - due) / fmax(due, 1));
+	REQUIRE_MSG(before.count == each->count, "%s went from %lu to %lu with no traffic",
+		    each->event->terms, each->count, before.count);
+	REQUIRE_MSG((gained == amount && running) || (!gained && running < enabled),
+		    "%s gained %lu of %lu, and ran for %lu of %lu ns", each->event->terms, gained,
+		    amount, running, enabled);
+	each->count = after.count;
+	if (gained && (!each->turns || before.enabled - before.running > each->waited_ns)) {
+		each->turns++;
+		each->waited_ns = after.enabled - after.running;
 	}
-	return all_rotated && rotation->worst < TOLERANCE;
 }
 
 static void rotate(const struct device *dev, unsigned int count)
 {
-	struct rotation rotation = { .count = count };
+	uint64_t deadline = now_ns() + PATIENCE_NS;
+	struct contender all[MAX_EVENTS] = { };
+	bool done = false;
 
 	run_on_owner(dev);
-	file_override(text(PMU_DIRECTORY "/%s/perf_event_mux_interval_ms", dev->name), ROTATION_MS);
+	file_override(text(PMU_DIRECTORY "/%s/perf_event_mux_interval_ms", dev->name),
+		      text("%u", ROTATION_MS));
 	for (unsigned int i = 0; i < count; i++) {
-		struct event event = *device_nth(dev, i);
-
-		/* Spreading flows over many slices makes each access of the model slow. */
-		event.traffic.placement = MODEL_ONE_SLICE;
-		event.traffic.slice = i % dev->model->info.slices;
-		if (rate(i))
-			flow_start(dev, &event, MODEL_PER_SECOND, rate(i));
-		rotation.fds[i] = start(dev, &event);
+		all[i].event = device_nth(dev, i);
+		all[i].fd = start(dev, all[i].event);
 	}
-	if (!CHECK(EVENTUALLY(counts_match_times(&rotation))))
-		ktap_note("the worst is off by %.1f%%", 100 * rotation.worst);
+	while (!done) {
+		REQUIRE_MSG(now_ns() < deadline, "an event never counts, or never waits");
+		done = true;
+		for (unsigned int i = 0; i < count; i++) {
+			offer_traffic(dev, &all[i], 1000 + i);
+			done &= all[i].turns >= 2;
+		}
+		sleep_ms(ROTATION_MS / 2);
+	}
 }
 
 static bool rotates(const struct device *dev)

@@ -15,6 +15,7 @@
 #define DYNAMIC_DEBUG "/sys/kernel/debug/dynamic_debug/control"
 #define PREFIX "event refused: "
 #define CGROUPS "/tmp/cgroups"
+#define NO_SUCH_TYPE 0x7fff
 
 /* An attempt gives what the open did, or this if the device or kernel has no such mistake. */
 #define NOT_POSSIBLE INT_MIN
@@ -291,18 +292,29 @@ static void cgroup(struct device *dev)
 	close(root);
 }
 
-/* The kernel offers an event of no known type to each PMU in turn. Code 1 suits them all. */
+static void check_not_taken(const struct device *dev, int type, struct config config)
+{
+	struct perf_event_attr attr = event_attr(type, config, 0);
+	/* The CPU's PMU comes first, and gives this for a generic event that does not exist. */
+	bool is_unknown = type == PERF_TYPE_HARDWARE && config.word[0] >= PERF_COUNT_HW_MAX;
+	int ret = try_attr(dev, &attr);
+
+	CHECK_MSG(ret == -ENOENT || (type != NO_SUCH_TYPE && ret >= 0) ||
+		  (is_unknown && ret == -EINVAL),
+		  "type %d with config %#lx gives %d", type, config.word[0], ret);
+	event_close_all();
+}
+
+/* The kernel offers an event of no known type to each PMU, so try configs that suit this one. */
 static void events_of_others(struct device *dev)
 {
-	static const int types[] = { PERF_TYPE_HARDWARE, PERF_TYPE_RAW, 0x7fff };
+	static const int types[] = { PERF_TYPE_HARDWARE, PERF_TYPE_RAW, NO_SUCH_TYPE };
+	const struct event *last = device_nth(dev, device_event_count(dev) - 1);
 
 	model_clear_stats(dev->model);
 	for (unsigned int i = 0; i < ARRAY_SIZE(types); i++) {
-		struct config config = { { 1 } };
-		struct perf_event_attr attr = event_attr(types[i], config, 0);
-		int ret = try_attr(dev, &attr);
-
-		CHECK_MSG(ret >= 0 || ret == -ENOENT, "type %d gives %d", types[i], ret);
+		check_not_taken(dev, types[i], device_nth(dev, 1)->config);
+		check_not_taken(dev, types[i], last->config);
 	}
 	CHECK_EQ(accesses(dev), 0);
 }

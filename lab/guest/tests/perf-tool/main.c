@@ -260,6 +260,22 @@ static void per_task_is_refused(void)
 	check_quiet_refusal();
 }
 
+/* perf 6.12 crashes as it prints an uncore event by thread, under Linux's drivers too. */
+static bool survives_per_thread(void)
+{
+	char version[100];
+
+	REQUIRE(!shell("perf --version", version, sizeof(version)));
+	return !strstr(version, "version 6.12");
+}
+
+static void per_thread_is_refused(void)
+{
+	start_refusal();
+	perf_stat("--per-thread -p 1 -e tad/tad_hit_any/", "true");
+	check_quiet_refusal();
+}
+
 static void cgroup_is_refused(void)
 {
 	if (!mkdir("/tmp/cgroups", 0755))
@@ -291,6 +307,7 @@ int main(int argc, char **argv)
 		{ "refused.sampling", sampling_is_refused, NULL },
 		{ "refused.user_only", user_only_is_refused, NULL },
 		{ "refused.per_task", per_task_is_refused, NULL },
+		{ "refused.per_thread", per_thread_is_refused, survives_per_thread },
 		{ "refused.cgroup", cgroup_is_refused, NULL },
 		{ }
 	};

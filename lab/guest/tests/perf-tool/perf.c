@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <math.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "perf.h"
 
@@ -29,11 +29,13 @@ int perf_run(const char *format, ...)
 	va_start(args, format);
 	vsnprintf(command, sizeof(command), format, args);
 	va_end(args);
-	status = shell(text("perf %s", command), output, sizeof(output));
-	REQUIRE(asprintf(&transcript, "perf %s\n%sexit status %d", command, output, status) > 0);
+	/* perf exits with -errno, which a shell's status for a signal would look like. */
+	status = shell_wait_status(text("exec perf %s", command), output, sizeof(output));
+	REQUIRE(asprintf(&transcript, "perf %s\n%sexit status %d", command, output,
+			 WEXITSTATUS(status)) > 0);
 	ktap_defer(show_if_failed, transcript);
-	CHECK(status != 128 + SIGSEGV && status != 128 + SIGABRT);
-	return status;
+	REQUIRE_MSG(WIFEXITED(status), "perf died: %s", strsignal(WTERMSIG(status)));
+	return WEXITSTATUS(status);
 }
 
 int perf_stat(const char *options, const char *workload)
