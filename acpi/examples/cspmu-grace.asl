@@ -21,7 +21,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 04
-    Unique Node Identifier : 00000010
+    Unique Node Identifier : 00000040
      Primary Node Instance : 0000000000000000
    Secondary Node Instance : 00000001
        Page 0 Base Address : 0000130000000000
@@ -41,7 +41,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 02
-    Unique Node Identifier : 00000011
+    Unique Node Identifier : 00000041
      Primary Node Instance : 0000000000000000
    Secondary Node Instance : 00000000
        Page 0 Base Address : 0000130000010000
@@ -61,7 +61,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 03
-    Unique Node Identifier : 00000012
+    Unique Node Identifier : 00000042
      Primary Node Instance : 303831314144564E // "NVDA1180"
    Secondary Node Instance : 00000000
        Page 0 Base Address : 0000130000020000
@@ -81,7 +81,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 03
-    Unique Node Identifier : 00000013
+    Unique Node Identifier : 00000043
      Primary Node Instance : 303831314144564E // "NVDA1180"
    Secondary Node Instance : 00000001
        Page 0 Base Address : 0000130000030000
@@ -101,7 +101,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 03
-    Unique Node Identifier : 00000014
+    Unique Node Identifier : 00000044
      Primary Node Instance : 303831314144564E // "NVDA1180"
    Secondary Node Instance : 00000012
        Page 0 Base Address : 0000130000040000
@@ -121,7 +121,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 03
-    Unique Node Identifier : 00000017
+    Unique Node Identifier : 00000047
      Primary Node Instance : 303831314144564E // "NVDA1180"
    Secondary Node Instance : 00000003
        Page 0 Base Address : 0000130000070000

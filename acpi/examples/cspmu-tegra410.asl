@@ -21,7 +21,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 04
-    Unique Node Identifier : 00000015
+    Unique Node Identifier : 00000045
      Primary Node Instance : 0000000000000000
    Secondary Node Instance : 00000002
        Page 0 Base Address : 0000130000050000
@@ -41,7 +41,7 @@
    Processor Affinity Type : 1
      64-bit Atomic Support : 0
                  Node Type : 03
-    Unique Node Identifier : 00000016
+    Unique Node Identifier : 00000046
      Primary Node Instance : 303831314144564E // "NVDA1180"
    Secondary Node Instance : 00000021
        Page 0 Base Address : 0000130000060000

@@ -45,6 +45,7 @@ def _claims(guest: Guest) -> set[str]:
     for source in boards.table_sources(guest) if guest.firmware == "acpi" else ():
         text = source.read_text(errors="replace")
         claims |= {f"table {name}" for name in _SIGNATURE.findall(text)}
+        claims |= {f"node {name}" for name in re.findall(r"Unique Node Identifier : (\w+)", text)}
         claims |= {f"device {name}" for name in re.findall(r"\bDevice *\((.+?)\)", text)}
     return claims
 

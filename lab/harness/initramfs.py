@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from lab.harness import cache, debian, families, modules, programs, userland
+from lab.harness import cache, debian, families, modules, programs, shapes, userland
 from lab.harness.kernels import Kernel
 from lab.harness.paths import TOP
 from lab.harness.process import LabError, run, say
@@ -51,6 +51,7 @@ def _add_modules(root: Path, guest: Guest, kernel: Kernel) -> None:
     built = []
     if guest.drivers:
         built += sorted(modules.build(kernel, guest.make_args).glob("*.ko"))
+        built += shapes.modules_for(guest, kernel)
         for conf in (TOP / "acpi").glob("*.conf"):
             _put(root, f"usr/lib/modules-load.d/{conf.name}", conf)
     if guest.drivers and guest.tests and modules.TEST_MODULES.exists():

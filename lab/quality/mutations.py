@@ -15,7 +15,7 @@ from lab.harness.spec import Guest, Ktap, Run
 
 _LIST = LAB / "quality/mutations.toml"
 # Where a fault that gets past its own cases is tried next, cheapest first.
-_WHOLE_JOBS = ("kunit/debug", "counting/server-6.12-dt", "counting/coresight-6.12-dt",
+_WHOLE_JOBS = ("kunit/debug", "counting/shapes-6.12-dt", "families/acpi-1",
                "lifetime/6.12-dt")
 
 
