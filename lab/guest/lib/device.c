@@ -136,7 +136,7 @@ static uint64_t maximum(const struct device *dev)
 	return UINT64_MAX >> (64 - dev->width);
 }
 
-uint64_t device_lap(const struct device *dev)
+uint64_t device_range(const struct device *dev)
 {
 	return maximum(dev) + 1;
 }

@@ -123,8 +123,8 @@ void device_inject(const struct device *dev, const struct event *event, uint64_t
 bool device_is_narrow(const struct device *dev);
 bool device_interrupts(const struct device *dev);
 bool device_polls(const struct device *dev);
-/* 2^width, which is 0 for 64 bits. */
-uint64_t device_lap(const struct device *dev);
+/* The counts in one wrap: 2^width, which is 0 for 64 bits. */
+uint64_t device_range(const struct device *dev);
 /* The counts that the running @event's counter, in slice 0, is short of wrapping. */
 uint64_t device_headroom(const struct device *dev, const struct event *event);
 /*

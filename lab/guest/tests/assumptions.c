@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Models that break what the core assumes of hardware in order to save accesses.
- * Each must give wrong counts by default, which shows that the test bites, and
+ * Each must give wrong counts by default, which shows that the test can fail, and
  * right ones with cautious=1. The drivers are left loaded with cautious=1.
  */
 #include <string.h>
@@ -12,7 +12,7 @@
 #define UNLOAD "rmmod $(ls /sys/module/mmio_pmu/holders) mmio_pmu"
 #define EVENTS 2
 
-struct breach {
+struct violation {
 	unsigned int quirks;
 	bool idles;		/* counts and selectors are lost while nothing is enabled */
 	bool (*affects)(const struct device *dev);
@@ -32,12 +32,12 @@ static void load_drivers(bool cautious)
 
 /* Events from number @first on start one after the other, stop, and do it again. */
 static bool counts_are_exact(const struct device *dev, unsigned int first,
-			     const struct breach *breach)
+			     const struct violation *violation)
 {
 	bool exact = true;
 	int fds[EVENTS];
 
-	model_set_quirks(dev->model, breach->quirks);
+	model_set_quirks(dev->model, violation->quirks);
 	for (int i = 0; i < EVENTS; i++)
 		fds[i] = device_open(dev, device_nth(dev, first + i), NO_GROUP, EVENT_DISABLED);
 	for (int round = 0; round < 2; round++) {
@@ -47,7 +47,7 @@ static bool counts_are_exact(const struct device *dev, unsigned int first,
 			device_inject(dev, device_nth(dev, first + i), 100 + i);
 		for (int i = 0; i < EVENTS; i++)
 			event_disable(fds[i]);
-		if (breach->idles)
+		if (violation->idles)
 			model_idle(dev->model);
 	}
 	for (int i = 0; i < EVENTS; i++)
@@ -83,24 +83,24 @@ static bool keeps_selectors(const struct device *dev)
 	return is_programmable(dev) && !is_tad(dev);
 }
 
-static const struct breach none;
-static const struct breach needs_stop = { MODEL_QUIRK_NEEDS_STOP, false, has_global_gate };
-static const struct breach disturbs = { MODEL_QUIRK_SELECT_DISTURBS, false, has_plain_selector };
-static const struct breach forgets = { MODEL_QUIRK_FORGETS, false, keeps_selectors };
-static const struct breach idles = { 0, true, is_programmable };
+static const struct violation none;
+static const struct violation needs_stop = { MODEL_QUIRK_NEEDS_STOP, false, has_global_gate };
+static const struct violation disturbs = { MODEL_QUIRK_SELECT_DISTURBS, false, has_plain_selector };
+static const struct violation forgets = { MODEL_QUIRK_FORGETS, false, keeps_selectors };
+static const struct violation idles = { 0, true, is_programmable };
 
-/* The drivers are loaded afresh, as the last breach has left their state wrong. */
+/* The drivers are loaded afresh, as the last violation has left their state wrong. */
 static void wrong_by_default(void *arg)
 {
-	const struct breach *breach = arg;
+	const struct violation *violation = arg;
 	unsigned int tried = 0;
 
 	load_drivers(false);
 	for_each_device(dev) {
-		if (!breach->affects(dev))
+		if (!violation->affects(dev))
 			continue;
 		CHECK_MSG(counts_are_exact(dev, 0, &none), "%s is wrong anyway", dev->name);
-		CHECK_MSG(!counts_are_exact(dev, EVENTS, breach), "%s is unharmed", dev->name);
+		CHECK_MSG(!counts_are_exact(dev, EVENTS, violation), "%s is unharmed", dev->name);
 		tried++;
 	}
 	CHECK(tried);
@@ -120,13 +120,13 @@ static void right_when_cautious(void *arg)
 
 int main(void)
 {
-	static const struct breach all = {
+	static const struct violation all = {
 		MODEL_QUIRK_NEEDS_STOP | MODEL_QUIRK_SELECT_DISTURBS | MODEL_QUIRK_FORGETS,
 		true, is_programmable
 	};
 	static const struct {
 		const char *name;
-		const struct breach *breach;
+		const struct violation *violation;
 	} cases[] = {
 		{ "selectors need the gate closed", &needs_stop },
 		{ "selecting changes the count", &disturbs },
@@ -137,10 +137,10 @@ int main(void)
 	ktap_plan("assumptions", 2 * ARRAY_SIZE(cases) + 1);
 	for (unsigned int i = 0; i < ARRAY_SIZE(cases); i++)
 		ktap_run(strdupa(text("wrong by default: %s", cases[i].name)), wrong_by_default,
-			 (void *)cases[i].breach);
+			 (void *)cases[i].violation);
 	for (unsigned int i = 0; i < ARRAY_SIZE(cases); i++)
 		ktap_run(strdupa(text("right when cautious: %s", cases[i].name)),
-			 right_when_cautious, (void *)cases[i].breach);
+			 right_when_cautious, (void *)cases[i].violation);
 	ktap_run("right when cautious: all at once", right_when_cautious, (void *)&all);
 	return !ktap_finish();
 }

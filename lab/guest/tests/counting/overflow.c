@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The overflow interrupt. A whole lap leaves the counter as it was, so only the
+ * The overflow interrupt. A whole wrap leaves the counter as it was, so only the
  * overflow flag can account for it.
  */
 #include "counting.h"
@@ -21,26 +21,26 @@ static void release_interrupt(const struct device *dev)
 	wait_for_quiet_line(dev);
 }
 
-static void inject_lap(const struct device *dev, const struct event *event)
+static void inject_wrap(const struct device *dev, const struct event *event)
 {
-	device_inject(dev, event, device_lap(dev));
+	device_inject(dev, event, device_range(dev));
 	wait_for_quiet_line(dev);
 }
 
 static void each_counter(struct device *dev)
 {
-	const unsigned int laps = 3;
+	const unsigned int wraps = 3;
 	int fds[MAX_EVENTS];
 
 	run_on_owner(dev);
 	full_set_start(dev, fds);
 	model_clear_stats(dev->model);
 	for (unsigned int i = 0; i < full_set_size(dev); i++)
-		for (unsigned int lap = 0; lap < laps; lap++)
-			inject_lap(dev, full_set_event(dev, i));
-	CHECK_EQ(model_stats(dev->model).irq_raises, laps * full_set_size(dev));
+		for (unsigned int wrap = 0; wrap < wraps; wrap++)
+			inject_wrap(dev, full_set_event(dev, i));
+	CHECK_EQ(model_stats(dev->model).irq_raises, wraps * full_set_size(dev));
 	for (unsigned int i = 0; i < full_set_size(dev); i++)
-		CHECK_EQ(event_count(fds[i]), laps * device_lap(dev));
+		CHECK_EQ(event_count(fds[i]), wraps * device_range(dev));
 	full_set_check(dev, fds);
 }
 
@@ -52,16 +52,16 @@ static void all_at_once(struct device *dev)
 	full_set_start(dev, fds);
 	hold_interrupt(dev);
 	for (unsigned int i = 0; i < full_set_size(dev); i++)
-		device_inject(dev, full_set_event(dev, i), device_lap(dev));
+		device_inject(dev, full_set_event(dev, i), device_range(dev));
 	release_interrupt(dev);
 	for (unsigned int i = 0; i < full_set_size(dev); i++)
-		CHECK_EQ(event_count(fds[i]), device_lap(dev));
+		CHECK_EQ(event_count(fds[i]), device_range(dev));
 	full_set_check(dev, fds);
 }
 
 /*
  * One counter wraps after the flags were read for another, and before they are
- * cleared. If that goes unseen, its next lap does too.
+ * cleared. If that goes unseen, its next wrap does too.
  */
 static void overflow_in_handler(const struct device *dev, const int *fds, unsigned int early,
 				unsigned int late)
@@ -73,11 +73,11 @@ static void overflow_in_handler(const struct device *dev, const int *fds, unsign
 	event_reset(fds[late]);
 	traffic.count = 5;
 	model_inject_at(dev->model, MODEL_AFTER_STATUS_READ, 1, &traffic);
-	inject_lap(dev, full_set_event(dev, early));
+	inject_wrap(dev, full_set_event(dev, early));
 	CHECK_EQ(model_stats(dev->model).armed, 0);
-	inject_lap(dev, full_set_event(dev, late));
-	CHECK_EQ(event_count(fds[early]), device_lap(dev));
-	CHECK_EQ(event_count(fds[late]), traffic.count + device_lap(dev));
+	inject_wrap(dev, full_set_event(dev, late));
+	CHECK_EQ(event_count(fds[early]), device_range(dev));
+	CHECK_EQ(event_count(fds[late]), traffic.count + device_range(dev));
 }
 
 static void during_the_handler(struct device *dev)
@@ -120,8 +120,8 @@ static void check_around_interrupt(const struct device *dev, int fd, uint64_t in
 	CHECK_EQ(event_count(fd), injected);
 
 	event_enable(fd);
-	inject_lap(dev, device_nth(dev, 0));
-	CHECK_EQ(event_count(fd), injected + device_lap(dev));
+	inject_wrap(dev, device_nth(dev, 0));
+	CHECK_EQ(event_count(fd), injected + device_range(dev));
 }
 
 static int start_held(const struct device *dev)
@@ -138,32 +138,32 @@ static void read_before_interrupt(struct device *dev)
 	check_around_interrupt(dev, fd, device_wrap(dev, device_nth(dev, 0), fd));
 }
 
-static void lap_read_before_interrupt(struct device *dev)
+static void full_wrap_read_before_interrupt(struct device *dev)
 {
 	int fd = start_held(dev);
 
-	device_inject(dev, device_nth(dev, 0), device_lap(dev));
-	check_around_interrupt(dev, fd, device_lap(dev));
+	device_inject(dev, device_nth(dev, 0), device_range(dev));
+	check_around_interrupt(dev, fd, device_range(dev));
 }
 
 static void stop_before_interrupt(struct device *dev)
 {
 	int fd = start_held(dev);
 
-	device_inject(dev, device_nth(dev, 0), device_lap(dev));
+	device_inject(dev, device_nth(dev, 0), device_range(dev));
 	event_disable(fd);
-	check_around_interrupt(dev, fd, device_lap(dev));
+	check_around_interrupt(dev, fd, device_range(dev));
 }
 
-/* The lap belongs to the event that was running, and not to one that joins its counter. */
+/* The wrap belongs to the event that was running, and not to one that joins its counter. */
 static void join_before_interrupt(struct device *dev)
 {
 	int first = start_held(dev), second;
 
-	device_inject(dev, device_nth(dev, 0), device_lap(dev));
+	device_inject(dev, device_nth(dev, 0), device_range(dev));
 	second = start(dev, device_nth(dev, 0));
 	check_around_interrupt(dev, second, 0);
-	CHECK_EQ(event_count(first), 2 * device_lap(dev));
+	CHECK_EQ(event_count(first), 2 * device_range(dev));
 }
 
 const struct device_case overflow_cases[] = {
@@ -172,7 +172,7 @@ const struct device_case overflow_cases[] = {
 	{ "overflow.during_the_handler", during_the_handler, interrupts },
 	{ "overflow.during_a_read", during_a_read, interrupts },
 	{ "overflow.read_before_interrupt", read_before_interrupt, interrupts },
-	{ "overflow.lap_read_before_interrupt", lap_read_before_interrupt, interrupts },
+	{ "overflow.full_wrap_read_before_interrupt", full_wrap_read_before_interrupt, interrupts },
 	{ "overflow.stop_before_interrupt", stop_before_interrupt, interrupts },
 	{ "overflow.join_before_interrupt", join_before_interrupt, interrupts },
 	{ }

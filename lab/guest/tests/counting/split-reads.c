@@ -31,14 +31,14 @@ static void carry_at(const struct device *dev, const struct event *event,
 {
 	struct model_traffic one = event->traffic;
 	int fd = start(dev, event);
-	uint64_t to_the_brink = (uint32_t)device_headroom(dev, event);
+	uint64_t before_carry = (uint32_t)device_headroom(dev, event);
 
-	device_inject(dev, event, to_the_brink);
+	device_inject(dev, event, before_carry);
 	one.count = 1;
 	model_inject_at(dev->model, trigger, 1, &one);
-	CHECK_RANGE(event_count(fd), to_the_brink, to_the_brink + 1);
+	CHECK_RANGE(event_count(fd), before_carry, before_carry + 1);
 	CHECK_EQ(model_stats(dev->model).armed, 0);
-	CHECK_EQ(event_count(fd), to_the_brink + 1);
+	CHECK_EQ(event_count(fd), before_carry + 1);
 	event_close(fd);
 }
 
@@ -88,7 +88,7 @@ static void unstable_at_stop(struct device *dev)
 	full_set_check(dev, fds);
 }
 
-/* Nor if that user cannot read its baseline either. */
+/* The same must hold if the next user cannot read its own baseline. */
 static void unstable_at_start(struct device *dev)
 {
 	int fds[MAX_EVENTS];

@@ -51,7 +51,7 @@ static void pair(struct device *dev)
 	check_pair(dev, device_nth(dev, 0), device_nth(dev, 1));
 }
 
-/* Its ends are the first counter and the cycle counter, or one in another word of the gate. */
+/* Compare the first counter with the last, which may be fixed or in another gate register. */
 static void full_group(struct device *dev)
 {
 	unsigned int lasts[] = { dev->counters - 1, full_set_size(dev) - 1 };

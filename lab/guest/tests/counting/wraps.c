@@ -37,7 +37,7 @@ static void between_reads(struct device *dev)
 
 static uint64_t wrap_ns(const struct device *dev)
 {
-	return (double)device_lap(dev) / dev->max_rate * NS_PER_SECOND;
+	return (double)device_range(dev) / dev->max_rate * NS_PER_SECOND;
 }
 
 static bool polls(const struct device *dev)
@@ -50,13 +50,13 @@ static bool polls_quickly(const struct device *dev)
 	return polls(dev) && wrap_ns(dev) <= QUICK_WRAP_NS;
 }
 
-/* Five quarters of a lap, which is 5 * 2^30 on 32 bits, with one poll in the middle. */
+/* Five quarters of a wrap, which is 5 * 2^30 on 32 bits, with one poll in the middle. */
 static void seen_by_a_poll(struct device *dev)
 {
 	const struct event *events[] = {
 		full_set_event(dev, 0), full_set_event(dev, full_set_size(dev) - 1)
 	};
-	uint64_t step = device_lap(dev) / 8 * 5;
+	uint64_t step = device_range(dev) / 8 * 5;
 	int fds[ARRAY_SIZE(events)];
 
 	run_on_owner(dev);
@@ -95,7 +95,7 @@ static bool race_the_timer(const struct device *dev)
 	if (stats.longest_gap_ns >= wrap_ns(dev) ||
 	    stats.counter_reads < elapsed * 2 / wrap_ns(dev))
 		return false;
-	CHECK(injected > 3 * device_lap(dev));
+	CHECK(injected > 3 * device_range(dev));
 	CHECK_EQ(count, injected);
 	CHECK(stats.counter_reads <= elapsed * 4 / wrap_ns(dev));
 	return true;

@@ -48,7 +48,7 @@ static void backend(void)
 /* Run @busy of the slices at their top rate, unread, until each has wrapped 3.5 times. */
 static void race_slices(const struct device *dev, unsigned int busy)
 {
-	uint64_t slice_wrap_ns = device_lap(dev) * NS_PER_SECOND / SLICED_MAX_RATE;
+	uint64_t slice_wrap_ns = device_range(dev) * NS_PER_SECOND / SLICED_MAX_RATE;
 	struct meter *meter = meter_open_event(dev, device_event(dev, 1, "event=1"));
 	struct model_traffic flow = {
 		.event = 1, .count = SLICED_MAX_RATE, .placement = MODEL_ONE_SLICE
@@ -64,7 +64,7 @@ static void race_slices(const struct device *dev, unsigned int busy)
 
 	CHECK_RANGE(model_stats(dev->model).longest_gap_ns, 1,
 		    slice_wrap_ns / dev->model->info.slices / 2);
-	CHECK(meter->expected > 3 * busy * device_lap(dev));
+	CHECK(meter->expected > 3 * busy * device_range(dev));
 	meter_check(meter);
 	meter_close(meter);
 }

@@ -22,17 +22,17 @@ union raw_attr {
 
 static uint64_t damaged(uint64_t word)
 {
-	switch (dice_below(6)) {
+	switch (rng_below(6)) {
 	case 0:
-		return dice_bits();
+		return rng_bits();
 	case 1:
-		return dice_bits() >> dice_below(64);
+		return rng_bits() >> rng_below(64);
 	case 2:
-		return UINT64_MAX >> dice_below(64);
+		return UINT64_MAX >> rng_below(64);
 	case 3:
-		return word ^ 1ULL << dice_below(64);
+		return word ^ 1ULL << rng_below(64);
 	default:
-		return word ^ 1ULL << dice_below(10);
+		return word ^ 1ULL << rng_below(10);
 	}
 }
 
@@ -42,10 +42,10 @@ static void damage(union raw_attr *raw)
 	static const unsigned int configs[] = {
 		WORD_OF(config), WORD_OF(config1), WORD_OF(config2)
 	};
-	unsigned int word = dice_one_in(3) ? 1 + dice_below(WORDS - 1) : configs[dice_below(3)];
+	unsigned int word = rng_one_in(3) ? 1 + rng_below(WORDS - 1) : configs[rng_below(3)];
 
-	if (dice_one_in(4))
-		raw->words[FLAGS_WORD] ^= 1ULL << dice_below(KNOWN_FLAGS);
+	if (rng_one_in(4))
+		raw->words[FLAGS_WORD] ^= 1ULL << rng_below(KNOWN_FLAGS);
 	else
 		raw->words[word] = damaged(raw->words[word]);
 }
@@ -66,15 +66,15 @@ void try_arbitrary_attributes(const struct choices *choices)
 {
 	const struct device *dev = choices->dev;
 	union raw_attr raw = { .words = { } };
-	unsigned int size = dice_one_in(4) ? 8 + dice_below(WORDS - 7) : WORDS;
-	int pid = dice_one_in(10) ? 0 : -1;
-	int cpu = dice_one_in(10) ? -1 : (int)dice_below(5);
+	unsigned int size = rng_one_in(4) ? 8 + rng_below(WORDS - 7) : WORDS;
+	int pid = rng_one_in(10) ? 0 : -1;
+	int cpu = rng_one_in(10) ? -1 : (int)rng_below(5);
 	uint64_t values[8];
 	int fd;
 
-	raw.attr = event_attr(dev->type, choices->at[dice_below(choices->count)].event.config,
-			      dice_below(2) ? EVENT_DISABLED : 0);
-	for (unsigned int times = 1 + dice_below(3); times; times--)
+	raw.attr = event_attr(dev->type, choices->at[rng_below(choices->count)].event.config,
+			      rng_below(2) ? EVENT_DISABLED : 0);
+	for (unsigned int times = 1 + rng_below(3); times; times--)
 		damage(&raw);
 	raw.attr.size = size * 8;
 	memset(raw.words + size, 0, sizeof(raw) - raw.attr.size);

@@ -6,14 +6,14 @@
 #include "cpu.h"
 #include "device.h"
 
-/* dice.c: each thread has its own sequence and its own journal. */
+/* rng.c: each thread has its own sequence and its own journal. */
 uint64_t setting(const char *name, uint64_t fallback);
 /* The sequence depends on SEED, the device's address and @stream alone. */
-void dice_seed(const struct device *dev, unsigned int stream);
-uint64_t dice_bits(void);
-unsigned int dice_below(unsigned int limit);
-bool dice_one_in(unsigned int chances);
-unsigned int dice_cpu(uint64_t cpus);
+void rng_seed(const struct device *dev, unsigned int stream);
+uint64_t rng_bits(void);
+unsigned int rng_below(unsigned int limit);
+bool rng_one_in(unsigned int chances);
+unsigned int rng_cpu(uint64_t cpus);
 
 /* Remember a step. @format must last, and takes up to three uint64_t. */
 void journal(const char *format, uint64_t a, uint64_t b, uint64_t c);

@@ -17,7 +17,7 @@ struct slot {
 	bool failed;		/* pinned, and found no counter; it counts as disabled */
 	bool moves_again;	/* after a migration, a new member moves a software leader */
 	struct reading last;
-	/* Since the last reading, it must have counted the first and can have the second. */
+	/* The least and the most that it can have counted since the last reading */
 	uint64_t sure, possible;
 };
 
@@ -42,7 +42,7 @@ struct slot *next_open(struct reference *ref, struct slot *slot);
 bool reference_group_fits(struct reference *ref, const struct slot *leader, int choice);
 /* Call when an event was enabled; @rescheduled if perf has then tried every event anew. */
 void reference_enabled(struct reference *ref, bool rescheduled);
-/* Traffic of @choice, or that which only its unfiltered twin counts. */
+/* Traffic of @choice; with @miss, what only the same event without its filter counts. */
 void reference_traffic(struct reference *ref, const struct choice *choice, bool miss,
 		       uint64_t count);
 void reference_reset(struct slot *slot);

@@ -22,7 +22,7 @@ struct sequence {
 
 static struct slot *random_slot(struct sequence *seq)
 {
-	unsigned int skip = dice_below(seq->open);
+	unsigned int skip = rng_below(seq->open);
 
 	for_each_slot(slot, &seq->ref)
 		if (!skip--)
@@ -73,12 +73,12 @@ static void restore_states(struct sequence *seq)
 
 static unsigned int leader_flags(void)
 {
-	return (dice_one_in(4) ? EVENT_DISABLED : 0) | (dice_one_in(6) ? EVENT_PINNED : 0);
+	return (rng_one_in(4) ? EVENT_DISABLED : 0) | (rng_one_in(6) ? EVENT_PINNED : 0);
 }
 
 static void open_alone(struct sequence *seq)
 {
-	int choice = dice_below(seq->ref.choices.count);
+	int choice = rng_below(seq->ref.choices.count);
 	unsigned int flags = leader_flags();
 	int fd = try_open(seq, choice, NO_GROUP, flags);
 
@@ -96,7 +96,7 @@ static int pick_member(const struct choices *choices, const struct slot *leader)
 	int choice;
 
 	do
-		choice = dice_below(choices->count);
+		choice = rng_below(choices->count);
 	while (would_inherit && !choices->at[choice].fixed &&
 	       !shared_setting(&choices->at[choice]));
 	return choice;
@@ -105,7 +105,7 @@ static int pick_member(const struct choices *choices, const struct slot *leader)
 static void open_member(struct sequence *seq, struct slot *leader)
 {
 	int choice = pick_member(&seq->ref.choices, leader);
-	unsigned int flags = dice_one_in(5) ? EVENT_DISABLED : 0;
+	unsigned int flags = rng_one_in(5) ? EVENT_DISABLED : 0;
 	bool fits = reference_group_fits(&seq->ref, leader, choice);
 	int fd = try_open(seq, choice, leader->fd, flags);
 
@@ -146,7 +146,7 @@ static void close_one(struct sequence *seq)
 {
 	struct slot *victim = random_slot(seq);
 
-	if (!victim->pinned && dice_one_in(4)) {
+	if (!victim->pinned && rng_one_in(4)) {
 		close_slot(seq, victim);
 		seq->ref.all_running &= victim->leader != victim || victim->enabled;
 	}
@@ -161,9 +161,9 @@ static void open_or_close(struct sequence *seq)
 {
 	if (seq->open > seq->goal)
 		close_one(seq);
-	else if (seq->open && dice_one_in(3))
+	else if (seq->open && rng_one_in(3))
 		open_member(seq, random_slot(seq)->leader);
-	else if (dice_one_in(12))
+	else if (rng_one_in(12))
 		open_software_group(seq);
 	else
 		open_alone(seq);
@@ -215,13 +215,13 @@ static bool time_has_moved(int fd, const struct reading *before)
 }
 
 /* In the midst of a rotation, perf answers another CPU from memory, without asking the driver. */
-static void read_from_afar(struct sequence *seq)
+static void read_from_another_cpu(struct sequence *seq)
 {
 	struct slot *slot = random_slot(seq);
 	struct reading first;
 
-	journal("read %lu from afar", slot->fd, 0, 0);
-	REQUIRE(cpu_try_move_to(dice_cpu(cpus_online())));
+	journal("read %lu from another CPU", slot->fd, 0, 0);
+	REQUIRE(cpu_try_move_to(rng_cpu(cpus_online())));
 	if (slot->enabled && slot->leader->enabled && event_try_read(slot->fd, &first))
 		REQUIRE(EVENTUALLY(time_has_moved(slot->fd, &first)));
 	reference_check(&seq->ref, slot);
@@ -231,25 +231,25 @@ static void read_from_afar(struct sequence *seq)
 /* Mostly traffic that some open event counts. */
 static void inject_amount(struct sequence *seq, uint64_t count)
 {
-	int index = seq->open && !dice_one_in(8) ? random_slot(seq)->choice : SOFTWARE;
+	int index = seq->open && !rng_one_in(8) ? random_slot(seq)->choice : SOFTWARE;
 	const struct choices *choices = &seq->ref.choices;
 	const struct choice *choice;
 	struct model_traffic traffic;
 	bool miss;
 
 	if (index == SOFTWARE)
-		index = dice_below(choices->count);
+		index = rng_below(choices->count);
 	choice = &choices->at[index];
 	/* Where a source has a filter, only its hit and its miss have a known effect. */
 	for (unsigned int i = 0; i < choices->count; i++)
 		if (choices->at[i].source == choice->source && choices->at[i].filter)
 			choice = &choices->at[i];
-	miss = choice->filter && dice_one_in(3);
+	miss = choice->filter && rng_one_in(3);
 	traffic = miss ? choice->miss : choice->event.traffic;
 	traffic.count = count;
-	if (dice_one_in(2)) {
+	if (rng_one_in(2)) {
 		traffic.placement = MODEL_ONE_SLICE;
-		traffic.slice = dice_below(seq->dev->model->info.slices);
+		traffic.slice = rng_below(seq->dev->model->info.slices);
 	}
 
 	journal(miss ? "inject %lu that miss choice %lu" : "inject %lu for choice %lu", count,
@@ -261,17 +261,17 @@ static void inject_amount(struct sequence *seq, uint64_t count)
 
 static void inject(struct sequence *seq)
 {
-	inject_amount(seq, 1 + dice_below(1000));
+	inject_amount(seq, 1 + rng_below(1000));
 }
 
 /*
  * Traffic comes far faster than any poll allows for, so reads stand in for
- * polls. With an interrupt, whole laps go unread.
+ * polls. With an interrupt, whole wraps go unread.
  */
 static void overflow(struct sequence *seq)
 {
 	uint64_t eighth = 1ULL << (seq->dev->width - 3);
-	uint64_t count = dice_bits() % ((device_interrupts(seq->dev) ? 8 : 4) * eighth);
+	uint64_t count = rng_bits() % ((device_interrupts(seq->dev) ? 8 : 4) * eighth);
 
 	/* Not their sum, which can overflow for a 64-bit counter. */
 	if (!device_interrupts(seq->dev) && seq->unread >= 5 * eighth - count) {
@@ -337,7 +337,7 @@ static const struct operation {
 	{ disable_one, 120, true },
 	{ reset_one, 50, true },
 	{ read_one, 450, true },
-	{ read_from_afar, 6, true },
+	{ read_from_another_cpu, 6, true },
 	{ inject, 600, false },
 	{ overflow, 100, false },
 	{ arbitrary, 74, false },
@@ -350,7 +350,7 @@ static const struct operation *pick_operation(const struct sequence *seq)
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(operations); i++)
 		total += operations[i].weight;
-	for (roll = dice_below(total); roll >= operation->weight; operation++)
+	for (roll = rng_below(total); roll >= operation->weight; operation++)
 		roll -= operation->weight;
 	return operation->needs_event && !seq->open ? operations : operation;
 }
@@ -359,7 +359,7 @@ static const struct operation *pick_operation(const struct sequence *seq)
 static unsigned int pick_goal(const struct device *dev)
 {
 	unsigned int room = dev->counters ?: 8;
-	unsigned int goal = 1 + dice_below(dice_one_in(2) ? room : 3 * room);
+	unsigned int goal = 1 + rng_below(rng_one_in(2) ? room : 3 * room);
 
 	return goal < MAX_SLOTS - 2 ? goal : MAX_SLOTS - 2;
 }
@@ -371,7 +371,7 @@ void run_sequence(struct device *dev)
 
 	seq = (struct sequence){ .dev = dev, .owner = pmu_owner(dev->name), .offline = -1 };
 	choices_init(&seq.ref.choices, dev);
-	dice_seed(dev, 0);
+	rng_seed(dev, 0);
 	ktap_defer(journal_explain, NULL);
 	cpu_run_on(seq.owner);
 	ktap_defer(replug, &seq);

@@ -82,11 +82,11 @@ static void overflow(struct race *race)
 {
 	const struct device *dev = race->choices.dev;
 
-	/* A counter that sticks has to stop to be restarted, and so loses what comes meanwhile. */
+	/* A saturating counter stops to be restarted, and loses what comes meanwhile. */
 	if (!device_is_narrow(dev) || dev->saturates)
 		return;
 	pthread_mutex_lock(&race->wrapping);
-	inject(race, ANCHOR, dice_bits() % (device_lap(dev) / 2));
+	inject(race, ANCHOR, rng_bits() % (device_range(dev) / 2));
 	check_anchor(race);
 	if (device_interrupts(dev))
 		CHECK(EVENTUALLY(!model_stats(dev->model).irq_level));
@@ -120,9 +120,9 @@ static void try_group(struct race *race)
 
 	if (gated)
 		pthread_rwlock_wrlock(&race->pause);
-	leader = try_open(race, dice_below(race->choices.count), NO_GROUP, EVENT_DISABLED);
+	leader = try_open(race, rng_below(race->choices.count), NO_GROUP, EVENT_DISABLED);
 	if (leader >= 0) {
-		member = try_open(race, dice_below(race->choices.count), leader, 0);
+		member = try_open(race, rng_below(race->choices.count), leader, 0);
 		event_enable(leader);
 		event_count(leader);
 		if (member >= 0)
@@ -136,9 +136,9 @@ static void try_group(struct race *race)
 /* An open that races with the owner's going offline may find no CPU. */
 static void open_own(struct race *race, struct own_event *own)
 {
-	int choice = dice_below(race->choices.count);
+	int choice = rng_below(race->choices.count);
 	uint64_t done = traffic_of(race, choice)->done;
-	int fd = try_open(race, choice, NO_GROUP, dice_one_in(4) ? EVENT_DISABLED : 0);
+	int fd = try_open(race, choice, NO_GROUP, rng_one_in(4) ? EVENT_DISABLED : 0);
 
 	CHECK_MSG(fd >= 0 || fd == -ENODEV, "choice %d: %s", choice, strerror(-fd));
 	if (fd >= 0)
@@ -147,7 +147,7 @@ static void open_own(struct race *race, struct own_event *own)
 
 static void use_own(struct race *race, struct own_event *own)
 {
-	unsigned int action = dice_below(8);
+	unsigned int action = rng_below(8);
 
 	switch (action) {
 	case 0:
@@ -167,7 +167,7 @@ static void use_own(struct race *race, struct own_event *own)
 		own->fd = 0;
 		break;
 	case 4:
-		inject(race, own->choice, 1 + dice_below(1000));
+		inject(race, own->choice, 1 + rng_below(1000));
 		break;
 	default:
 		check_own(race, own);
@@ -190,12 +190,12 @@ static void move_owner(struct race *race)
 
 static void operate(struct worker *worker)
 {
-	struct own_event *own = &worker->events[dice_below(OWN_EVENTS)];
+	struct own_event *own = &worker->events[rng_below(OWN_EVENTS)];
 	struct race *race = worker->race;
-	unsigned int roll = dice_below(100);
+	unsigned int roll = rng_below(100);
 
 	if (roll < 20)
-		inject(race, ANCHOR, 1 + dice_below(1000));
+		inject(race, ANCHOR, 1 + rng_below(1000));
 	else if (roll < 35)
 		check_anchor(race);
 	else if (roll < 38)
@@ -213,10 +213,10 @@ static void *work(void *arg)
 	struct worker *worker = arg;
 	struct race *race = worker->race;
 
-	dice_seed(race->choices.dev, 1 + worker->number);
+	rng_seed(race->choices.dev, 1 + worker->number);
 	for (uint64_t i = 0; i < race->operations && !ktap_failed(); i++) {
 		if (i % 64 == 0)
-			cpu_try_move_to(dice_cpu(cpus_present()));
+			cpu_try_move_to(rng_cpu(cpus_present()));
 		if (!worker->number &&
 		    is_time_to_unplug(i, race->operations, OPERATIONS_PER_UNPLUG / THREADS))
 			move_owner(race);
@@ -237,7 +237,7 @@ void run_threads(struct device *dev)
 	struct worker workers[THREADS];
 
 	choices_init(&race.choices, dev);
-	dice_seed(dev, 0);
+	rng_seed(dev, 0);
 	ktap_defer(journal_explain, NULL);
 	race.anchor = device_open(dev, &race.choices.at[ANCHOR].event, NO_GROUP, EVENT_PINNED);
 

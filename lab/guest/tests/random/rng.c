@@ -29,7 +29,7 @@ uint64_t setting(const char *name, uint64_t fallback)
 }
 
 /* SplitMix64 */
-uint64_t dice_bits(void)
+uint64_t rng_bits(void)
 {
 	uint64_t bits = state += GOLDEN_RATIO;
 
@@ -38,26 +38,26 @@ uint64_t dice_bits(void)
 	return bits ^ bits >> 31;
 }
 
-void dice_seed(const struct device *dev, unsigned int stream)
+void rng_seed(const struct device *dev, unsigned int stream)
 {
 	state = setting("SEED", 1);
-	state = dice_bits() ^ dev->model->info.base ^ stream;
+	state = rng_bits() ^ dev->model->info.base ^ stream;
 	step_count = 0;
 }
 
-unsigned int dice_below(unsigned int limit)
+unsigned int rng_below(unsigned int limit)
 {
-	return dice_bits() % limit;
+	return rng_bits() % limit;
 }
 
-bool dice_one_in(unsigned int chances)
+bool rng_one_in(unsigned int chances)
 {
-	return !dice_below(chances);
+	return !rng_below(chances);
 }
 
-unsigned int dice_cpu(uint64_t cpus)
+unsigned int rng_cpu(uint64_t cpus)
 {
-	for (unsigned int skip = dice_below(__builtin_popcountll(cpus)); skip; skip--)
+	for (unsigned int skip = rng_below(__builtin_popcountll(cpus)); skip; skip--)
 		cpus &= cpus - 1;
 	return cpus_first(cpus);
 }
