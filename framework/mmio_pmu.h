@@ -2,8 +2,8 @@
 /*
  * The one header that a device table includes.
  *
- * A table describes; the core acts. Every list ends with an empty entry, and
- * a member left out means that the device lacks the feature.
+ * A table describes; the core acts. Every list ends with an empty entry, which
+ * MPMU_LIST() adds. A member left out means that the device lacks the feature.
  */
 #ifndef MMIO_PMU_H
 #define MMIO_PMU_H
@@ -26,6 +26,10 @@
 #define MPMU_MAX_FIXED		64
 #define MPMU_MAX_SLICES		1024
 
+/* MPMU_LIST(struct mpmu_event, events, { rows }) defines a list, with room for its end. */
+#define MPMU_LIST(type, name, ...) \
+	static const type name[sizeof((type[])__VA_ARGS__) / sizeof(type) + 1] = __VA_ARGS__
+
 /**
  * struct mpmu_reg - some bits of a register, or of an array of registers
  * @offset: bytes from the start of the page
@@ -33,11 +37,18 @@
  *	single copy
  * @size: 4 or 8 bytes; 0 if there is no such register
  * @page: 1 for firmware's second memory range, where it gives one
- * @mask: the bits that are meant; 0 for all of them
+ * @mask: the bits that are meant; 0 for all of the register, or of a lane
+ * @lane: bits from one counter's copy to the next, where several share a
+ *	register. @mask is then counter 0's, and @stride, if it is not @size,
+ *	leads from one such register to the next.
+ * @lanes: the counters in each such register, if fewer than would fit
+ * @invert: the bits hold the complement: a gate that is open at 0, a filter
+ *	of what to leave out, or a counter that counts down
  *
- * Write one with ``MPMU_REG32(offset)`` or ``MPMU_ARRAY32(offset, stride)``,
- * or their 64-bit twins. Further members may follow, as in
- * ``MPMU_REG32(0xe04, .mask = BIT(0))``.
+ * Write one with ``MPMU_REG32(offset)``, ``MPMU_ARRAY32(offset, stride)`` or
+ * ``MPMU_LANES32(offset, lane)``, or their 64-bit twins. Further members may
+ * follow, as in ``MPMU_REG32(0xe04, .mask = BIT(0))``. Lanes are an array too.
+ * Fields and gates may share a register in any way, as long as their bits differ.
  */
 struct mpmu_reg {
 	u32 offset;
@@ -45,22 +56,30 @@ struct mpmu_reg {
 	u8 size;
 	u8 page;
 	u64 mask;
+	u8 lane;
+	u8 lanes;
+	bool invert;
 };
 
 #define MPMU_REG32(at, ...)		{ .offset = (at), .size = 4, __VA_ARGS__ }
 #define MPMU_REG64(at, ...)		{ .offset = (at), .size = 8, __VA_ARGS__ }
 #define MPMU_ARRAY32(at, step, ...)	MPMU_REG32(at, .stride = (step), __VA_ARGS__)
 #define MPMU_ARRAY64(at, step, ...)	MPMU_REG64(at, .stride = (step), __VA_ARGS__)
+#define MPMU_LANES32(at, bits, ...)	MPMU_REG32(at, .lane = (bits), __VA_ARGS__)
+#define MPMU_LANES64(at, bits, ...)	MPMU_REG64(at, .lane = (bits), __VA_ARGS__)
 #define MPMU_AGREED(bits)		{ .mask = (bits) }
 
 /**
- * struct mpmu_write - a constant that the device needs before it can count
- * @reg: a whole register; an array is written once for each programmed counter
- * @value: what to write
+ * struct mpmu_write - one step of a sequence
+ * @reg: where to write. With a mask, the other bits are kept. An array is written
+ *	for the counter that the sequence is about, or else for each programmed one.
+ * @value: what to write, counted from the lowest bit of the mask
+ * @wait: write nothing, but wait up to 500 microseconds for @reg to hold @value
  */
 struct mpmu_write {
 	struct mpmu_reg reg;
 	u64 value;
+	bool wait;
 };
 
 /**
@@ -68,9 +87,11 @@ struct mpmu_write {
  * @MPMU_UNGATED: it always runs
  * @MPMU_ZERO_SELECT: it stops when the register that receives the ``event``
  *	field is zero
- * @MPMU_BIT: it runs while the bits of &mpmu_gate.on, which needs a mask, are set
+ * @MPMU_BIT: it runs while the bits of &mpmu_gate.on, which needs a mask or a
+ *	lane, are set. ``MPMU_LANES32(offset, 1)`` is a bitmap in an ordinary register.
  * @MPMU_SET_CLEAR: counter n is bit n of two write-one bitmaps, which go on
- *	into the following registers if they need to
+ *	into the following registers if they need to. With a mask, counter 0 is
+ *	its lowest bit.
  */
 enum mpmu_gate_kind {
 	MPMU_UNGATED,
@@ -96,7 +117,7 @@ struct mpmu_gate {
  * @name: the file in ``format/``. A row without one takes no input of its
  *	own; it sends bits of other rows, or of the encode hook, to a register.
  * @word: 0, 1 or 2 for ``config``, ``config1`` or ``config2``
- * @bits: the bits of that word
+ * @bits: the bits of that word, which need not be adjacent
  * @to: the register bits that receive the value. With no stride the filter is
  *	device-wide, and events that differ in it take turns.
  *	``MPMU_AGREED(bits)`` makes them take turns but writes nothing.
@@ -105,11 +126,18 @@ struct mpmu_gate {
  * @first_event: the lowest event code that the field applies to
  * @last_event: the highest; 0 if it applies to all
  * @picks_bank: the value is the &mpmu_bank.id of the counters to use
+ * @if_set: the value to use in place of any but zero, such as a filter's enable
+ *	bits. Rows that have one may share register bits, which any of them sets.
+ * @excludes: the name of a field that must not be set with this one. The two
+ *	may share register bits, as may rows for different events.
+ * @min: the lowest value that the user may give, other than zero
+ * @max: the highest; 0 if it is whatever fits
  *
  * Begin a row with ``MPMU_FORMAT(name, word, high, low)``, or with
- * ``MPMU_ROUTE(word, high, low)`` if it has no name. Every table has a field
- * named ``event``. The core refuses config bits outside the named fields, and
- * values too wide for @to.
+ * ``MPMU_ROUTE(word, high, low)`` if it has no name. For a term in several
+ * pieces, set @name, @word and @bits yourself; the mask of @to may be in pieces
+ * as well. Every table has a field named ``event``. The core refuses config
+ * bits outside the named fields, and values too wide for @to.
  */
 struct mpmu_field {
 	const char *name;
@@ -121,6 +149,10 @@ struct mpmu_field {
 	u64 first_event;
 	u64 last_event;
 	bool picks_bank;
+	u64 if_set;
+	const char *excludes;
+	u64 min;
+	u64 max;
 };
 
 #define MPMU_ROUTE(config, high, low)		.word = (config), .bits = GENMASK_ULL(high, low)
@@ -128,7 +160,7 @@ struct mpmu_field {
 
 /**
  * struct mpmu_event - a file in ``events/``
- * @name: up to 48 lower-case letters, digits, ``_`` and ``-``
+ * @name: up to 48 letters, digits, ``_`` and ``-``
  * @code: the value of the ``event`` field
  * @bank: the value of the field that picks the bank, if there is one
  * @unit: what perf prints after the scaled count
@@ -150,12 +182,20 @@ struct mpmu_event {
 
 /**
  * struct mpmu_counter - where a count is read; the core never writes there
- * @value: the register, or the array of them
+ * @value: the register, or the array of them. With a mask, the count begins at
+ *	its lowest bit.
  * @width: its number of counting bits
+ * @high: where the count goes on, if @value has only its low part
+ * @plus: the offsets of further registers, laid out like @value, whose counts
+ *	are added to it. The list ends with 0.
+ * @multiplier: what one step of the counter stands for; 0 for 1
  */
 struct mpmu_counter {
 	struct mpmu_reg value;
 	u8 width;
+	struct mpmu_reg high;
+	const u32 *plus;
+	u32 multiplier;
 };
 
 /**
@@ -164,11 +204,31 @@ struct mpmu_counter {
  * @count: how many there are
  * @id: the value of the field that picks the bank, below %MPMU_MAX_BANKS.
  *	Runs with the same ID form one pool.
+ * @page: the memory range in which this bank has a copy of all the table's
+ *	registers, with a global gate and device-wide filters of its own
  */
 struct mpmu_bank {
 	u16 first;
 	u16 count;
 	u8 id;
+	u8 page;
+};
+
+/**
+ * struct mpmu_constraint - events that only some programmed counters can count
+ * @first_event: the lowest event code
+ * @last_event: the highest
+ * @counters: bit n allows counter n. The sets of two rows must be the same,
+ *	apart, or one inside the other, and each within the counters of @bank.
+ * @bank: the &mpmu_bank.id that the codes belong to
+ *
+ * An event that is in the way moves to another counter, and misses that moment.
+ */
+struct mpmu_constraint {
+	u64 first_event;
+	u64 last_event;
+	u64 counters;
+	u8 bank;
 };
 
 /**
@@ -178,7 +238,8 @@ struct mpmu_bank {
  * @gate: none, or an enable bit of its own, or just the kind %MPMU_SET_CLEAR
  *	to use the bitmaps of &mpmu_desc.gate
  * @index: its bit in those bitmaps and in the overflow flags
- * @fields: unnamed rows for the filters that it obeys; it refuses all others
+ * @fields: unnamed rows for the filters that it obeys
+ * @any_filter: accept all other filters, to no effect, instead of refusing them
  *
  * ``MPMU_FIXED64(name, code, offset)`` is a free-running 64-bit counter.
  */
@@ -188,6 +249,7 @@ struct mpmu_fixed {
 	struct mpmu_gate gate;
 	u16 index;
 	const struct mpmu_field *fields;
+	bool any_filter;
 };
 
 #define MPMU_FIXED64(term, code, at) \
@@ -198,27 +260,37 @@ struct mpmu_fixed {
  * @enable: write one to let a counter interrupt, if that takes a write
  * @disable: write one to mask it
  * @status: reads one after a wrap; write one to clear. With a stride, each
- *	entry of &mpmu_desc.banks has a register of its own.
+ *	entry of &mpmu_desc.banks has a register of its own, here and in the others.
  * @zero_clears: @status is an ordinary register, cleared by writing zero
+ * @clear: where to write the ones that clear @status, if not to itself
+ *
+ * An interrupt mask that is an ordinary register goes in &mpmu_desc.init.
  */
 struct mpmu_overflow {
 	struct mpmu_reg enable;
 	struct mpmu_reg disable;
 	struct mpmu_reg status;
 	bool zero_clears;
+	struct mpmu_reg clear;
 };
 
 /**
- * struct mpmu_restart - for programmed counters that stick instead of wrapping
+ * struct mpmu_restart - for counters that saturate instead of wrapping
  * @stop: write one to hold the count
  * @start: write one to count on from zero
+ * @hold: a sequence in place of @stop, which may be left out
+ * @zero: a sequence in place of @start
+ * @fixed: the fixed counters are held and zeroed in the same way
  *
- * With no stride the pair acts on all programmed counters. The core uses it at
- * bind and whenever it finds a counter a quarter full.
+ * With no array in it, a restart acts on all programmed counters. The core makes
+ * one when the first event opens, and whenever it finds a counter a quarter full.
  */
 struct mpmu_restart {
 	struct mpmu_reg stop;
 	struct mpmu_reg start;
+	const struct mpmu_write *hold;
+	const struct mpmu_write *zero;
+	bool fixed;
 };
 
 /**
@@ -248,7 +320,8 @@ struct mpmu_probe;
  *	NUMA node, or 0) or ``{property:NAME}``. ``{A|B}`` is B where the device
  *	has no A, and ``[TEXT]`` is left out where it lacks a part of TEXT. A name
  *	that is taken gains ``_1``, ``_2`` and so on.
- * @identifier: the ``identifier`` file, which ties metrics to the device
+ * @identifier: the ``identifier`` file, which ties metrics to the device; an
+ *	empty text for no such file
  * @window: the bytes of a page that hold registers
  * @two_pages: firmware may give a second memory range, for &mpmu_reg.page 1. It
  *	is claimed only after the probe hook, which may change this.
@@ -260,9 +333,11 @@ struct mpmu_probe;
  * @events: the list of names, beside those in @fixed
  * @gate: what starts and stops one programmed counter
  * @global: a bit without which no counter runs
- * @init: the list of writes to make at bind and resume
+ * @init: the sequence that readies the device, when its first event opens and
+ *	after a suspend. Bits written through a mask are put back as they were
+ *	found when the last event closes.
  * @overflow: the interrupt; used for counters narrower than 64 bits
- * @restart: the strobes of counters that stick
+ * @restart: what zeroes counters that saturate
  * @max_rate: the most that one counter of one slice gains in a second. It sets
  *	the poll period of narrow counters that have no usable interrupt.
  * @slices: the properties of a sliced device
@@ -273,11 +348,24 @@ struct mpmu_probe;
  * @probe: hook that completes the table from ID registers. It returns 0, or
  *	``mpmu_refuse(dev, format, ...)``, which logs the reason.
  * @encode: hook that may rewrite the config words of a programmed event before
- *	@fields are applied. It is also given those of the group's leader, if
- *	that is another event of this PMU. It returns NULL, or why the event is
- *	refused.
+ *	@fields are applied, its code and bank included. It is also given those of
+ *	the group's leader, if that is another event of this PMU. It returns NULL,
+ *	or why the event is refused.
  * @on_request: why touching the device can do harm. It is left alone unless the
  *	core's ``bind`` parameter names it.
+ * @keep_other_bits: the bits of a register that no field or gate names are
+ *	someone else's. The core reads the register before each write, and keeps
+ *	them. Otherwise it writes them as zero.
+ * @stop_to_program: counters may be switched only while all stand still: with
+ *	the global gate closed or, if there is none, in the middle of a @restart
+ * @stop: the sequence that stops all counters, after or in place of @global
+ * @start: the one that lets them go on from where they stood
+ * @on_start: the sequence that follows the opening of a programmed counter's
+ *	gate. It may change the count.
+ * @on_stop: the one that follows its closing. It may park the counter's
+ *	selector and filters.
+ * @exit: the sequence that ends a use of the device, as @init begins one
+ * @constraints: the list of events that cannot use every counter of their bank
  */
 struct mpmu_desc {
 	const char *name;
@@ -302,6 +390,14 @@ struct mpmu_desc {
 	int (*probe)(struct mpmu_probe *probe);
 	const char *(*encode)(const struct mpmu_desc *desc, u64 *config, const u64 *leader);
 	const char *on_request;
+	bool keep_other_bits;
+	bool stop_to_program;
+	const struct mpmu_write *stop;
+	const struct mpmu_write *start;
+	const struct mpmu_write *on_start;
+	const struct mpmu_write *on_stop;
+	const struct mpmu_write *exit;
+	const struct mpmu_constraint *constraints;
 };
 
 /**
@@ -322,6 +418,8 @@ struct mpmu_desc {
  *	device. It runs on each CPU, now or when that comes online, and must not
  *	sleep. Those for which it is true are the PMU's ``associated_cpus``.
  * @location: its argument, such as the numbers of a die and a cluster
+ * @id: set it to all that the table was made from, such as the ID registers.
+ *	Devices with the same then share one table, and the first one's @storage.
  */
 struct mpmu_probe {
 	struct device *dev;
@@ -336,6 +434,7 @@ struct mpmu_probe {
 	struct fwnode_handle *fwnode;
 	bool (*is_near)(u64 location);
 	u64 location;
+	u64 id[3];
 };
 
 /* The driver core adds no line of its own to -ENXIO. */
@@ -426,6 +525,8 @@ irqreturn_t mpmu_child_interrupt(struct mpmu_child *child);
  * @cycle_filters: as &mpmu_fixed.fields, usually for ``MPMU_CSPMU_CYCLE_FILTER()``
  * @encode: as in &struct mpmu_desc
  * @unsupported: leave such devices unbound, and give this reason
+ * @max_rate: as in &struct mpmu_desc; 0 if no event gains more than one a cycle
+ * @clears_filters: a counter's filters must be zero while it is stopped
  *
  * ``module_mpmu_cspmu_variants(list)`` registers a list of them from a module
  * of its own. Matching devices that are already bound are bound again.
@@ -439,6 +540,8 @@ struct mpmu_cspmu_variant {
 	const struct mpmu_field *cycle_filters;
 	const char *(*encode)(const struct mpmu_desc *desc, u64 *config, const u64 *leader);
 	const char *unsupported;
+	u64 max_rate;
+	bool clears_filters;
 };
 
 #define MPMU_CSPMU_FILTER(...)		MPMU_ARRAY32(0xa00, 4, __VA_ARGS__)

@@ -4,17 +4,26 @@
 
 #include "../acpi/apmt_decode.c"
 #include "../framework/compat/perf-bugs.c"
-#include "../framework/table/check.c"
 #include "../framework/perf/commit.c"
 #include "../framework/perf/counters.c"
-#include "../framework/perf/schedule.c"
-#include "../framework/table/field.c"
-#include "../framework/perf/registers.c"
-#include "../framework/table/layout.c"
+#include "../framework/perf/halt.c"
 #include "../framework/perf/open.c"
-#include "../framework/table/plan.c"
+#include "../framework/perf/overflow.c"
 #include "../framework/perf/poll.c"
+#include "../framework/perf/registers.c"
+#include "../framework/perf/reset.c"
+#include "../framework/perf/restart.c"
+#include "../framework/perf/schedule.c"
+#include "../framework/perf/update.c"
+#include "../framework/perf/users.c"
+#include "../framework/table/check.c"
+#undef require
+#include "../framework/table/claims.c"
+#include "../framework/table/compile.c"
 #include "../framework/table/encode.c"
+#include "../framework/table/field.c"
+#include "../framework/table/layout.c"
+#include "../framework/table/plan.c"
 
 void mpmu_driver_rebind(struct mpmu_driver *driver)
 {
@@ -29,6 +38,6 @@ void fixture_fire_timer(u64 late)
 	fixture->now = fixture->timer_due + late;
 	fixture->timer_due = 0;
 	local_irq_save(flags);
-	sample_narrow(&fixture->pmu.timer);
+	poll_narrow(&fixture->pmu.timer);
 	local_irq_restore(flags);
 }

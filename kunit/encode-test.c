@@ -12,6 +12,11 @@ static const struct mpmu_field fields[] = {
 	{ MPMU_FORMAT("id", 2, 7, 0), .to = SELECT(GENMASK(23, 16)), .needs = "id_en" },
 	{ MPMU_FORMAT("id_en", 2, 8, 8), .to = SELECT(BIT(24)), .first_event = 3, .last_event = 4 },
 	{ MPMU_ROUTE(2, 8, 8), .to = SELECT(BIT(31)) },
+	{ "split", 1, BIT(20) | BIT(24) | BIT(25), .to = SELECT(BIT(5) | BIT(6) | BIT(12)) },
+	{ MPMU_FORMAT("kind", 1, 31, 28), .to = SELECT(GENMASK(28, 25)), .min = 4, .max = 7 },
+	{ MPMU_FORMAT("old_kind", 1, 35, 32), .to = SELECT(GENMASK(28, 25)), .excludes = "kind" },
+	{ MPMU_ROUTE(1, 31, 28), .to = SELECT(BIT(13) | BIT(15)), .if_set = 3 },
+	{ MPMU_ROUTE(1, 35, 32), .to = SELECT(BIT(13) | BIT(14)), .if_set = 3 },
 	{ }
 };
 
@@ -29,10 +34,17 @@ static const char *follow_leader(const struct mpmu_desc *desc, u64 *config, cons
 {
 	if (leader)
 		config[1] = leader[1];
+	if (config[0] == 0x1e)
+		config[0] = 0x102;
+	if (config[0] == 0x1d)
+		config[0] = FIXED_CODE;
 	return config[0] == 0x1f ? "the hook says no" : NULL;
 }
 
 static const struct mpmu_desc desc = {
+	.name = "encode",
+	.identifier = "encode",
+	.window = SZ_4K,
 	.counter = { MPMU_ARRAY64(0, 8), 64 },
 	.banks = { { .count = 2 }, { .first = 2, .count = 1, .id = 1 } },
 	.fixed = fixed,
@@ -53,6 +65,12 @@ static const struct encoding encodings[] = {
 	{ "a bank is no register bit", { 0x101 }, 0xf01 },
 	{ "one bit goes to two places", { 3, 0, 0x1ab }, 0x81ab0f03 },
 	{ "zero can be selected", { 4, 0, 0x100 }, 0x81000f04 },
+	{ "a term and its register are in pieces", { 1, BIT(20) | BIT(25) }, 0x1f21 },
+	{ "a term sets constant bits", { 1, 5 << 28 }, 0x0a00af01 },
+	{ "another term shares some", { 1, BIT_ULL(32) }, 0x02006f01 },
+	{ "both terms", { 1, BIT_ULL(32) | 5 << 28 }, .refusal = "exclude each other" },
+	{ "below the lowest value", { 1, 3 << 28 }, .refusal = "outside the range" },
+	{ "above the highest value", { 1, 8U << 28 }, .refusal = "outside the range" },
 	{ "stray bit in config", { 0x41 }, .refusal = "outside every" },
 	{ "stray bit in config1", { 1, 0x10 }, .refusal = "outside every" },
 	{ "stray bit in config2", { 1, 0, BIT_ULL(63) }, .refusal = "outside every" },
@@ -72,66 +90,93 @@ static void name_encoding(const struct encoding *param, char *name)
 
 KUNIT_ARRAY_PARAM(encoding, encodings, name_encoding);
 
-static const char *encode(struct mpmu_setting *setting, const u64 *given, const u64 *leader)
+static const char *encode(struct mpmu_hw_config *hw, const u64 *given, const u64 *leader)
 {
 	u64 config[] = { given[0], given[1], given[2] };
-	struct mpmu_layout layout;
 
-	KUNIT_ASSERT_EQ(fixture->test, mpmu_layout_init(&layout, &desc), 0);
-	return mpmu_setting_init(setting, &layout, config, leader);
+	if (!fixture->pmu.table) {
+		fixture->desc = desc;
+		fixture_bind();
+	}
+	return mpmu_encode(&fixture->table, config, leader, hw);
 }
 
 static void config_is_encoded(struct kunit *test)
 {
 	const struct encoding *param = test->param_value;
-	struct mpmu_setting setting;
-	const char *why = encode(&setting, param->config, NULL);
+	struct mpmu_hw_config hw;
+	const char *why = encode(&hw, param->config, NULL);
 
 	if (param->refusal) {
 		KUNIT_EXPECT_TRUE_MSG(test, why && strstr(why, param->refusal), "%s", why);
 		return;
 	}
 	KUNIT_EXPECT_NULL(test, why);
-	KUNIT_EXPECT_EQ(test, setting.value[0], param->select);
-	KUNIT_EXPECT_EQ(test, setting.bank, param->config[0] >> 8);
-	KUNIT_EXPECT_EQ(test, setting.fixed, -1);
+	KUNIT_EXPECT_EQ(test, hw.value[0], param->select);
+	KUNIT_EXPECT_EQ(test, hw.pools, BIT(param->config[0] >> 8));
 }
 
 static void fixed_counter_has_its_own_filter(struct kunit *test)
 {
-	struct mpmu_setting setting;
+	struct mpmu_hw_config hw;
 
-	KUNIT_EXPECT_NULL(test, encode(&setting, (u64[]){ FIXED_CODE, 6, 0 }, NULL));
-	KUNIT_EXPECT_EQ(test, setting.fixed, 0);
-	KUNIT_EXPECT_EQ(test, setting.words, BIT(1));
-	KUNIT_EXPECT_EQ(test, setting.value[1], 6);
+	KUNIT_EXPECT_NULL(test, encode(&hw, (u64[]){ FIXED_CODE, 6, 0 }, NULL));
+	KUNIT_EXPECT_EQ(test, hw.pools, 0);
+	KUNIT_EXPECT_EQ(test, hw.fixed, 3);
+	KUNIT_EXPECT_EQ(test, hw.words, BIT(1));
+	KUNIT_EXPECT_EQ(test, hw.value[1], 6);
+}
+
+static void fixed_counter_can_accept_any_filter(struct kunit *test)
+{
+	struct mpmu_fixed lenient[] = { fixed[0], { } };
+	struct mpmu_hw_config with, without;
+
+	lenient[0].any_filter = true;
+	fixture->desc = desc;
+	fixture->desc.fixed = lenient;
+	fixture_bind();
+	KUNIT_EXPECT_NULL(test, encode(&with, (u64[]){ FIXED_CODE, 0, 0x100 }, NULL));
+	KUNIT_EXPECT_NULL(test, encode(&without, (u64[]){ FIXED_CODE, 0, 0 }, NULL));
+	KUNIT_EXPECT_EQ(test, memcmp(&with, &without, sizeof(with)), 0);
+	KUNIT_EXPECT_NOT_NULL(test, encode(&with, (u64[]){ FIXED_CODE, 0, 0x200 }, NULL));
 }
 
 static void hook_sees_the_leader(struct kunit *test)
 {
-	struct mpmu_setting setting;
+	struct mpmu_hw_config hw;
 
-	KUNIT_EXPECT_NULL(test, encode(&setting, (u64[]){ 1, 0, 0 }, (u64[]){ 2, 5, 0 }));
-	KUNIT_EXPECT_EQ(test, setting.value[0], 0x501);
+	KUNIT_EXPECT_NULL(test, encode(&hw, (u64[]){ 1, 0, 0 }, (u64[]){ 2, 5, 0 }));
+	KUNIT_EXPECT_EQ(test, hw.value[0], 0x501);
+}
+
+static void hook_changes_code_and_bank(struct kunit *test)
+{
+	struct mpmu_hw_config hw;
+
+	KUNIT_EXPECT_NULL(test, encode(&hw, (u64[]){ 0x1e, 0, 0 }, NULL));
+	KUNIT_EXPECT_EQ(test, hw.value[0], 0xf02);
+	KUNIT_EXPECT_EQ(test, hw.pools, BIT(1));
+	KUNIT_EXPECT_NULL(test, encode(&hw, (u64[]){ 0x1d, 0, 0 }, NULL));
+	KUNIT_EXPECT_EQ(test, hw.pools, 0);
 }
 
 static void banks_fill_separately(struct kunit *test)
 {
-	struct mpmu_setting fast, slow;
+	const struct mpmu_table *table = &fixture->table;
+	struct mpmu_hw_config fast, slow;
 	struct mpmu_plan plan = { };
-	struct mpmu_layout layout;
 
-	mpmu_layout_init(&layout, &desc);
 	encode(&fast, (u64[]){ 0x001, 0, 0 }, NULL);
 	encode(&slow, (u64[]){ 0x101, 0, 0 }, NULL);
-	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, &layout, &slow));
-	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, &layout, &slow));
-	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, &layout, &fast));
-	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, &layout, &fast));
-	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, &layout, &fast));
-	mpmu_plan_remove(&plan, &layout, &slow);
-	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, &layout, &fast));
-	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, &layout, &slow));
+	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &slow));
+	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, table, &slow));
+	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &fast));
+	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &fast));
+	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, table, &fast));
+	mpmu_plan_remove(&plan, &slow);
+	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, table, &fast));
+	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &slow));
 }
 
 static void format_is_printed(struct kunit *test)
@@ -143,6 +188,8 @@ static void format_is_printed(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, page, "config:0-5\n");
 	mpmu_field_format(&fields[4], page);
 	KUNIT_EXPECT_STREQ(test, page, "config2:8\n");
+	mpmu_field_format(&fields[6], page);
+	KUNIT_EXPECT_STREQ(test, page, "config1:20,24-25\n");
 	free_page((unsigned long)page);
 }
 
@@ -165,7 +212,9 @@ static void perf_gets_the_errno_it_expects(struct kunit *test)
 static struct kunit_case encode_cases[] = {
 	KUNIT_CASE_PARAM(config_is_encoded, encoding_gen_params),
 	KUNIT_CASE(fixed_counter_has_its_own_filter),
+	KUNIT_CASE(fixed_counter_can_accept_any_filter),
 	KUNIT_CASE(hook_sees_the_leader),
+	KUNIT_CASE(hook_changes_code_and_bank),
 	KUNIT_CASE(banks_fill_separately),
 	KUNIT_CASE(format_is_printed),
 	KUNIT_CASE(perf_gets_the_errno_it_expects),

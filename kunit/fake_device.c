@@ -36,7 +36,7 @@ void fake_inject_slice(unsigned int nr, u64 event, u64 count, u64 attributes)
 		    (slice->rank && FAKE_RANK(slice->rank) != (attributes & FAKE_RANK(0xff))))
 			continue;
 		slice->count[n] = (slice->count[n] + count) & maximum();
-		if (wraps && fake.traits.sticks)
+		if (wraps && fake.traits.saturates)
 			slice->count[n] = maximum();
 		else if (wraps)
 			slice->flags |= BIT_ULL(n);
@@ -127,10 +127,11 @@ static bool strobe(struct fake_slice *slice, u32 offset, u64 value)
 		slice->held |= BIT_ULL(n);
 		if (offset >= FAKE_RESTART) {
 			slice->held &= ~BIT_ULL(n);
-			slice->count[n] = 0;
+			if (!fake.traits.spares_stopped || slice->select[n] & SELECT_ENABLE)
+				slice->count[n] = 0;
 		}
 	}
-	return fake.traits.sticks && value == 1;
+	return fake.traits.saturates && value == 1;
 }
 
 static bool write_register(struct fake_slice *slice, u32 offset, u64 value)
@@ -161,6 +162,10 @@ static bool access(unsigned int nr, u32 offset, unsigned int size, u64 *value, b
 	struct fake_slice *slice = &fake.slice[nr];
 	bool implemented = size == 4;
 
+	if (fake.dead) {
+		*value = GENMASK_ULL(8 * size - 1, 0);
+		return true;
+	}
 	if (write)
 		implemented &= write_register(slice, offset, *value);
 	else if (offset < 8 * fake.traits.counters)
@@ -169,6 +174,8 @@ static bool access(unsigned int nr, u32 offset, unsigned int size, u64 *value, b
 		implemented = read_count(slice->free_running, offset, size, value);
 	else if (round_down(offset, 8) == FAKE_FLAGS)
 		*value = (u32)(slice->flags >> offset % 8 * 8);
+	else if (offset >= FAKE_SELECT && offset <= FAKE_GLOBAL)
+		*value = 0;	/* read only to see that the device lives */
 	else
 		implemented = false;
 
@@ -201,7 +208,7 @@ static const struct mpmu_gate gates[] = {
 
 void __fake_describe(const struct fake_traits *traits)
 {
-	struct mpmu_desc *desc = &fixture->pmu.desc;
+	struct mpmu_desc *desc = &fixture->desc;
 
 	memset(&fake, 0, sizeof(fake));
 	fake.traits = *traits;
@@ -225,6 +232,8 @@ void __fake_describe(const struct fake_traits *traits)
 		.gate = gates[traits->gate],
 		.max_rate = 1000,
 	};
+	if (traits->slices)
+		desc->slices.ranges = true;
 	if (traits->global)
 		desc->global = (struct mpmu_reg)MPMU_REG32(FAKE_GLOBAL, .mask = BIT(0));
 	if (traits->interrupts)
@@ -232,7 +241,7 @@ void __fake_describe(const struct fake_traits *traits)
 			MPMU_REG32(FAKE_UNMASK), MPMU_REG32(FAKE_MASK), MPMU_REG32(FAKE_FLAGS),
 			traits->zero_clears,
 		};
-	if (traits->sticks)
+	if (traits->saturates)
 		desc->restart = (struct mpmu_restart){
 			MPMU_ARRAY32(FAKE_HOLD, traits->own_strobes ? 4 : 0),
 			MPMU_ARRAY32(FAKE_RESTART, traits->own_strobes ? 4 : 0),

@@ -21,8 +21,9 @@ struct fake_traits {
 	bool only_32bit;
 	bool interrupts;
 	bool zero_clears;
-	bool sticks;
+	bool saturates;
 	bool own_strobes;
+	bool spares_stopped;	/* a restart does not zero counters that are off */
 
 	/* The assumptions that only silicon can confirm, broken */
 	bool select_disturbs;
@@ -42,6 +43,7 @@ struct fake {
 	struct fake_slice slice[FIXTURE_SLICES];
 	void (*after_access)(u32 offset, bool write);
 	u64 flowed;
+	bool dead;
 };
 
 enum fake_register {

@@ -75,53 +75,79 @@ void fixture_forget_accesses(void)
 	fixture->writes = 0;
 }
 
+void fixture_log(const char *format, ...)
+{
+	size_t length = strlen(fixture->log);
+	va_list args;
+
+	va_start(args, format);
+	vscnprintf(fixture->log + length, sizeof(fixture->log) - length, format, args);
+	va_end(args);
+	fixture->warnings++;
+}
+
 static int first_open(struct mpmu *pmu)
 {
-	return 0;
+	unsigned int reads = fixture->reads, writes = fixture->writes;
+	int ret = mpmu_begin_use(pmu);
+
+	fixture->first_open_accesses = fixture->reads + fixture->writes - reads - writes;
+	fixture->reads = reads;
+	fixture->writes = writes;
+	return ret;
 }
 
 static void last_close(struct mpmu *pmu, const struct perf_event *event)
 {
+	mpmu_end_use(pmu);
 }
 
 void fixture_bind(void)
 {
 	struct mpmu *pmu = &fixture->pmu;
-	char why[MPMU_WHY_SIZE];
 
-	KUNIT_ASSERT_EQ_MSG(fixture->test, mpmu_layout_check(&pmu->layout, &pmu->desc, why), 0,
-			    "%s", why);
-	pmu->pages[0] = fixture->pages;
-	pmu->pages[1] = fixture->pages;
+	fixture_forget_accesses();
+	pmu->table = &fixture->table;
+	KUNIT_ASSERT_EQ_MSG(fixture->test, mpmu_table_init(&fixture->table, &fixture->desc, NULL),
+			    0, "%s", fixture->log);
+	for (unsigned int page = 0; page < FIXTURE_SLICES; page++)
+		pmu->pages[page] = &fixture->pages[fixture->desc.two_pages ? 0 : page];
+	pmu->pmu.type = PMU_TYPE;
+	pmu->pmu.name = fixture->desc.name;
 	pmu->first_open = first_open;
 	pmu->last_close = last_close;
-	pmu->pmu.type = PMU_TYPE;
-	pmu->pmu.name = pmu->desc.name;
-	KUNIT_ASSERT_EQ(fixture->test, mpmu_init(pmu), 0);
-	mpmu_for_each_slot(slot, pmu)
-		slot->flagged = pmu->interrupts && slot->max != U64_MAX;
+	mpmu_init(pmu);
 	pmu->polls = !pmu->interrupts && pmu->poll_ns;
-	mpmu_resume(pmu, MPMU_SUSPENDED);
-	fixture_forget_accesses();
+	EXPECT_ACCESSES(0, 0);
 }
 
-/* Every case ends by showing that it leaves nothing behind. */
-void fixture_unbind(void)
+void fixture_close_all(void)
 {
 	for_each_event(event)
 		fixture_disable(event);
 	for_each_event(event)
 		if (event->destroy)
 			event->destroy(event);
+	fixture->nr_events = 0;
+}
+
+/* Every case ends by showing that it leaves nothing behind. */
+void fixture_unbind(void)
+{
+	fixture_close_all();
 	KUNIT_EXPECT_EQ(fixture->test, fixture->faults, 0);
 	KUNIT_EXPECT_EQ(fixture->test, fixture->pmu.nr_busy, 0);
 	KUNIT_EXPECT_EQ(fixture->test, fixture->timer_due, 0);
-	KUNIT_EXPECT_TRUE(fixture->test, RB_EMPTY_ROOT(&fixture->pmu.requests));
+	KUNIT_EXPECT_TRUE(fixture->test, RB_EMPTY_ROOT(&fixture->pmu.shared_configs));
+	KUNIT_EXPECT_NULL(fixture->test, memchr_inv(fixture->pmu.plan.taken, 0,
+						    sizeof(fixture->pmu.plan.taken)));
 
-	kfree(fixture->pmu.slots);
-	kfree(fixture->pmu.storage);
+	if (fixture->pmu.table)
+		mpmu_table_destroy(&fixture->table);
+	kfree(fixture->storage);
+	fixture->storage = NULL;
+	memset(&fixture->table, 0, sizeof(fixture->table));
 	fixture->pmu = (struct mpmu){ .nr_slices = 1 };
-	fixture->nr_events = 0;
 }
 
 bool fixture_interrupt(void)
@@ -130,9 +156,7 @@ bool fixture_interrupt(void)
 	bool handled;
 
 	local_irq_save(flags);
-	mpmu_lock(&fixture->pmu);
-	handled = mpmu_take_overflows(&fixture->pmu);
-	mpmu_unlock(&fixture->pmu);
+	handled = mpmu_handle_overflow(&fixture->pmu);
 	local_irq_restore(flags);
 	return handled;
 }
@@ -240,6 +264,8 @@ static void reschedule(struct perf_event *changed, enum perf_event_state state)
 	pmu->pmu_disable(pmu);
 	for_each_event(leader)
 		group_out(leader);
+	if (fixture->while_deleted)
+		fixture->while_deleted();
 	changed->state = state;
 	for_each_event(leader)
 		if (leader->group_leader == leader && leader->state != PERF_EVENT_STATE_OFF &&

@@ -12,18 +12,24 @@
 
 struct fixture {
 	struct kunit *test;
+	struct mpmu_desc desc;
+	struct mpmu_table table;
 	struct mpmu pmu;
+	void *storage;
 
 	/* The device. It returns false for an access that it does not implement. */
 	bool (*access)(unsigned int slice, u32 offset, unsigned int size, u64 *value, bool write);
 	unsigned int reads, writes, faults;
+	unsigned int first_open_accesses;	/* these are not in @reads and @writes */
 
 	ktime_t now, timer_due;
 	unsigned int warnings;
+	char log[1024];
 
 	/* As perf has them: a group's members follow their leader. */
 	struct perf_event *events[FIXTURE_EVENTS];
 	unsigned int nr_events;
+	void (*while_deleted)(void);	/* runs when a reschedule has taken all events out */
 	struct perf_event_context context;
 	void __iomem *pages[FIXTURE_SLICES];
 };
@@ -53,9 +59,14 @@ void fixture_exit(struct kunit *test);
 u64 fixture_read(void __iomem *at, unsigned int size);
 void fixture_write(void __iomem *at, unsigned int size, u64 value);
 void fixture_forget_accesses(void);
+__printf(1, 2) void fixture_log(const char *format, ...);
 
-/* Bind to fixture->pmu.desc, honouring its nr_slices, cautious and interrupts. */
+/*
+ * Bind to fixture->desc, honouring the PMU's nr_slices, cautious and interrupts.
+ * To the device, a bank's page is a slice of that number.
+ */
 void fixture_bind(void);
+void fixture_close_all(void);
 void fixture_unbind(void);
 void fixture_fire_timer(u64 late);
 bool fixture_interrupt(void);

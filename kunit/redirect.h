@@ -7,31 +7,36 @@
 #define MMIO_PMU_KUNIT_REDIRECT_H
 
 #include <linux/ctype.h>
+#include <linux/kprobes.h>
 #include <linux/math64.h>
 #include <linux/sysfs.h>
 
 #include "fixture.h"
 
 #undef readl
+#undef readq
 #undef writel
 #undef readl_relaxed
 #undef readq_relaxed
 #undef writel_relaxed
 #undef writeq_relaxed
 #define readl(at)			((u32)fixture_read(at, 4))
+#define readq(at)			fixture_read(at, 8)
 #define writel(value, at)		fixture_write(at, 4, (u32)(value))
 #define readl_relaxed(at)		readl(at)
-#define readq_relaxed(at)		fixture_read(at, 8)
+#define readq_relaxed(at)		readq(at)
 #define writel_relaxed(value, at)	writel(value, at)
 #define writeq_relaxed(value, at)	fixture_write(at, 8, value)
 
 #undef hrtimer_start
+#undef pr_err
 #undef pr_warn
 #define ktime_get()			(fixture->now)
 #define hrtimer_start(timer, ns, ...)	((void)(timer), fixture->timer_due = fixture->now + (ns))
 #define hrtimer_try_to_cancel(...)	(fixture->timer_due = 0)
 #define hrtimer_is_queued(...)		(fixture->timer_due != 0)
-#define pr_warn(...)			(fixture->warnings++)
+#define pr_err(...)			fixture_log(__VA_ARGS__)
+#define pr_warn(...)			fixture_log(__VA_ARGS__)
 
 /* The real modules have these names and aliases. */
 #undef EXPORT_SYMBOL_GPL

@@ -275,6 +275,50 @@ static void removed_device_is_left_alone(struct kunit *test)
 	EXPECT_ACCESSES(0, 0);
 }
 
+static void reset_first_event(void)
+{
+	local64_set(&fixture->events[0]->count, 0);
+}
+
+/* Between del() and pmu_enable(), perf lets another CPU zero the count without a read. */
+static void reset_during_a_reschedule_is_kept(struct kunit *test)
+{
+	struct perf_event *event, *other;
+
+	fake_bind(MPMU_BIT);
+	event = fixture_run(1, 0);
+	other = fixture_run(2, 0);
+	fake_inject(1, 1000, 0);
+	fixture_count(event);
+	reset_first_event();
+
+	for (int round = 0; round < 2; round++) {
+		fake_inject(1, 1000, 0);
+		fixture->while_deleted = reset_first_event;
+		fixture_enable(other);
+		fixture->while_deleted = NULL;
+		fake_inject(1, 7, 0);
+		fixture_disable(event);
+		KUNIT_EXPECT_EQ(test, fixture_count(event), 7);
+		fixture_enable(event);
+	}
+}
+
+static void reset_while_disabled_costs_nothing(struct kunit *test)
+{
+	struct perf_event *event;
+
+	fake_bind(MPMU_BIT);
+	event = fixture_run(1, 0);
+	fake_inject(1, 1000, 0);
+	fixture_disable(event);
+	reset_first_event();
+	fixture_enable(event);
+	fixture_forget_accesses();
+	fixture_disable(event);
+	EXPECT_ACCESSES(1, 1);
+}
+
 static bool counts_right(struct fake_traits traits, bool cautious)
 {
 	struct perf_event *first, *second;
@@ -304,6 +348,21 @@ static void caution_copes_with_odd_silicon(struct kunit *test)
 		KUNIT_EXPECT_FALSE(test, counts_right(odd[i], false));
 		KUNIT_EXPECT_TRUE(test, counts_right(odd[i], true));
 	}
+}
+
+static void table_can_ask_for_the_global_gate(struct kunit *test)
+{
+	struct perf_event *first, *second;
+
+	fake_describe(MPMU_SET_CLEAR, .global = true, .needs_stop = true);
+	fixture->desc.stop_to_program = true;
+	fixture_bind();
+	first = fixture_run(1, 0);
+	second = fixture_run(2, FAKE_TAG(3));
+	fake_inject(1, 10, 0);
+	fake_inject(2, 200, FAKE_TAG(3));
+	KUNIT_EXPECT_EQ(test, fixture_count(first), 10);
+	KUNIT_EXPECT_EQ(test, fixture_count(second), 200);
 }
 
 static void caution_trusts_no_shadow(struct kunit *test)
@@ -336,6 +395,9 @@ static struct kunit_case schedule_cases[] = {
 	KUNIT_CASE(throttling_spares_other_users),
 	KUNIT_CASE(nested_read_returns_at_once),
 	KUNIT_CASE(removed_device_is_left_alone),
+	KUNIT_CASE(reset_during_a_reschedule_is_kept),
+	KUNIT_CASE(reset_while_disabled_costs_nothing),
+	KUNIT_CASE(table_can_ask_for_the_global_gate),
 	KUNIT_CASE(caution_copes_with_odd_silicon),
 	KUNIT_CASE(caution_trusts_no_shadow),
 	{ }

@@ -3,39 +3,38 @@
  * What must hold for every table, on registers that are plain memory. Whether a
  * table matches its hardware is for the lab's models to say.
  */
+#include "memory.h"
 #include "table.h"
 
 #define PMCFGR		0xe00
 #define PMCNTENCLR	0xc20
 #define TYPICAL_PMCFGR	0x5f07	/* seven 32-bit counters and a cycle counter */
 
-static u8 *memory;
-
-static bool access(unsigned int slice, u32 offset, unsigned int size, u64 *value, bool write)
+/* Memory would read back what the CoreSight hook writes to test for EXT64. */
+static void clear_enables(u32 offset)
 {
-	const struct mpmu_desc *desc = &fixture->pmu.desc;
-
-	if (offset + size > desc->window || offset % size || (size == 8 && desc->only_32bit))
-		return false;
-	/* Memory would read back what the CoreSight hook writes to test for EXT64. */
-	if (desc->probe && offset == PMCNTENCLR)
-		return true;
-	memcpy(write ? (void *)memory + offset : value, write ? (void *)value : memory + offset,
-	       size);
-	return true;
+	if (offset == PMCNTENCLR)
+		memory_set(0, PMCNTENCLR, 0);
 }
 
 static void run_hook(struct kunit *test, const struct mpmu_cspmu_variant *variant)
 {
 	struct mpmu_probe probe = {
+		.dev = root_device_register(KBUILD_MODNAME),
 		.base = fixture->pages[0],
-		.desc = &fixture->pmu.desc,
+		.desc = &fixture->desc,
 		.implementer = variant ? variant->iidr : 0,
+		.nr_ranges = 1,
 	};
 
-	fixture_write(probe.base + PMCFGR, 4, TYPICAL_PMCFGR);
-	KUNIT_ASSERT_EQ(test, probe.desc->probe(&probe), 0);
-	fixture->pmu.storage = probe.storage;
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, probe.dev);
+	if (fixture->desc.window > PMCFGR)
+		memory_set(0, PMCFGR, TYPICAL_PMCFGR);
+	memory.after_write = clear_enables;
+	KUNIT_EXPECT_EQ(test, probe.desc->probe(&probe), 0);
+	memory.after_write = NULL;
+	root_device_unregister(probe.dev);
+	fixture->storage = probe.storage;
 	if (variant)
 		KUNIT_EXPECT_STREQ(test, probe.desc->name, variant->name);
 }
@@ -44,11 +43,8 @@ static void try_table(struct kunit *test, const void *desc,
 		      const struct mpmu_cspmu_variant *variant, void (*check)(struct kunit *test))
 {
 	KUNIT_ASSERT_NOT_NULL(test, desc);
-	fixture->pmu.desc = *(const struct mpmu_desc *)desc;
-	fixture->access = access;
-	memory = kunit_kzalloc(test, fixture->pmu.desc.window, GFP_KERNEL);
-	KUNIT_ASSERT_NOT_NULL(test, memory);
-	if (fixture->pmu.desc.probe)
+	memory_describe(desc);
+	if (fixture->desc.probe)
 		run_hook(test, variant);
 	fixture_bind();
 	check(test);
@@ -57,7 +53,7 @@ static void try_table(struct kunit *test, const void *desc,
 
 static void try_tables(struct kunit *test, void (*check)(struct kunit *test))
 {
-	const void *coresight = table_file_arm__coresight.driver->of_ids->data;
+	const void *coresight = table_file_arm__cspmu.driver->of_ids->data;
 	const struct table_file *file = test->priv;
 	const struct mpmu_driver *driver = file->driver;
 
@@ -77,14 +73,14 @@ static void try_tables(struct kunit *test, void (*check)(struct kunit *test))
 static void set_field(u64 *config, const struct mpmu_field *field, u64 value)
 {
 	if (field)
-		config[field->word] |= value << __ffs64(field->bits);
+		config[field->word] |= mpmu_scatter(value, field->bits);
 }
 
 static void configure(u64 *config, const struct mpmu_event *event)
 {
 	memset(config, 0, MPMU_CONFIG_WORDS * sizeof(*config));
-	set_field(config, fixture->pmu.layout.event, event->code);
-	set_field(config, fixture->pmu.layout.bank, event->bank);
+	set_field(config, fixture->table.event, event->code);
+	set_field(config, fixture->table.bank, event->bank);
 }
 
 static struct perf_event *run_named(struct kunit *test, const struct mpmu_event *named)
@@ -104,33 +100,47 @@ static struct perf_event *run_named(struct kunit *test, const struct mpmu_event 
 	return event;
 }
 
-static struct mpmu_request *request_of(struct perf_event *event)
+static struct mpmu_user *user_of(struct perf_event *event)
 {
-	return ((struct mpmu_user *)event->pmu_private)->request;
+	return event->pmu_private;
 }
 
-static void advance(struct perf_event *event, u64 count)
+static u64 get_part(const struct mpmu_place *place)
 {
-	const struct mpmu_slot *slot = request_of(event)->slot;
-	u8 *at = memory + slot->value->offset + slot->index * slot->value->stride;
 	u64 value = 0;
 
-	memcpy(&value, at, slot->value->size);
-	value = (value + count) & slot->max;
-	memcpy(at, &value, slot->value->size);
+	memcpy(&value, memory_at(place->page, place->offset), place->size);
+	return mpmu_gather(value, place->mask);
+}
+
+static void set_part(const struct mpmu_place *place, u64 value)
+{
+	value = mpmu_scatter(value, place->mask);
+	memcpy(memory_at(place->page, place->offset), &value, place->size);
+}
+
+static void advance(const struct mpmu_wiring *wiring, u64 count)
+{
+	unsigned int low_bits = hweight64(wiring->low.mask) % 64;
+	u64 value = get_part(&wiring->low) | get_part(&wiring->high) << low_bits;
+
+	value = wiring->saturates ? min(value + count, wiring->max) : (value + count) & wiring->max;
+	set_part(&wiring->low, value);
+	set_part(&wiring->high, value >> low_bits);
 }
 
 static void check_events(struct kunit *test)
 {
 	const struct mpmu_event *named;
 
-	for (unsigned int i = 0; (named = mpmu_layout_event(&fixture->pmu.layout, i)); i++) {
+	for (unsigned int i = 0; (named = mpmu_nth_event(&fixture->table, i)); i++) {
 		struct perf_event *event = run_named(test, named);
 
-		/* Two codes that gave one setting would count the same thing. */
+		/* Two codes that gave one config would count the same thing. */
 		if (!named->unit)
-			KUNIT_EXPECT_EQ_MSG(test, request_of(event)->events, 1, "%s", named->name);
-		advance(event, 100 + i);
+			KUNIT_EXPECT_EQ_MSG(test, user_of(event)->shared->events, 1, "%s",
+					    named->name);
+		advance(user_of(event)->counter->wiring, 100 + i);
 		fixture_disable(event);
 		KUNIT_EXPECT_EQ_MSG(test, fixture_count(event), 100 + i, "%s", named->name);
 	}
@@ -145,21 +155,21 @@ void table_events_count(struct kunit *test)
 static bool has_effect(const struct mpmu_field *field)
 {
 	static const struct mpmu_event unnamed = { .code = 1 };
-	const struct mpmu_layout *layout = &fixture->pmu.layout;
+	const struct mpmu_table *table = &fixture->table;
 	const struct mpmu_event *event;
 
 	for (unsigned int i = 0; ; i++) {
-		struct mpmu_setting without, with;
+		struct mpmu_hw_config without, with;
 		u64 base[MPMU_CONFIG_WORDS], config[MPMU_CONFIG_WORDS];
 
-		event = mpmu_layout_event(layout, i);
+		event = mpmu_nth_event(table, i);
 		configure(base, event ?: &unnamed);
 		if (field->needs)
-			set_field(base, mpmu_field_find(layout->desc->fields, field->needs), 1);
+			set_field(base, mpmu_field_find(table->desc.fields, field->needs), 1);
 		memcpy(config, base, sizeof(config));
 		config[field->word] |= BIT_ULL(fls64(field->bits) - 1);
-		if (!mpmu_setting_init(&without, layout, base, NULL) &&
-		    !mpmu_setting_init(&with, layout, config, NULL) &&
+		if (!mpmu_encode(table, base, NULL, &without) &&
+		    !mpmu_encode(table, config, NULL, &with) &&
 		    memcmp(&with, &without, sizeof(with)))
 			return true;
 		if (!event)
@@ -169,7 +179,7 @@ static bool has_effect(const struct mpmu_field *field)
 
 static bool is_routed(const struct mpmu_field *field)
 {
-	mpmu_for_each_field(row, fixture->pmu.desc.fields)
+	mpmu_for_each_field(row, fixture->desc.fields)
 		if (row->word == field->word && row->bits & field->bits && mpmu_reg_mask(&row->to))
 			return true;
 	return false;
@@ -177,20 +187,20 @@ static bool is_routed(const struct mpmu_field *field)
 
 static void check_filters(struct kunit *test)
 {
-	const struct mpmu_layout *layout = &fixture->pmu.layout;
+	const struct mpmu_table *table = &fixture->table;
 
-	mpmu_for_each_field(field, fixture->pmu.desc.fields)
-		if (field->name && field != layout->event && is_routed(field))
+	mpmu_for_each_field(field, fixture->desc.fields)
+		if (field->name && field != table->event && is_routed(field))
 			KUNIT_EXPECT_TRUE_MSG(test, has_effect(field), "%s", field->name);
 
 	for (int word = 0; word < MPMU_CONFIG_WORDS; word++) {
 		u64 config[MPMU_CONFIG_WORDS] = { };
-		struct mpmu_setting setting;
+		struct mpmu_hw_config hw;
 
-		config[word] = ~layout->named[word];
+		config[word] = ~table->named[word];
 		if (!config[word])
 			continue;
-		KUNIT_EXPECT_NOT_NULL(test, mpmu_setting_init(&setting, layout, config, NULL));
+		KUNIT_EXPECT_NOT_NULL(test, mpmu_encode(table, config, NULL, &hw));
 	}
 }
 
@@ -199,20 +209,49 @@ void table_filters_reach_registers(struct kunit *test)
 	try_tables(test, check_filters);
 }
 
+/* Memory does not zero a count by itself. */
+static void restart_counts(u32 offset)
+{
+	const struct mpmu_table *table = &fixture->table;
+
+	mpmu_for_each_wiring(wiring, table) {
+		struct mpmu_place zero = mpmu_locate(&table->desc.restart.zero->reg, wiring);
+
+		if (wiring->saturates && offset == zero.offset &&
+		    get_part(&zero) == table->desc.restart.zero->value) {
+			set_part(&wiring->low, 0);
+			set_part(&wiring->high, 0);
+		}
+	}
+}
+
+static void check_wraps_of(struct kunit *test, const struct mpmu_event *named)
+{
+	struct perf_event *event = run_named(test, named);
+	const struct mpmu_wiring *wiring = user_of(event)->counter->wiring;
+	u64 step = wiring->max / 8, total = 0;
+
+	for (int i = 0; i < 10; i++, total += step) {
+		advance(wiring, step);
+		if (fixture->timer_due && wiring->max != U64_MAX)
+			fixture_fire_timer(0);
+		else
+			fixture_count(event);
+	}
+	KUNIT_EXPECT_EQ_MSG(test, fixture_count(event), total, "%s", named->name);
+	fixture_disable(event);
+}
+
+/* Try each fixed counter, and a programmed one. */
 static void check_wraps(struct kunit *test)
 {
-	struct perf_event *event = run_named(test, mpmu_layout_event(&fixture->pmu.layout, 0));
-	const struct mpmu_slot *slot = request_of(event)->slot;
-	u64 step = slot->max / 8, total = 0;
+	const struct mpmu_table *table = &fixture->table;
+	static const struct mpmu_event unnamed = { "event 1", 1 };
+	unsigned int nr_fixed = table->nr_counters - table->nr_programmed;
 
-	/* Firmware may leave out the interrupt, so every narrow table can be polled. */
-	KUNIT_EXPECT_EQ(test, fixture->timer_due != 0, fixture->pmu.layout.width < 64);
-	for (int i = 0; i < 10 && !slot->sticks; i++, total += step) {
-		advance(event, step);
-		if (fixture->timer_due)
-			fixture_fire_timer(0);
-	}
-	KUNIT_EXPECT_EQ(test, fixture_count(event), total);
+	memory.after_write = table->desc.restart.zero ? restart_counts : NULL;
+	for (unsigned int i = 0; i < nr_fixed + !!table->nr_programmed; i++)
+		check_wraps_of(test, mpmu_nth_event(table, i) ?: &unnamed);
 }
 
 void table_wraps_are_caught(struct kunit *test)

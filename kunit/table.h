@@ -14,7 +14,7 @@ struct table_file {
 	const struct mpmu_cspmu_variant *variants;
 };
 
-extern const struct table_file table_file_arm__coresight;
+extern const struct table_file table_file_arm__cspmu;
 
 void table_events_count(struct kunit *test);
 void table_filters_reach_registers(struct kunit *test);

@@ -3,7 +3,7 @@
 #include "fake_device.h"
 
 #define WIDTH	12
-#define LAP	BIT_ULL(WIDTH)
+#define RANGE	BIT_ULL(WIDTH)
 
 /* Let @event happen at the table's full rate in every slice, for @polls periods. */
 static u64 flow_at_full_rate(u64 event, unsigned int polls)
@@ -11,7 +11,7 @@ static u64 flow_at_full_rate(u64 event, unsigned int polls)
 	u64 total = 0;
 
 	while (polls--) {
-		u64 count = (fixture->timer_due - fixture->now) * fixture->pmu.desc.max_rate /
+		u64 count = (fixture->timer_due - fixture->now) * fixture->desc.max_rate /
 			    NSEC_PER_SEC;
 
 		for (unsigned int slice = 0; slice < fixture->pmu.nr_slices; slice++)
@@ -24,15 +24,15 @@ static u64 flow_at_full_rate(u64 event, unsigned int polls)
 
 static void timer_runs_only_while_counting(struct kunit *test)
 {
-	u64 lap_ns = LAP * NSEC_PER_SEC / 1000;
+	u64 wrap_ns = RANGE * NSEC_PER_SEC / 1000;
 	struct perf_event *event;
 
 	fake_bind(MPMU_BIT, .width = WIDTH);
 	event = fixture_open(NULL, 1, 0);
 	KUNIT_EXPECT_EQ(test, fixture->timer_due, 0);
 	fixture_enable(event);
-	KUNIT_EXPECT_GT(test, fixture->timer_due - fixture->now, lap_ns / 4);
-	KUNIT_EXPECT_LE(test, fixture->timer_due - fixture->now, lap_ns / 2);
+	KUNIT_EXPECT_GT(test, fixture->timer_due - fixture->now, wrap_ns / 4);
+	KUNIT_EXPECT_LE(test, fixture->timer_due - fixture->now, wrap_ns / 2);
 	fixture_disable(event);
 	KUNIT_EXPECT_EQ(test, fixture->timer_due, 0);
 }
@@ -56,7 +56,7 @@ static void period_has_limits(struct kunit *test)
 	fixture_unbind();
 
 	fake_describe(MPMU_BIT, .width = WIDTH);
-	fixture->pmu.desc.max_rate = MEGA;
+	fixture->desc.max_rate = MEGA;
 	fixture_bind();
 	KUNIT_EXPECT_EQ(test, fixture->pmu.poll_ns, 0);
 }
@@ -66,8 +66,9 @@ static void polling_is_exact(struct kunit *test)
 	static const struct fake_traits kinds[] = {
 		{ MPMU_BIT, .width = WIDTH },
 		{ MPMU_ZERO_SELECT, .width = WIDTH, .slices = 3 },
-		{ MPMU_BIT, .width = WIDTH, .sticks = true },
-		{ MPMU_BIT, .width = WIDTH, .sticks = true, .own_strobes = true },
+		{ MPMU_BIT, .width = WIDTH, .saturates = true },
+		{ MPMU_BIT, .width = WIDTH, .saturates = true, .own_strobes = true },
+		{ MPMU_BIT, .width = WIDTH, .saturates = true, .spares_stopped = true },
 	};
 
 	for (int i = 0; i < ARRAY_SIZE(kinds); i++) {
@@ -85,7 +86,7 @@ static void polling_is_exact(struct kunit *test)
 		total = flow_at_full_rate(1, 9);
 		fixture_enable(late);
 		fake_inject(3, 30, 0);
-		KUNIT_EXPECT_GT(test, total, 3 * LAP);
+		KUNIT_EXPECT_GT(test, total, 3 * RANGE);
 		KUNIT_EXPECT_EQ_MSG(test, fixture_count(fast), total, "kind %d", i);
 		KUNIT_EXPECT_EQ_MSG(test, fixture_count(slow), 20, "kind %d", i);
 		KUNIT_EXPECT_EQ_MSG(test, fixture_count(late), 33, "kind %d", i);
@@ -105,46 +106,80 @@ static void late_timer_warns_once(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, fixture->warnings, 1);
 }
 
-static void bind_clears_flags_and_unmasks(struct kunit *test)
+static void first_open_clears_flags_and_unmasks(struct kunit *test)
 {
 	fake_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true, .counters = 40);
+	fixture_open(NULL, 1, 0);
 	KUNIT_EXPECT_EQ(test, fake.slice[0].flags, 0);
 	KUNIT_EXPECT_EQ(test, fake.slice[0].unmasked, GENMASK_ULL(39, 0));
 	mpmu_halt(&fixture->pmu, MPMU_GONE);
 	KUNIT_EXPECT_EQ(test, fake.slice[0].unmasked, 0);
 }
 
-static void every_flag_is_a_lap(struct kunit *test)
+static void every_flag_is_a_wrap(struct kunit *test)
 {
 	fake_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true, .counters = 40);
 	for (u64 code = 1; code <= 40; code++)
 		fixture_run(code, 0);
-	for (int lap = 0; lap < 3; lap++) {
+	for (int wrap = 0; wrap < 3; wrap++) {
 		for (u64 code = 1; code <= 40; code++)
-			fake_inject(code, LAP, 0);
+			fake_inject(code, RANGE, 0);
 		KUNIT_EXPECT_TRUE(test, fixture_interrupt());
 		KUNIT_EXPECT_FALSE(test, fixture_interrupt());
 	}
 	for (u64 code = 1; code <= 40; code++) {
 		fake_inject(code, code, 0);
-		KUNIT_EXPECT_EQ(test, fixture_count(fixture->events[code - 1]), 3 * LAP + code);
+		KUNIT_EXPECT_EQ(test, fixture_count(fixture->events[code - 1]), 3 * RANGE + code);
 	}
 	KUNIT_EXPECT_EQ(test, fixture->timer_due, 0);
 }
 
-static void lap_counts_once_if_seen_before_its_interrupt(struct kunit *test)
+static void wrap_counts_once_if_seen_before_its_interrupt(struct kunit *test)
 {
 	struct perf_event *event;
 
 	fake_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true);
 	event = fixture_run(1, 0);
-	fake_inject(1, LAP, 0);
-	KUNIT_EXPECT_EQ(test, fixture_count(event), LAP);
+	fake_inject(1, RANGE, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), RANGE);
 	KUNIT_EXPECT_FALSE(test, fixture_interrupt());
-	fake_inject(1, LAP, 0);
+	fake_inject(1, RANGE, 0);
 	fixture_disable(event);
 	KUNIT_EXPECT_FALSE(test, fixture_interrupt());
-	KUNIT_EXPECT_EQ(test, fixture_count(event), 2 * LAP);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 2 * RANGE);
+}
+
+static void late_flag_adds_nothing(struct kunit *test)
+{
+	struct perf_event *event;
+	u64 total, flags;
+
+	fake_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true);
+	event = fixture_run(1, 0);
+	total = RANGE - *fake_counter(1) + 1;
+	fake_inject(1, total, 0);
+	flags = fake.slice[0].flags;
+	fake.slice[0].flags = 0;
+	KUNIT_EXPECT_EQ(test, fixture_count(event), total);
+	fake.slice[0].flags = flags;
+	KUNIT_EXPECT_TRUE(test, fixture_interrupt());
+	KUNIT_EXPECT_EQ(test, fixture_count(event), total);
+	fake_inject(1, RANGE, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), total + RANGE);
+}
+
+static void other_status_bits_are_ignored(struct kunit *test)
+{
+	struct perf_event *event;
+
+	fake_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true);
+	event = fixture_run(1, 0);
+	fake.slice[0].flags = BIT(20);
+	KUNIT_EXPECT_FALSE(test, fixture_interrupt());
+	fake_inject(1, RANGE, 0);
+	KUNIT_EXPECT_TRUE(test, fixture_interrupt());
+	KUNIT_EXPECT_EQ(test, fake.slice[0].flags, BIT(20));
+	KUNIT_EXPECT_EQ(test, fixture_count(event), RANGE);
 }
 
 static unsigned int countdown;
@@ -156,7 +191,7 @@ static void wrap_second_event(u32 offset, bool write)
 }
 
 /* Try a second counter's wrap after each access of the handler in turn. */
-static void expect_no_lap_lost(struct kunit *test, bool zero_clears)
+static void expect_no_wrap_lost(struct kunit *test, bool zero_clears)
 {
 	for (unsigned int nth = 1; nth < 12; nth++) {
 		struct perf_event *first, *second;
@@ -166,19 +201,19 @@ static void expect_no_lap_lost(struct kunit *test, bool zero_clears)
 		first = fixture_run(1, 0);
 		second = fixture_run(2, 0);
 		/* Start from a small value, so that the wrap hides as a plain increase. */
-		almost = LAP - *fake_counter(2);
+		almost = RANGE - *fake_counter(2);
 		fake_inject(2, almost, 0);
 		fixture_count(second);
-		almost += LAP - 5;
-		fake_inject(2, LAP - 5, 0);
-		fake_inject(1, LAP, 0);
+		almost += RANGE - 5;
+		fake_inject(2, RANGE - 5, 0);
+		fake_inject(1, RANGE, 0);
 
 		countdown = nth;
 		fake.after_access = wrap_second_event;
 		while (fixture_interrupt() || countdown - 1 < nth)
 			;
 		fake.after_access = NULL;
-		KUNIT_EXPECT_EQ(test, fixture_count(first), LAP);
+		KUNIT_EXPECT_EQ(test, fixture_count(first), RANGE);
 		KUNIT_EXPECT_EQ_MSG(test, fixture_count(second), almost + 10, "access %u", nth);
 		fixture_unbind();
 	}
@@ -186,12 +221,12 @@ static void expect_no_lap_lost(struct kunit *test, bool zero_clears)
 
 static void wrap_during_the_handler_is_kept(struct kunit *test)
 {
-	expect_no_lap_lost(test, false);
+	expect_no_wrap_lost(test, false);
 }
 
 static void wrap_wiped_by_a_zero_write_is_kept(struct kunit *test)
 {
-	expect_no_lap_lost(test, true);
+	expect_no_wrap_lost(test, true);
 }
 
 static void carry_into_high_half(u32 offset, bool write)
@@ -249,9 +284,11 @@ static struct kunit_case wrap_cases[] = {
 	KUNIT_CASE(period_has_limits),
 	KUNIT_CASE(polling_is_exact),
 	KUNIT_CASE(late_timer_warns_once),
-	KUNIT_CASE(bind_clears_flags_and_unmasks),
-	KUNIT_CASE(every_flag_is_a_lap),
-	KUNIT_CASE(lap_counts_once_if_seen_before_its_interrupt),
+	KUNIT_CASE(first_open_clears_flags_and_unmasks),
+	KUNIT_CASE(every_flag_is_a_wrap),
+	KUNIT_CASE(wrap_counts_once_if_seen_before_its_interrupt),
+	KUNIT_CASE(late_flag_adds_nothing),
+	KUNIT_CASE(other_status_bits_are_ignored),
 	KUNIT_CASE(wrap_during_the_handler_is_kept),
 	KUNIT_CASE(wrap_wiped_by_a_zero_write_is_kept),
 	KUNIT_CASE(split_read_is_never_torn),

@@ -9,6 +9,23 @@
 #include "firmware.h"
 #include "perf/perf.h"
 
+/* What identical devices share */
+struct mpmu_kind {
+	struct mpmu_table table;
+	const struct attribute_group *groups[5];
+	struct attribute_group format, events;
+	struct mpmu_row_file *files;	/* of those two groups, and then the lists of them */
+
+	struct mpmu_desc given;		/* as it was before its probe hook */
+	u64 id[3];
+	struct module *owner;
+	void *storage;
+
+	/* Under mpmu_devices_lock */
+	struct list_head node;
+	unsigned int devices;
+};
+
 /* Not devm memory: open events can outlive their device. */
 struct mpmu_device {
 	struct mpmu pmu;
@@ -25,8 +42,7 @@ struct mpmu_device {
 	int node;
 	int number;			/* among the PMUs with its @prefix */
 	struct mpmu_name_prefix *prefix;
-	struct mpmu_sysfs *sysfs;
-	void *storage;
+	struct mpmu_kind *kind;
 	bool has_parent;
 
 	/* Under mpmu_devices_lock and the CPU hotplug lock */
@@ -48,7 +64,7 @@ struct mpmu_irq_group {
 	int cpu;
 	int irq;
 	unsigned int spurious;
-	bool unmasked;
+	int unmasked;
 	bool stuck;
 };
 
@@ -71,7 +87,12 @@ static inline int mpmu_set_in_use(struct mpmu_child *child, bool in_use)
 }
 
 /* sysfs.c */
-int mpmu_sysfs_init(struct mpmu_device *device);
+int mpmu_sysfs_init(struct mpmu_kind *kind);
+
+/* kind.c, under mpmu_devices_lock */
+int mpmu_kind_get(struct mpmu_device *device, const struct mpmu_desc *desc,
+		  struct mpmu_probe *probe);
+void mpmu_kind_put(struct mpmu_kind *kind);
 
 /* firmware.c */
 const char *mpmu_spelling(struct device *dev, const char *name);
@@ -97,7 +118,7 @@ void mpmu_retry_exit(void);
 
 /* irq.c */
 void mpmu_irq_request(struct mpmu_irq_group *group, int irq);
-void mpmu_irq_unmask(struct mpmu_irq_group *group);
+void mpmu_irq_unmask(struct mpmu_device *device);
 
 /* cpu.c; the first three under mpmu_devices_lock and the CPU hotplug lock */
 int mpmu_find_near_cpus(struct mpmu_device *device, const struct mpmu_probe *probe);

@@ -110,7 +110,7 @@ static int rebind_device(struct device *dev, void *data)
 	/* The lock waits for a probe that may have chosen the old table. */
 	device_lock(dev);
 	outdated = dev->driver == &driver->platform.driver &&
-		   driver->is_outdated(to_mpmu_device(dev_get_drvdata(dev))->storage);
+		   driver->is_outdated(to_mpmu_device(dev_get_drvdata(dev))->kind->storage);
 	device_unlock(dev);
 
 	/* Not device_driver_attach(), which leaks the reason for a deferral. */

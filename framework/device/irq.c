@@ -9,17 +9,9 @@
 
 /* Far below genirq's own limit, at which it disables the line without telling the driver */
 #define SPURIOUS_LIMIT	1000
+/* A read may take a flag before the interrupt does, so one or two mean nothing. */
+#define SUSPECT_UNUSED	8
 #define MOST_ROUNDS	16
-
-static bool take_overflows(struct mpmu *pmu)
-{
-	bool any;
-
-	mpmu_lock(pmu);
-	any = !pmu->halted && mpmu_take_overflows(pmu);
-	mpmu_unlock(pmu);
-	return any;
-}
 
 static bool take_all_overflows(struct mpmu_irq_group *group)
 {
@@ -27,21 +19,30 @@ static bool take_all_overflows(struct mpmu_irq_group *group)
 	bool any = false;
 
 	mpmu_for_each_member(device, group)
-		any |= take_overflows(&device->pmu);
+		any |= mpmu_handle_overflow(&device->pmu);
 	return any;
 }
 
+/* A line that a dead PMU holds up needs no word of its own, and is tried again later. */
 static void give_up(struct mpmu_irq_group *group)
 {
 	struct mpmu_device *device;
+	bool any_dead = false;
 
 	disable_irq_nosync(group->irq);
-	group->stuck = true;
+	group->spurious = 0;
+	mpmu_for_each_member(device, group)
+		any_dead |= READ_ONCE(device->pmu.halted) & MPMU_DEAD;
+	group->stuck = !any_dead;
+	/* Pairs with mpmu_irq_unmask(). */
+	smp_store_mb(group->unmasked, group->stuck);
+
 	mpmu_for_each_member(device, group) {
 		struct mpmu *pmu = &device->pmu;
 
-		pr_warn("%s: interrupt %d is stuck; %s\n", pmu->pmu.name, group->irq,
-			pmu->poll_ns ? "polling instead" : "counts may be short");
+		if (group->stuck || !(pmu->poll_ns || READ_ONCE(pmu->halted)))
+			pr_warn("%s: interrupt %d is stuck; %s\n", pmu->pmu.name, group->irq,
+				pmu->poll_ns ? "polling instead" : "counts may be short");
 		WRITE_ONCE(pmu->polls, !!pmu->poll_ns);
 		mpmu_poll_update(pmu);
 	}
@@ -50,15 +51,19 @@ static void give_up(struct mpmu_irq_group *group)
 static irqreturn_t handle_overflow(int irq, void *data)
 {
 	struct mpmu_irq_group *group = data;
+	struct mpmu_device *device;
 	int rounds = 0;
 
 	/* An edge-triggered line fires again only after all flags were down at once. */
 	while (rounds < MOST_ROUNDS && take_all_overflows(group))
 		rounds++;
 
-	if (rounds)
-		group->spurious = 0;
-	else if (++group->spurious == SPURIOUS_LIMIT)
+	/* Flags that never stay down are as useless as a line without any. */
+	group->spurious = rounds && rounds < MOST_ROUNDS ? 0 : group->spurious + 1;
+	if (group->spurious == SUSPECT_UNUSED)
+		mpmu_for_each_member(device, group)
+			mpmu_silence_unused(&device->pmu);
+	if (group->spurious == SPURIOUS_LIMIT)
 		give_up(group);
 	return IRQ_RETVAL(rounds);
 }
@@ -71,7 +76,7 @@ irqreturn_t mpmu_child_interrupt(struct mpmu_child *child)
 
 	local_irq_save(flags);
 	pmu = rcu_dereference_sched(child->pmu);
-	while (pmu && pmu->interrupts && rounds < MOST_ROUNDS && take_overflows(pmu))
+	while (pmu && pmu->interrupts && rounds < MOST_ROUNDS && mpmu_handle_overflow(pmu))
 		rounds++;
 	local_irq_restore(flags);
 	return IRQ_RETVAL(rounds);
@@ -91,14 +96,18 @@ void mpmu_irq_request(struct mpmu_irq_group *group, int irq)
 		group->irq = irq;
 }
 
-/*
- * Firmware may have left another PMU on the line asserting it. By the time of
- * the first event, that one has been probed and silenced too.
- */
-void mpmu_irq_unmask(struct mpmu_irq_group *group)
+/* The first event of @device is opening, and it has been silenced. */
+void mpmu_irq_unmask(struct mpmu_device *device)
 {
+	struct mpmu_irq_group *group = device->irq_group;
+
 	lockdep_assert_held(&mpmu_open_lock);
-	if (group->irq && !group->unmasked)
+	if (!group->irq || READ_ONCE(group->stuck))
+		return;
+	/* Pairs with give_up(): either the PMU polls, or its line is on. */
+	smp_store_mb(device->pmu.polls, false);
+	if (READ_ONCE(group->stuck))
+		WRITE_ONCE(device->pmu.polls, !!device->pmu.poll_ns);
+	else if (!xchg(&group->unmasked, true))
 		enable_irq(group->irq);
-	group->unmasked = true;
 }

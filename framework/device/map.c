@@ -46,10 +46,10 @@ static int check_range(struct device *dev, const struct resource *range,
 
 /* Only the pages in use are claimed: the rest of the range may be another driver's. */
 static int map_range(struct mpmu_device *device, struct platform_device *pdev, unsigned int nr,
-		     const struct geometry *slices, void __iomem **pages)
+		     const struct geometry *slices, const struct mpmu_desc *desc,
+		     void __iomem **pages)
 {
 	const struct resource *range = platform_get_resource(pdev, IORESOURCE_MEM, nr);
-	const struct mpmu_desc *desc = &device->pmu.desc;
 	struct mpmu_child *child = device->child;
 	struct device *dev = &pdev->dev;
 	struct resource given;
@@ -80,17 +80,19 @@ static int map_range(struct mpmu_device *device, struct platform_device *pdev, u
 int mpmu_map(struct mpmu_device *device, struct platform_device *pdev,
 	     const struct mpmu_probe *probe, unsigned int page)
 {
+	const struct mpmu_desc *desc = probe->desc;
 	struct mpmu *pmu = &device->pmu;
-	struct geometry slices = { .count = 1, .size = pmu->desc.window };
-	unsigned int ranges = pmu->desc.slices.ranges ? probe->nr_ranges : 1;
+	struct geometry slices = { .count = 1, .size = desc->window };
+	unsigned int ranges = desc->slices.ranges ? probe->nr_ranges : 1;
 	void __iomem **pages;
 	int ret = 0;
 
 	if (!probe->nr_ranges)
 		return mpmu_refuse(probe->dev, "firmware gives no memory range");
-	if (page && pmu->desc.slices.ranges)
-		return mpmu_refuse(probe->dev, "table refused: slices.ranges leaves no second page");
-	if (pmu->desc.slices.count && read_slices(&slices, &pmu->desc, probe->dev))
+	if (page >= probe->nr_ranges)
+		return mpmu_refuse(probe->dev, "%u memory ranges are too few: a bank needs %u",
+				   probe->nr_ranges, page + 1);
+	if (desc->slices.count && read_slices(&slices, desc, probe->dev))
 		return -ENXIO;
 	pmu->nr_slices = ranges * slices.count;
 	if (pmu->nr_slices > MPMU_MAX_SLICES)
@@ -101,6 +103,6 @@ int mpmu_map(struct mpmu_device *device, struct platform_device *pdev,
 		return -ENOMEM;
 	pmu->pages[page] = pages;
 	for (unsigned int i = 0; i < ranges && !ret; i++)
-		ret = map_range(device, pdev, page + i, &slices, pages + i * slices.count);
+		ret = map_range(device, pdev, page + i, &slices, desc, pages + i * slices.count);
 	return ret;
 }

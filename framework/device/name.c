@@ -189,7 +189,7 @@ int mpmu_name_take(struct mpmu_device *device, const struct mpmu_probe *probe,
 		   const struct mpmu_firmware *firmware)
 {
 	struct expansion name = { .device = device, .probe = probe, .firmware = firmware };
-	char *template = kstrdup(device->pmu.desc.name, GFP_KERNEL);
+	char *template = kstrdup(probe->desc->name, GFP_KERNEL);
 	int ret = template ? expand(&name, template) : -ENOMEM;
 
 	kfree(template);

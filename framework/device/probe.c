@@ -11,6 +11,7 @@ bool mpmu_cautious;
 struct attempt {
 	struct mpmu_device *device;
 	struct platform_device *pdev;
+	const struct mpmu_desc *desc;
 	struct mpmu_probe probe;
 	struct mpmu_firmware firmware;
 };
@@ -18,14 +19,23 @@ struct attempt {
 static int first_open(struct mpmu *pmu)
 {
 	struct mpmu_device *device = to_mpmu_device(pmu);
+	int ret = mpmu_set_in_use(device->child, true);
 
+	if (ret)
+		return ret;
+	ret = mpmu_begin_use(pmu);
+	if (ret) {
+		mpmu_set_in_use(device->child, false);
+		return ret;
+	}
 	device->was_opened = true;
-	mpmu_irq_unmask(device->irq_group);
-	return mpmu_set_in_use(device->child, true);
+	mpmu_irq_unmask(device);
+	return 0;
 }
 
 static void last_close(struct mpmu *pmu, const struct perf_event *event)
 {
+	mpmu_end_use(pmu);
 	mpmu_set_in_use(to_mpmu_device(pmu)->child, false);
 	mpmu_watch_leftovers(to_mpmu_device(pmu), event);
 }
@@ -36,42 +46,37 @@ static int complete_table(struct attempt *attempt)
 	struct mpmu_device *device = attempt->device;
 	struct mpmu_probe *probe = &attempt->probe;
 	struct mpmu *pmu = &device->pmu;
-	char why[MPMU_WHY_SIZE];
 	int ret;
 
 	probe->base = pmu->pages[0][0];
-	ret = pmu->desc.probe ? pmu->desc.probe(probe) : 0;
-	device->storage = probe->storage;
+	ret = probe->desc->probe ? probe->desc->probe(probe) : 0;
 	pmu->pmu.module = probe->owner;
-	if (ret)
-		return ret;
-	ret = mpmu_layout_check(&pmu->layout, &pmu->desc, why);
-	if (ret)
-		return ret == -EINVAL ? mpmu_refuse(probe->dev, "table refused: %s", why) : ret;
+	ret = ret ?: mpmu_kind_get(device, attempt->desc, probe);
 
+	/* Without a second range, the registers of page 1 are in the first. */
 	pmu->pages[1] = pmu->pages[0];
-	if (pmu->desc.two_pages && probe->nr_ranges > 1)
-		return mpmu_map(device, attempt->pdev, probe, 1);
-	return 0;
+	if (probe->desc->two_pages && probe->nr_ranges == 1)
+		return ret;
+	for (unsigned int page = 1; !ret && page < mpmu_nr_pages(probe->desc); page++)
+		ret = mpmu_map(device, attempt->pdev, probe, page);
+	return ret;
 }
 
 static bool wants_irq(const struct mpmu *pmu)
 {
-	return pmu->layout.width < 64 && pmu->desc.overflow.status.size;
+	return pmu->table->width < 64 && pmu->table->desc.overflow.status.size;
 }
 
 /* Decide how wraps are caught, now that it is known whether there is an interrupt. */
 static int choose_wraps(struct mpmu *pmu, struct device *dev, bool has_irq)
 {
 	pmu->interrupts = has_irq;
-	mpmu_for_each_slot(slot, pmu)
-		slot->flagged = pmu->interrupts && slot->max != U64_MAX;
-	if (pmu->interrupts || pmu->layout.width == 64)
+	if (pmu->interrupts || pmu->table->width == 64)
 		return 0;
 
 	if (!pmu->poll_ns)
 		return mpmu_refuse(dev, "%u-bit counters need an interrupt: too fast to poll",
-				   pmu->layout.width);
+				   pmu->table->width);
 	pmu->polls = true;
 	if (wants_irq(pmu))
 		dev_info(dev, "no usable interrupt; polling every %llu ms\n",
@@ -79,7 +84,7 @@ static int choose_wraps(struct mpmu *pmu, struct device *dev, bool has_irq)
 	return 0;
 }
 
-/* All that touches registers, under the hotplug lock: the device's power must stay on. */
+/* Only the probe hook touches registers, and under the hotplug lock, so that power stays on. */
 static int bring_up(struct attempt *attempt)
 {
 	struct mpmu_device *device = attempt->device;
@@ -91,20 +96,15 @@ static int bring_up(struct attempt *attempt)
 	if (!cpumask_intersects(mpmu_affinity(device), cpu_online_mask))
 		return mpmu_retry_later(&attempt->pdev->dev, "all of its CPUs are offline");
 	ret = complete_table(attempt) ?: mpmu_find_near_cpus(device, &attempt->probe) ?:
-	      mpmu_name_take(device, &attempt->probe, &attempt->firmware) ?:
-	      mpmu_sysfs_init(device) ?: mpmu_init(pmu);
+	      mpmu_name_take(device, &attempt->probe, &attempt->firmware);
 	if (ret)
 		return ret;
+	mpmu_init(pmu);
 
 	irq = wants_irq(pmu) ? platform_get_irq_optional(attempt->pdev, 0) : 0;
 	if (irq == -EPROBE_DEFER)
 		return irq;
 	forwarded = wants_irq(pmu) && device->child && device->child->shares_irq;
-	if (irq > 0 || forwarded) {
-		mpmu_hw_silence(pmu);
-		if (mpmu_hw_flags_stick(pmu))
-			return mpmu_refuse(dev, "overflow flags do not clear; see zero_clears");
-	}
 	ret = mpmu_irq_group_join(device, max(irq, 0));
 	if (ret)
 		return ret;
@@ -112,8 +112,6 @@ static int bring_up(struct attempt *attempt)
 	ret = choose_wraps(pmu, dev, device->irq_group->irq || forwarded);
 	if (ret)
 		mpmu_irq_group_leave(device);
-	else
-		mpmu_resume(pmu, MPMU_SUSPENDED);
 	return ret;
 }
 
@@ -183,15 +181,17 @@ static int add_pmu(struct attempt *attempt)
 int mpmu_probe(struct platform_device *pdev, const struct mpmu_desc *desc,
 	       struct mpmu_child *child)
 {
-	struct attempt attempt = { .pdev = pdev };
+	struct attempt attempt = { .pdev = pdev, .desc = desc };
 	struct mpmu_device *device;
 	int ret;
 
 	device = kzalloc(sizeof(*device), GFP_KERNEL);
-	if (!device)
+	attempt.probe.desc = device ? kmemdup(desc, sizeof(*desc), GFP_KERNEL) : NULL;
+	if (!attempt.probe.desc) {
+		kfree(device);
 		return -ENOMEM;
+	}
 	INIT_LIST_HEAD(&device->reap_node);
-	device->pmu.desc = *desc;
 	device->pmu.cautious = mpmu_cautious;
 	device->pmu.first_open = first_open;
 	device->pmu.last_close = last_close;
@@ -199,7 +199,6 @@ int mpmu_probe(struct platform_device *pdev, const struct mpmu_desc *desc,
 	device->has_parent = child;
 	attempt.device = device;
 	attempt.probe.dev = child ? pdev->dev.parent : &pdev->dev;
-	attempt.probe.desc = &device->pmu.desc;
 	attempt.probe.owner = child ? child->owner : pdev->dev.driver->owner;
 
 	mutex_lock(&mpmu_devices_lock);
@@ -207,6 +206,8 @@ int mpmu_probe(struct platform_device *pdev, const struct mpmu_desc *desc,
 	if (ret)
 		mpmu_device_free(device);
 	mutex_unlock(&mpmu_devices_lock);
+	kfree(attempt.probe.storage);
+	kfree(attempt.probe.desc);
 	if (ret)
 		return ret;
 

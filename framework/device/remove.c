@@ -77,13 +77,11 @@ static bool await_closers(struct mpmu_device *device)
 void mpmu_device_free(struct mpmu_device *device)
 {
 	mpmu_name_drop(device);
-	kvfree(device->sysfs);
+	mpmu_kind_put(device->kind);
 	kfree(device->device_name);
 	kfree(device->firmware_path);
 	kfree(device->affinity);
 	kfree(device->near);
-	kfree(device->pmu.slots);
-	kfree(device->storage);
 	if (await_closers(device))
 		kfree(device);
 	else

@@ -5,18 +5,16 @@
 #include "device.h"
 
 /* A file in format/ or events/ */
-struct row_file {
+struct mpmu_row_file {
 	struct device_attribute attr;
 	const void *row;
 	char name[MPMU_LONGEST_TERM + sizeof(".scale")];
 };
 
-/* Followed by the groups' lists of attributes */
-struct mpmu_sysfs {
-	const struct attribute_group *groups[5];
-	struct attribute_group format, events;
-	struct attribute **next_listed;
-	struct row_file *next_file, files[];
+/* Where the next file and the next entry of a list go */
+struct cursor {
+	struct mpmu_row_file *file;
+	struct attribute **listed;
 };
 
 static struct mpmu *pmu_of(struct device *dev)
@@ -41,7 +39,7 @@ static const struct mpmu_device *device_of(const struct mpmu *pmu)
 PMU_FILE(cpumask, READ_ONCE(pmu->halted) & MPMU_UNPOWERED ? "\n" : "%d\n", READ_ONCE(pmu->cpu));
 PMU_FILE(associated_cpus, "%*pbl\n",
 	 cpumask_pr_args(device_of(pmu)->near ?: mpmu_affinity(device_of(pmu))));
-PMU_FILE(identifier, "%s\n", pmu->desc.identifier);
+PMU_FILE(identifier, "%s\n", pmu->table->desc.identifier);
 PMU_FILE(address, "%#llx\n", (u64)device_of(pmu)->address);
 PMU_FILE(numa_node, "%d\n", device_of(pmu)->node);
 PMU_FILE(firmware_path, "%s\n", device_of(pmu)->firmware_path);
@@ -58,21 +56,31 @@ static struct attribute *pmu_attrs[] = {
 	NULL
 };
 
-static const struct attribute_group pmu_group = { .attrs = pmu_attrs };
+static umode_t pmu_is_visible(struct kobject *kobj, struct attribute *attr, int unused)
+{
+	const char *identifier = pmu_of(kobj_to_dev(kobj))->table->desc.identifier;
 
-PMU_FILE(counters, "%u\n", pmu->layout.nr_programmed);
-PMU_FILE(fixed_counters, "%u\n", pmu->layout.nr_fixed);
-PMU_FILE(width, "%u\n", pmu->layout.width);
+	return attr == &dev_attr_identifier.attr && !*identifier ? 0 : attr->mode;
+}
+
+static const struct attribute_group pmu_group = {
+	.attrs = pmu_attrs,
+	.is_visible = pmu_is_visible,
+};
+
+PMU_FILE(counters, "%u\n", pmu->table->nr_programmed);
+PMU_FILE(fixed_counters, "%u\n", pmu->table->nr_counters - pmu->table->nr_programmed);
+PMU_FILE(width, "%u\n", pmu->table->width);
 PMU_FILE(slices, "%u\n", pmu->nr_slices);
-PMU_FILE(groups, "%s\n", pmu->desc.global.size ? "atomic" : "skewed");
+PMU_FILE(groups, "%s\n", pmu->table->has_global_gate ? "atomic" : "skewed");
 PMU_FILE(overflow, "%s\n", READ_ONCE(pmu->polls) ? "poll" : pmu->interrupts ? "irq" : "none");
 
 static ssize_t shared_filters_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	int length = 0;
 
-	mpmu_for_each_field(field, pmu_of(dev)->desc.fields)
-		if (field->name && mpmu_reg_mask(&field->to) && !field->to.stride)
+	mpmu_for_each_field(field, pmu_of(dev)->table->desc.fields)
+		if (field->name && mpmu_reg_mask(&field->to) && !mpmu_is_array(&field->to))
 			length += sysfs_emit_at(buf, length, length ? " %s" : "%s", field->name);
 	return length + sysfs_emit_at(buf, length, "\n");
 }
@@ -93,7 +101,7 @@ static const struct attribute_group caps_group = { .name = "caps", .attrs = caps
 
 static const void *row_of(struct device_attribute *attr)
 {
-	return container_of(attr, struct row_file, attr)->row;
+	return container_of(attr, struct mpmu_row_file, attr)->row;
 }
 
 static ssize_t format_show(struct device *dev, struct device_attribute *attr, char *buf)
@@ -103,7 +111,7 @@ static ssize_t format_show(struct device *dev, struct device_attribute *attr, ch
 
 static ssize_t event_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	const struct mpmu_field *bank = pmu_of(dev)->layout.bank;
+	const struct mpmu_field *bank = pmu_of(dev)->table->bank;
 	const struct mpmu_event *event = row_of(attr);
 
 	if (!bank)
@@ -117,52 +125,52 @@ static ssize_t text_show(struct device *dev, struct device_attribute *attr, char
 }
 
 /* A file with no @name or no @row is left out. */
-static void add_file(struct mpmu_sysfs *sysfs, const char *name, const char *suffix,
-		     const void *row, typeof(text_show) *show)
+static void add_file(struct cursor *at, const char *name, const char *suffix, const void *row,
+		     typeof(text_show) *show)
 {
-	struct row_file *file = sysfs->next_file;
+	struct mpmu_row_file *file = at->file;
 
 	if (!name || !row)
 		return;
-	*file = (struct row_file){ { { .name = file->name, .mode = 0444 }, .show = show }, row };
+	file->attr = (struct device_attribute){ { .name = file->name, .mode = 0444 }, show };
+	file->row = row;
 	snprintf(file->name, sizeof(file->name), "%s%s", name, suffix);
 	sysfs_attr_init(&file->attr.attr);
-	*sysfs->next_listed++ = &sysfs->next_file++->attr.attr;
+	*at->listed++ = &at->file++->attr.attr;
 }
 
-/* @device->sysfs is one block, for kvfree(). */
-int mpmu_sysfs_init(struct mpmu_device *device)
+int mpmu_sysfs_init(struct mpmu_kind *kind)
 {
-	struct mpmu *pmu = &device->pmu;
+	const struct mpmu_table *table = &kind->table;
+	size_t count = ARRAY_SIZE(table->slice);
 	const struct mpmu_event *event;
-	struct mpmu_sysfs *sysfs;
-	size_t count = 0;
+	struct cursor at;
 
-	mpmu_for_each_field(field, pmu->desc.fields)
+	mpmu_for_each_field(field, table->desc.fields)
 		count++;
-	for (unsigned int i = 0; (event = mpmu_layout_event(&pmu->layout, i)); i++)
+	for (unsigned int i = 0; (event = mpmu_nth_event(table, i)); i++)
 		count += 1 + !!event->unit + !!event->scale;
-	sysfs = kvzalloc(struct_size(sysfs, files, count) + (count + 2) * sizeof(void *),
-			 GFP_KERNEL);
-	if (!sysfs)
+	kind->files = kvzalloc(count * sizeof(*at.file) + (count + 2) * sizeof(*at.listed),
+			       GFP_KERNEL);
+	if (!kind->files)
 		return -ENOMEM;
-	*sysfs = (struct mpmu_sysfs){
-		.groups = { &pmu_group, &caps_group, &sysfs->format, &sysfs->events },
-		.next_listed = (struct attribute **)&sysfs->files[count],
-		.next_file = sysfs->files,
-	};
+	at = (struct cursor){ kind->files, (struct attribute **)&kind->files[count] };
 
-	sysfs->format = (struct attribute_group){ "format", .attrs = sysfs->next_listed };
-	mpmu_for_each_field(field, pmu->desc.fields)
-		add_file(sysfs, field->name, "", field, format_show);
+	kind->format = (struct attribute_group){ "format", .attrs = at.listed };
+	mpmu_for_each_field(field, table->desc.fields)
+		add_file(&at, field->name, "", field, format_show);
+	mpmu_for_each_field(field, table->slice)
+		add_file(&at, field->name, "", field, format_show);
 	/* Step over the NULL that ends the first list. */
-	sysfs->events = (struct attribute_group){ "events", .attrs = ++sysfs->next_listed };
-	for (unsigned int i = 0; (event = mpmu_layout_event(&pmu->layout, i)); i++) {
-		add_file(sysfs, event->name, "", event, event_show);
-		add_file(sysfs, event->name, ".unit", event->unit, text_show);
-		add_file(sysfs, event->name, ".scale", event->scale, text_show);
+	kind->events = (struct attribute_group){ "events", .attrs = ++at.listed };
+	for (unsigned int i = 0; (event = mpmu_nth_event(table, i)); i++) {
+		add_file(&at, event->name, "", event, event_show);
+		add_file(&at, event->name, ".unit", event->unit, text_show);
+		add_file(&at, event->name, ".scale", event->scale, text_show);
 	}
-	device->sysfs = sysfs;
-	pmu->pmu.attr_groups = sysfs->groups;
+	kind->groups[0] = &pmu_group;
+	kind->groups[1] = &caps_group;
+	kind->groups[2] = &kind->format;
+	kind->groups[3] = &kind->events;
 	return 0;
 }

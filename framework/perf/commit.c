@@ -5,21 +5,33 @@
  */
 #include "perf.h"
 
-/* True if one write to a bitmap can start or stop both counters. */
-static bool share_a_write(const struct mpmu_slot *a, const struct mpmu_slot *b)
+#define for_each_user(user, list) \
+	for (struct mpmu_user *user = (list); user; user = user->next)
+
+static __always_inline void flush(struct mpmu *pmu, const struct mpmu_bits *batch)
 {
-	return a->gate->kind == MPMU_SET_CLEAR && b->gate->kind == MPMU_SET_CLEAR &&
-	       a->gate_bit.reg == b->gate_bit.reg;
+	if (batch->reg)
+		mpmu_set_bits(pmu, batch->reg, batch->mask, batch->value);
 }
 
-static bool is_stopping(const struct mpmu_request *request)
+/* Gates that follow each other in one register are switched by one write. */
+static __always_inline void batch_gate(struct mpmu *pmu, struct mpmu_bits *batch,
+				       const struct mpmu_bits *gate, u64 value)
 {
-	return !request->wanted;
+	if (batch->reg != gate->reg) {
+		flush(pmu, batch);
+		*batch = (struct mpmu_bits){ gate->reg };
+	}
+	batch->mask |= gate->mask;
+	batch->value |= value;
 }
 
-static bool is_starting(const struct mpmu_request *request)
+static bool switch_together(const struct mpmu_hw_counter *a, const struct mpmu_hw_counter *b)
 {
-	return request->starting;
+	const struct mpmu_ctrl_reg *gate = a->wiring->gate[false].reg;
+
+	return a == b || (a->switching && b->switching && a->keeps_baseline && b->keeps_baseline &&
+			  gate == b->wiring->gate[false].reg);
 }
 
 /*
@@ -27,203 +39,313 @@ static bool is_starting(const struct mpmu_request *request)
  * group that nothing else can keep together. perf adds and deletes a group's
  * members in a row, which makes them neighbours on the list.
  */
-static __always_inline bool needs_global(const struct mpmu *pmu, struct list_head *users,
-					 bool (*switches)(const struct mpmu_request *request))
+static void pause_for_groups(struct mpmu *pmu, struct mpmu_user *users)
 {
-	const struct mpmu_user *user, *previous = NULL;
-
-	if (!pmu->desc.global.size || list_is_singular(users))
-		return false;
-	list_for_each_entry(user, users, node) {
-		if (previous && previous->request != user->request &&
-		    previous->event->group_leader == user->event->group_leader &&
-		    !(switches(previous->request) && switches(user->request) &&
-		      share_a_write(previous->request->slot, user->request->slot)))
-			return true;
-		previous = user;
-	}
-	return false;
+	if (!pmu->table->has_global_gate)
+		return;
+	for (struct mpmu_user *user = users; user->next; user = user->next)
+		if (user->event->group_leader == user->next->event->group_leader &&
+		    !switch_together(user->counter, user->next->counter))
+			mpmu_pause(pmu);
 }
 
-static void take_slot(struct mpmu *pmu, struct mpmu_request *request)
+static void pause_to_switch(struct mpmu *pmu, const struct mpmu_hw_counter *counter)
 {
-	const struct mpmu_setting *setting = &request->setting;
-	unsigned int nr = pmu->layout.nr_programmed + setting->fixed;
-
-	if (setting->fixed < 0) {
-		nr = find_first_bit(pmu->free[setting->bank], pmu->layout.nr_programmed);
-		__clear_bit(nr, pmu->free[setting->bank]);
-	}
-	request->slot = &pmu->slots[nr];
-	request->slot->request = request;
-	WRITE_ONCE(pmu->nr_busy, pmu->nr_busy + 1);
+	/* A restart does not hold the fixed counters, so they need none. */
+	if ((pmu->cautious || pmu->table->desc.stop_to_program) &&
+	    (pmu->table->has_global_gate || counter->wiring->saturates))
+		mpmu_pause(pmu);
 }
 
-static void release_slot(struct mpmu *pmu, struct mpmu_request *request)
+/* Run @writes once for each programmed counter that this commit switches. */
+static void run_for_switched(struct mpmu *pmu, const struct mpmu_write *writes)
 {
-	struct mpmu_slot *slot = request->slot;
+	mpmu_for_each_counter(counter, pmu)
+		if (counter->switching && !counter->wiring->fixed)
+			mpmu_run(pmu, writes, counter->wiring);
+}
 
-	if (request->setting.fixed < 0)
-		__set_bit(slot - pmu->slots, pmu->free[slot->bank]);
-	/* Otherwise the last reading is the next user's baseline. */
-	slot->stale |= slot->gate->kind == MPMU_UNGATED || pmu->cautious || slot->unread;
-	slot->request = NULL;
-	request->slot = NULL;
+static __always_inline void end_counting(struct mpmu *pmu, struct mpmu_user *user)
+{
+	mpmu_update(pmu, user);
+	if (!user->paused)
+		mpmu_credit(user->event, user->tally->total);
+	user->event->hw.event_base = 0;
+	user->counter = NULL;
+}
+
+static __always_inline void release_counter(struct mpmu *pmu, struct mpmu_shared_config *shared)
+{
+	struct mpmu_hw_counter *counter = shared->counter;
+
+	shared->counter = NULL;
+	counter->switching = false;
+	counter->busy = false;
+	/* A reading that was taken after the stop is the next user's baseline. */
+	counter->tally.needs_baseline = !counter->keeps_baseline ||
+					counter->tally.round != pmu->round;
+	if (shared->hw.pools)
+		__set_bit(counter->nr, pmu->free);
 	WRITE_ONCE(pmu->nr_busy, pmu->nr_busy - 1);
 }
 
-static __always_inline void sample_all(struct mpmu *pmu, struct list_head *users)
-{
-	u64 serial = mpmu_next_serial(pmu);
-	struct mpmu_user *user;
-
-	list_for_each_entry(user, users, node)
-		mpmu_sample_once(pmu, user->request, serial);
-}
-
 /* Credit @users, and stop the counters that nobody wants any more; or @all of theirs. */
-static void stop(struct mpmu *pmu, struct list_head *users, bool all)
+static noinline void stop(struct mpmu *pmu, struct mpmu_user *users, bool all)
 {
-	bool global = all || pmu->cautious || needs_global(pmu, users, is_stopping);
 	struct mpmu_bits batch = { };
-	struct mpmu_user *user;
 
-	if (global)
-		mpmu_hw_global(pmu, false);
-	/* Caution does not trust a stop to leave the count alone. */
-	if (pmu->cautious)
-		sample_all(pmu, users);
-	list_for_each_entry(user, users, node)
-		if (all || is_stopping(user->request))
-			mpmu_hw_gate(pmu, user->request->slot, false, &batch);
-	mpmu_hw_flush(pmu, &batch, false);
-	if (!pmu->cautious)
-		sample_all(pmu, users);
-	if (global)
-		mpmu_hw_global(pmu, true);
-
-	list_for_each_entry(user, users, node) {
-		mpmu_credit(user);
-		if (user->request->slot && (all || is_stopping(user->request)))
-			release_slot(pmu, user->request);
+	pmu->round++;
+	for_each_user(user, users) {
+		user->counter->switching = all || !user->shared->wanted;
+		if (user->counter->switching)
+			pause_to_switch(pmu, user->counter);
 	}
+	pause_for_groups(pmu, users);
+	/* With cautious, read before stopping: some hardware may clear a counter when it stops. */
+	for_each_user(user, pmu->cautious ? users : NULL)
+		mpmu_update(pmu, user);
+	for_each_user(user, users) {
+		const struct mpmu_bits *gate = &user->counter->wiring->gate[false];
+
+		if (user->counter->switching)
+			batch_gate(pmu, &batch, gate, gate->value);
+	}
+	flush(pmu, &batch);
+	if (pmu->table->desc.on_stop)
+		run_for_switched(pmu, pmu->table->desc.on_stop);
+	mpmu_finish_writes(pmu);
+
+	for_each_user(user, users)
+		end_counting(pmu, user);
+	for_each_user(user, users)
+		if (user->shared->counter && user->shared->counter->switching)
+			release_counter(pmu, user->shared);
 }
 
-static void start(struct mpmu *pmu, struct list_head *users)
+/* What stop() comes to for one event of a plain device, which is the usual commit */
+static __always_inline void stop_one(struct mpmu *pmu, struct mpmu_user *user)
 {
-	u64 serial = mpmu_next_serial(pmu);
-	struct mpmu_bits batch = { };
-	bool global = pmu->cautious;
-	struct mpmu_user *user;
+	const struct mpmu_bits *gate = &user->counter->wiring->gate[false];
+	struct mpmu_shared_config *shared = user->shared;
 
-	if (pmu->cautious && !pmu->nr_busy)
-		mpmu_hw_reset(pmu);
-	if (global)
-		mpmu_hw_global(pmu, false);
-	list_for_each_entry(user, users, node) {
-		if (user->request->slot)
-			continue;
-		take_slot(pmu, user->request);
-		user->request->starting = true;
-		mpmu_hw_program(pmu, user->request->slot);
+	pmu->round++;
+	if (!shared->wanted && gate->reg) {
+		mpmu_set_bits(pmu, gate->reg, gate->mask, gate->value);
+		mpmu_finish_writes(pmu);
 	}
-	if (!global && needs_global(pmu, users, is_starting)) {
-		global = true;
-		mpmu_hw_global(pmu, false);
-	}
-
-	list_for_each_entry(user, users, node)
-		if (is_starting(user->request))
-			mpmu_hw_gate(pmu, user->request->slot, true, &batch);
-	mpmu_hw_flush(pmu, &batch, true);
-
-	list_for_each_entry(user, users, node) {
-		struct mpmu_request *request = user->request;
-
-		/* A counter that was stopped until now needs no reading. */
-		if (is_starting(request) && !request->slot->stale)
-			request->sampled = serial;
-		mpmu_sample_once(pmu, request, serial);
-		request->starting = false;
-		user->baseline = request->total;
-		user->state = MPMU_RUNNING;
-	}
-	if (global)
-		mpmu_hw_global(pmu, true);
+	end_counting(pmu, user);
+	if (!shared->wanted)
+		release_counter(pmu, shared);
 }
 
-static void commit_leaving(struct mpmu *pmu)
+/* Stop the events on @counter, or all; and return them, followed by @rest. */
+static struct mpmu_user *evict(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
+			       struct mpmu_user *rest)
 {
-	struct mpmu_user *user;
-	LIST_HEAD(leaving);
+	struct mpmu_user *user, *users = NULL, **end = &users;
 
-	llist_for_each_entry(user, __llist_del_all(&pmu->deleted), deleted_node) {
-		user->deleted = false;
-		if (user->state == MPMU_LEAVING) {
-			user->state = MPMU_IDLE;
-			list_move(&user->node, &leaving);
-			mpmu_unplan_unwanted(pmu, user->request);
+	list_for_each_entry(user, &pmu->users, node) {
+		if (user->counter && (!counter || user->counter == counter)) {
+			*end = user;
+			end = &user->next;
 		}
 	}
-	if (!list_empty(&leaving))
-		stop(pmu, &leaving, false);
+	*end = NULL;
+	if (users)
+		stop(pmu, users, true);
+	*end = rest;
+	return users;
 }
 
-static void commit_arriving(struct mpmu *pmu)
+static __always_inline struct mpmu_hw_counter *find_free(struct mpmu *pmu, const unsigned long *set)
 {
-	start(pmu, &pmu->arriving);
-	list_splice_tail_init(&pmu->arriving, &pmu->running);
+	for (unsigned int i = 0; i < ARRAY_SIZE(pmu->free); i++)
+		if (pmu->free[i] & set[i])
+			return &pmu->counters[i * BITS_PER_LONG + __ffs(pmu->free[i] & set[i])];
+	return NULL;
 }
 
-/* Called with interrupts off, on the CPU that is to run the poll timer. */
+/* False if the config's pool has no counter free. */
+static __always_inline bool take_counter(struct mpmu *pmu, struct mpmu_shared_config *shared)
+{
+	const struct mpmu_pool *pool = &pmu->table->pools[shared->hw.pool];
+	struct mpmu_hw_counter *counter = &pmu->counters[shared->hw.fixed];
+
+	if (shared->hw.pools) {
+		counter = find_free(pmu, pool->preferred) ?: find_free(pmu, pool->counters);
+		if (!counter)
+			return false;
+		__clear_bit(counter->nr, pmu->free);
+	}
+	shared->counter = counter;
+	counter->busy = true;
+	counter->switching = true;
+	WRITE_ONCE(pmu->nr_busy, pmu->nr_busy + 1);
+	return true;
+}
+
+static unsigned int pool_size(const struct mpmu *pmu, const struct mpmu_user *user)
+{
+	return user->shared->hw.pools ? pmu->table->pools[user->shared->hw.pool].size : 0;
+}
+
+/* The plan fits, so a full pool holds an event that could be elsewhere. Return its counter. */
+static struct mpmu_hw_counter *find_in_the_way(struct mpmu *pmu, const struct mpmu_user *needy)
+{
+	const struct mpmu_pool *pool = &pmu->table->pools[needy->shared->hw.pool];
+	struct mpmu_user *user;
+
+	list_for_each_entry(user, &pmu->users, node)
+		if (user->counter && pool_size(pmu, user) > pool->size &&
+		    test_bit(user->counter->nr, pool->counters))
+			return user->counter;
+	return NULL;
+}
+
+/* Give counters to the events with the least choice first. Return @users, and those that moved. */
+static struct mpmu_user *place_constrained(struct mpmu *pmu, struct mpmu_user *users)
+{
+	for (unsigned int size = 1; size <= pmu->table->nr_programmed; size++) {
+		for_each_user(user, users) {
+			if (pool_size(pmu, user) != size || user->shared->counter ||
+			    take_counter(pmu, user->shared))
+				continue;
+			users = evict(pmu, find_in_the_way(pmu, user), users);
+			take_counter(pmu, user->shared);
+		}
+	}
+	return users;
+}
+
+/* Write a stopped counter's config, short of whatever would start it. */
+static __always_inline void program(struct mpmu *pmu, const struct mpmu_wiring *wiring,
+				    const struct mpmu_hw_config *hw)
+{
+	mpmu_for_each_bit(word, hw->words) {
+		const struct mpmu_bits *bits = &wiring->words[word];
+
+		if (bits->reg && word != wiring->gate_word)
+			mpmu_set_bits(pmu, bits->reg, bits->mask, hw->value[word] << bits->value);
+	}
+}
+
+static __always_inline void join_counter(struct mpmu *pmu, struct mpmu_user *user)
+{
+	struct mpmu_shared_config *shared = user->shared;
+	struct mpmu_hw_counter *counter;
+
+	if (!shared->counter)
+		take_counter(pmu, shared);
+	counter = shared->counter;
+	user->counter = counter;
+	user->tally = &counter->tally;
+	if (unlikely(user->slice >= 0)) {
+		user->tally = &user->slice_tally;
+		*user->tally = (struct mpmu_tally){
+			.direct = mpmu_direct(pmu, counter->wiring, user->slice),
+			.needs_baseline = true,
+		};
+	}
+	if (counter->switching) {
+		if (unlikely(pmu->careful))
+			pause_to_switch(pmu, counter);
+		program(pmu, counter->wiring, &shared->hw);
+	}
+}
+
+static __always_inline void begin_counting(struct mpmu *pmu, struct mpmu_user *user)
+{
+	struct mpmu_hw_counter *counter = user->counter;
+	struct perf_event *event = user->event;
+
+	/* A counter that was stopped until now needs no reading. */
+	if (counter->switching && !counter->tally.needs_baseline)
+		counter->tally.round = pmu->round;
+	if (user->tally->round != pmu->round) {
+		mpmu_finish_writes(pmu);
+		mpmu_update(pmu, user);
+	}
+	local64_set(&event->hw.prev_count, user->tally->total);
+	user->origin = user->tally->total - local64_read(&event->count);
+	mpmu_choose_read(user);
+}
+
+static noinline void start(struct mpmu *pmu, struct mpmu_user *users)
+{
+	const struct mpmu_desc *desc = &pmu->table->desc;
+	/* Where starting a counter may change its count, the baseline is read afterwards. */
+	bool late_baseline = pmu->cautious || desc->on_start;
+	struct mpmu_bits batch = { };
+
+	if (pmu->cautious && !pmu->nr_busy)
+		mpmu_reset(pmu, false);
+	if (desc->constraints)
+		users = place_constrained(pmu, users);
+	pmu->round++;
+	for_each_user(user, users)
+		join_counter(pmu, user);
+	if (users->next)
+		pause_for_groups(pmu, users);
+
+	for_each_user(user, users) {
+		const struct mpmu_wiring *wiring = user->counter->wiring;
+		u64 value = wiring->gate[true].value;
+
+		if (!late_baseline)
+			begin_counting(pmu, user);
+		if (wiring->gate_word >= 0)
+			value = user->shared->hw.value[wiring->gate_word] << value;
+		if (user->counter->switching)
+			batch_gate(pmu, &batch, &wiring->gate[true], value);
+	}
+	flush(pmu, &batch);
+	if (late_baseline) {
+		run_for_switched(pmu, desc->on_start);
+		pmu->round++;
+		for_each_user(user, users)
+			begin_counting(pmu, user);
+	}
+	for_each_user(user, users)
+		user->counter->switching = false;
+	mpmu_finish_writes(pmu);
+}
+
+/* Credit every event and stop every counter. Scheduled events wait to be queued again. */
+void mpmu_stop_all(struct mpmu *pmu)
+{
+	mpmu_pause(pmu);
+	evict(pmu, NULL, NULL);
+}
+
 void mpmu_commit(struct mpmu *pmu)
 {
-	mpmu_lock(pmu);
-	if (!llist_empty(&pmu->deleted))
-		commit_leaving(pmu);
-	if (!list_empty(&pmu->arriving) && !pmu->halted)
-		commit_arriving(pmu);
-	/* Pairs with mpmu_enable(), after which a deleted event may be freed. */
-	smp_store_release(&pmu->uncommitted, false);
-	mpmu_unlock(pmu);
-	mpmu_poll_update(pmu);
-}
+	struct mpmu_user *next, *leaving = NULL, *arriving = NULL;
 
-/* Credit every event and silence the device. Running events wait to arrive again. */
-void mpmu_halt(struct mpmu *pmu, enum mpmu_halt reason)
-{
-	struct mpmu_user *user;
-	unsigned long flags;
-
-	local_irq_save(flags);
-	mpmu_lock(pmu);
-	if (!pmu->halted) {
-		commit_leaving(pmu);
-		commit_arriving(pmu);
-		if (!list_empty(&pmu->running))
-			stop(pmu, &pmu->running, true);
-		list_for_each_entry(user, &pmu->running, node)
-			user->state = MPMU_ARRIVING;
-		list_splice_init(&pmu->running, &pmu->arriving);
-		mpmu_hw_silence(pmu);
+	for (struct mpmu_user *user = pmu->changed; user; user = next) {
+		next = user->next;
+		user->queued = false;
+		if (user->scheduled && !user->counter) {
+			user->next = arriving;
+			arriving = user;
+		} else if (!user->scheduled && user->counter) {
+			user->next = leaving;
+			leaving = user;
+			mpmu_unplan_unwanted(pmu, user->shared);
+		}
 	}
-	WRITE_ONCE(pmu->halted, pmu->halted | reason);
-	mpmu_unlock(pmu);
-	mpmu_poll_update(pmu);
-	local_irq_restore(flags);
-}
 
-/* With the last reason gone, start afresh. Call on the owner CPU if events may be scheduled. */
-void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason)
-{
-	unsigned long flags;
-
-	local_irq_save(flags);
-	mpmu_lock(pmu);
-	if (pmu->halted == reason)
-		mpmu_hw_reset(pmu);
-	WRITE_ONCE(pmu->halted, pmu->halted & ~reason);
-	mpmu_unlock(pmu);
-	mpmu_commit(pmu);
-	local_irq_restore(flags);
+	if (leaving && likely(!leaving->next && !pmu->careful))
+		stop_one(pmu, leaving);
+	else if (leaving)
+		stop(pmu, leaving, false);
+	if (arriving && !pmu->halted)
+		start(pmu, arriving);
+	if (unlikely(pmu->paused || pmu->careful) && !pmu->halted) {
+		if (pmu->paused)
+			mpmu_unpause(pmu);
+		mpmu_restart_if_full(pmu);
+		mpmu_finish_writes(pmu);
+	}
+	/* Pairs with mpmu_enable(), after which a deleted event may be freed. */
+	smp_store_release(&pmu->changed, NULL);
 }

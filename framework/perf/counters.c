@@ -1,145 +1,149 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Exact 64-bit totals from counters of any width. Counters are never written,
- * which would lose whatever they gained since they were read.
+ * Reading counts of any shape, and telling them from the ones that a dead device
+ * gives. Counters are never written, which would lose what they gained since they were read.
  */
-#include "io.h"
+#include "perf.h"
 
-static void advance(struct mpmu_slot *slot, u64 gain, u64 raw)
+/* Two carries in a row are already absurd. */
+#define SPLIT_TRIES	8
+
+/* No total changes from here on, whatever the registers come to hold. */
+void mpmu_declare_dead(struct mpmu *pmu, const char *why)
 {
-	if (!slot->stale)
-		slot->request->total += gain;
-	slot->raw = raw;
-}
+	struct mpmu_user *user;
 
-static void accept(struct mpmu_slot *slot, u64 raw)
-{
-	advance(slot, (raw - slot->raw) & slot->max, raw);
-	slot->unread = false;
-	slot->stale = false;
-}
-
-static void read_slot(struct mpmu *pmu, struct mpmu_slot *slot)
-{
-	u64 raw;
-
-	if (mpmu_read_count(pmu, slot, &raw))
-		accept(slot, raw);
-	else
-		slot->unread = true;
-}
-
-/* The flag of a running counter within status register @nr, or 0 */
-static u64 flag_in(const struct mpmu_slot *slot, unsigned int nr)
-{
-	return slot->request && slot->flagged && slot->flag.reg == nr ? BIT_ULL(slot->flag.bit) : 0;
-}
-
-/* Read and clear one status register. */
-static u64 take_flags(struct mpmu *pmu, unsigned int nr)
-{
-	const struct mpmu_reg *status = &pmu->desc.overflow.status;
-	u64 flags = mpmu_read(pmu, status, nr), wrapped = 0, raw;
-
-	if (!flags)
-		return 0;
-	if (!pmu->desc.overflow.zero_clears) {
-		mpmu_write(pmu, status, nr, flags);
-		return flags;
+	WRITE_ONCE(pmu->halted, pmu->halted | MPMU_DEAD);
+	list_for_each_entry(user, &pmu->users, node) {
+		/* A direct read takes the event ahead of its tally. */
+		if (user->counter && user->tally->direct)
+			local64_set(&user->event->hw.prev_count, user->tally->total);
+		user->event->hw.event_base = 0;
+		user->slice_tally.direct = NULL;
 	}
-
-	/*
-	 * Writing zero also wipes a flag that rose after the read. Its counter
-	 * gives it away: that went backwards, and has no flag to show for it.
-	 */
-	mpmu_for_each_slot(slot, pmu)
-		if (flag_in(slot, nr) && !mpmu_read_count(pmu, slot, &slot->before_clear))
-			slot->before_clear = 0;
-	flags |= mpmu_read(pmu, status, nr);
-	mpmu_write(pmu, status, nr, 0);
-	mpmu_for_each_slot(slot, pmu)
-		if (flag_in(slot, nr) && mpmu_read_count(pmu, slot, &raw) &&
-		    raw < slot->before_clear)
-			wrapped |= flag_in(slot, nr);
-	return flags | (wrapped & ~mpmu_read(pmu, status, nr));
+	mpmu_for_each_counter(counter, pmu)
+		counter->tally.direct = NULL;
+	if (!pmu->warned_dead)
+		pr_err("%s: %s; nothing is counted until all events are closed\n", pmu->pmu.name,
+		       why);
+	pmu->warned_dead = true;
 }
 
-/* Account for each flagged wrap, up to the moment of the wrap. False if there was none. */
-bool mpmu_take_overflows(struct mpmu *pmu)
+static bool reads_ones(struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice)
 {
-	unsigned int count = mpmu_bitmap_regs(&pmu->layout, &pmu->desc.overflow.status);
-	bool any = false;
+	return !place->size || mpmu_read_reg(pmu, place, slice) == mpmu_all_ones(place);
+}
 
-	for (unsigned int nr = 0; nr < count; nr++) {
-		u64 flags = take_flags(pmu, nr);
+/* @value was read at @place. One register may be all ones, but not every one. */
+bool mpmu_has_died(struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice, u64 value)
+{
+	const struct mpmu_ctrl_reg *reg;
+	unsigned long address;
 
-		if (!flags)
-			continue;
-		/* The flags must be down before the interrupt ends or another CPU looks. */
-		mb();
-		any = true;
-		mpmu_for_each_slot(slot, pmu)
-			if (flags & flag_in(slot, nr))
-				advance(slot, slot->max - slot->raw + 1, 0);
+	if (likely(value != mpmu_all_ones(place)))
+		return false;
+	mpmu_for_each_wiring(wiring, pmu->table)
+		if (wiring->low.page == place->page &&
+		    !(reads_ones(pmu, &wiring->low, slice) &&
+		      reads_ones(pmu, &wiring->high, slice)))
+			return false;
+	mpmu_for_each_ctrl_reg(reg, address, pmu->table)
+		if (reg->role == MPMU_SHADOWED && reg->place.page == place->page &&
+		    !reads_ones(pmu, &reg->place, slice))
+			return false;
+	mpmu_declare_dead(pmu, "every register reads as all ones");
+	return true;
+}
+
+static u64 bits_of(const struct mpmu_place *place, u64 value)
+{
+	return place->mask ? (value & place->mask) >> __ffs64(place->mask) : 0;
+}
+
+/* Add the count that lies @distance bytes from the counter's own. */
+static bool add_part(struct mpmu *pmu, const struct mpmu_wiring *wiring, unsigned int slice,
+		     u32 distance, u64 *sum)
+{
+	struct mpmu_place low = wiring->low, high = wiring->high;
+	u64 lower, upper = 0, before;
+	int tries = SPLIT_TRIES;
+
+	low.offset += distance;
+	high.offset += distance;
+	if (high.size)
+		upper = mpmu_read_reg(pmu, &high, slice);
+	do {
+		if (!tries--)
+			return false;
+		before = upper;
+		lower = mpmu_read_reg(pmu, &low, slice);
+		if (high.size)
+			upper = mpmu_read_reg(pmu, &high, slice);
+	} while ((upper ^ before) & high.mask);
+	if (mpmu_has_died(pmu, &low, slice, lower))
+		return false;
+	if (high.mask)
+		*sum += bits_of(&high, upper) << hweight64(low.mask);
+	*sum += bits_of(&low, lower);
+	return true;
+}
+
+/* The usual sliced device, without the steps that it has no need of. False if in doubt. */
+static bool add_plain_slices(const struct mpmu *pmu, const struct mpmu_place *low, u64 *raw)
+{
+	void __iomem **page = pmu->pages[low->page], **end = page + pmu->nr_slices;
+	size_t offset = low->offset;
+	u64 sum = 0;
+
+	for (; page < end; page++) {
+		u64 value = readq_relaxed(*page + offset);
+
+		if (unlikely(value == U64_MAX))
+			return false;
+		sum += value;
 	}
-	return any;
+	*raw = sum;
+	return true;
 }
 
-/* A full lap looks like no change, so a reading stands only if no flag follows it. */
-static void read_flagged(struct mpmu *pmu, struct mpmu_slot *slot)
+/* Read one slice, or with -1 the sum of all. False if the count is not to be had. */
+bool mpmu_read_count(struct mpmu *pmu, const struct mpmu_wiring *wiring, int slice, u64 *raw)
 {
-	const struct mpmu_reg *status = &pmu->desc.overflow.status;
-	u64 raw;
+	const struct mpmu_counter *count = wiring->count;
+	unsigned int end = slice < 0 ? pmu->nr_slices : slice + 1;
+	u64 sum = 0;
 
-	for (int try = 0; try < 2 && mpmu_read_count(pmu, slot, &raw); try++) {
-		if (!(mpmu_read(pmu, status, slot->flag.reg) & BIT_ULL(slot->flag.bit))) {
-			accept(slot, raw);
-			return;
-		}
-		mpmu_take_overflows(pmu);
+	if (pmu->halted & MPMU_DEAD)
+		return false;
+	if (wiring->plain && slice < 0 && add_plain_slices(pmu, &wiring->low, raw))
+		return true;
+	for (slice = max(slice, 0); slice < end; slice++) {
+		if (!add_part(pmu, wiring, slice, 0, &sum))
+			return false;
+		for (const u32 *plus = count->plus; plus && *plus; plus++)
+			if (!add_part(pmu, wiring, slice, *plus - count->value.offset, &sum))
+				return false;
 	}
-	slot->unread = true;
+	*raw = (count->value.invert ? ~sum : sum) & wiring->max;
+	return true;
 }
 
-/* Zero a counter that would stick, and any others on the same strobes. */
-static void restart(struct mpmu *pmu, struct mpmu_slot *slot)
+/* The counter has gained @gain, and stands at @raw. */
+void mpmu_advance(struct mpmu_tally *tally, const struct mpmu_wiring *wiring, u64 gain, u64 raw)
 {
-	const struct mpmu_restart *strobes = &pmu->desc.restart;
-	struct mpmu_slot *first = slot, *end = slot + 1;
-
-	if (!strobes->start.stride) {
-		first = pmu->slots;
-		end = first + pmu->layout.nr_programmed;
-	}
-	mpmu_write(pmu, &strobes->stop, strobes->stop.stride ? slot->index : 0, 1);
-	for (struct mpmu_slot *each = first; each < end; each++) {
-		if (each->request)
-			read_slot(pmu, each);
-		each->raw = 0;
-	}
-	mpmu_write(pmu, &strobes->start, strobes->start.stride ? slot->index : 0, 1);
-	/* Another CPU may read the counter next. */
-	mb();
+	if (tally->direct)
+		tally->total = raw;
+	else if (!tally->needs_baseline)
+		tally->total += gain * (wiring->count->multiplier ?: 1);
+	tally->raw = raw;
 }
 
-/* Kept out of line, so that a plain counter's sample needs no stack frame. */
-static noinline void sample_awkward(struct mpmu *pmu, struct mpmu_slot *slot)
+/* The register that holds the whole 64-bit total of a slice, or with -1 of all; if any does */
+void __iomem *mpmu_direct(const struct mpmu *pmu, const struct mpmu_wiring *wiring, int slice)
 {
-	if (slot->flagged)
-		read_flagged(pmu, slot);
-	else
-		read_slot(pmu, slot);
-
-	/* A poll comes within half a wrap, so a quarter leaves a margin. */
-	if (slot->sticks && slot->raw > slot->max / 4)
-		restart(pmu, slot);
-}
-
-/* Bring the total of the counter's request up to date. A failed read changes nothing. */
-void mpmu_sample(struct mpmu *pmu, struct mpmu_slot *slot)
-{
-	if (slot->plain)
-		accept(slot, mpmu_read_count64(pmu, slot));
-	else
-		sample_awkward(pmu, slot);
+	/* A direct read must not be traced: see mpmu_read(). */
+	if (IS_ENABLED(CONFIG_TRACE_MMIO_ACCESS) || !wiring->plain || pmu->halted & MPMU_DEAD ||
+	    (slice < 0 && pmu->nr_slices > 1))
+		return NULL;
+	return pmu->pages[wiring->low.page][max(slice, 0)] + wiring->low.offset;
 }

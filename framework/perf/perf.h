@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The state of a PMU, and what the core's files offer each other.
+ * Counting on a mapped device: what perf's callbacks work on. Each file calls only
+ * those that are declared above its own part of this header.
  *
  * Lock order: mpmu_devices_lock, the CPU hotplug lock, mpmu_move_lock, perf's
  * context mutex, mpmu_open_lock, perf's context lock, mpmu.lock.
@@ -8,103 +9,93 @@
 #ifndef MMIO_PMU_PERF_H
 #define MMIO_PMU_PERF_H
 
-#include <linux/cpumask.h>
 #include <linux/hrtimer.h>
-#include <linux/llist.h>
+#include <linux/io-64-nonatomic-lo-hi.h>
 #include <linux/perf_event.h>
 #include <linux/rbtree.h>
 
 #include "compat/compat.h"
 #include "table/table.h"
 
-#define MPMU_BITMAP_REGS	(MPMU_MAX_COUNTERS / 32)
-
-/* Some counters, in the shape of a gate's or an overflow bitmap's registers */
-struct mpmu_bits {
-	u64 reg[MPMU_BITMAP_REGS];
+/* A count, extended to 64 bits: of a whole counter, or of one of its slices */
+struct mpmu_tally {
+	void __iomem *direct;		/* if one 64-bit read of this gives @total */
+	u64 total;
+	u64 round;			/* the mpmu.round of the last good reading */
+	u64 raw;			/* that reading */
+	u64 group_read;			/* the mpmu.group_reads of that time */
+	bool needs_baseline;		/* what it gained since @raw is nobody's */
 };
 
-struct mpmu_bit {
-	u8 reg;
-	u8 bit;
+struct mpmu_hw_counter {
+	struct mpmu_tally tally;
+	const struct mpmu_wiring *wiring;
+	u64 before_clear;		/* see clear_by_zero() */
+	u16 nr;
+	bool busy;
+	bool switching;			/* this commit starts or stops it */
+	bool keeps_baseline;		/* its last reading holds until it starts again */
+	bool has_irq;
+	bool flag_due;			/* a reading has shown a wrap before its flag did */
 };
 
-/* A hardware counter, in all slices at once */
-struct mpmu_slot {
-	struct mpmu_request *request;	/* NULL while it is stopped */
-	const struct mpmu_gate *gate;
-	const struct mpmu_reg *value;
-	u64 max;
-	u64 raw;			/* the last reading */
-	u64 before_clear;		/* see take_flags() */
-	u64 shadow[MPMU_MAX_WORDS];
-	u32 offset;			/* of its count */
-	u16 index;			/* in register arrays; 0 for a fixed counter */
-	struct mpmu_bit gate_bit;
-	struct mpmu_bit flag;
-	s8 gate_word;			/* -1 unless a word holds its gate */
-	u8 bank;
-	bool plain;			/* all 64 bits, in one access */
-	bool flagged;			/* the interrupt reports its wraps */
-	bool sticks;
-	bool unread;			/* the last attempt to read it failed */
-	bool stale;			/* what it gained since @raw is nobody's */
-};
+/* What the open events with equal register values have in common */
+struct mpmu_shared_config {
+	/* Under mpmu.lock */
+	struct mpmu_hw_counter *counter;
+	unsigned int wanted;		/* by this many scheduled events */
+	bool planned;			/* it is wanted, or was since the last commit */
 
-/* A distinct setting that open events ask for. It owns the total. */
-struct mpmu_request {
-	struct mpmu_setting setting;
+	struct mpmu_hw_config hw;
 
 	/* Under mpmu_open_lock */
 	struct rb_node node;
 	unsigned int events;
-	u64 validated;
-
-	/* Under mpmu.lock */
-	struct mpmu_slot *slot;
-	unsigned int wanted;		/* by this many scheduled events */
-	u64 total;
-	u64 sampled;			/* the serial of the last reading */
-	bool planned;			/* it is wanted, or was since the last commit */
-	bool starting;			/* it got its slot in this commit */
+	u64 trial;			/* the last one of a group that it was in */
 };
 
-enum mpmu_user_state {
-	MPMU_IDLE,
-	MPMU_ARRIVING,	/* added, but not yet committed */
-	MPMU_RUNNING,
-	MPMU_LEAVING,	/* deleted, but not yet credited */
-};
-
-/* An open event. It owns a baseline within its request's total. */
+/*
+ * An open event. Its hw.prev_count is the total at which it was last credited. Its
+ * hw.event_base is the tally's direct register, if a read needs nothing else.
+ */
 struct mpmu_user {
-	struct list_head node;
-	struct llist_node deleted_node;
 	struct perf_event *event;
-	struct mpmu_request *request;
-	u64 baseline;
-	enum mpmu_user_state state;
+	struct mpmu_shared_config *shared;
+	struct mpmu_user *next;			/* in mpmu.changed, then in a commit's lists */
+	struct mpmu_hw_counter *counter;	/* NULL unless it is counting */
+	struct mpmu_tally *tally;
+	u64 origin;				/* see was_reset() */
+	int slice;				/* -1 for the sum of all */
+	bool scheduled;				/* perf has added it */
+	bool queued;
 	bool paused;
-	bool deleted;	/* since the last commit, though perhaps added back */
+	bool has_twin;				/* another member of its group has its counter */
+	bool was_reset;
+	struct list_head node;
+	struct mpmu_tally slice_tally;
 };
 
 /* Reasons to keep off the registers */
 enum mpmu_halt {
-	MPMU_SUSPENDED	= BIT(0),
-	MPMU_UNPOWERED	= BIT(1),
-	MPMU_GONE	= BIT(2),
+	MPMU_UNUSED	= BIT(0),	/* no event is open */
+	MPMU_SUSPENDED	= BIT(1),
+	MPMU_UNPOWERED	= BIT(2),
+	MPMU_GONE	= BIT(3),
+	MPMU_DEAD	= BIT(4),	/* it misbehaves; any other halt earns it a new try */
+};
+
+struct mpmu_shadow {
+	u64 value;
+	u64 found;			/* in the borrowed bits */
 };
 
 struct mpmu {
 	struct pmu pmu;
 
 	/* Set at probe */
-	struct mpmu_desc desc;
-	struct mpmu_layout layout;
-	void __iomem **pages[2];	/* each an array, by slice */
+	const struct mpmu_table *table;
+	void __iomem **pages[MPMU_MAX_BANKS];	/* each an array, by slice */
 	unsigned int nr_slices;
-	unsigned int nr_slots;		/* programmed, then fixed */
-	struct mpmu_slot *slots;
 	u64 poll_ns;
 	bool cautious;
 	bool interrupts;
@@ -114,25 +105,32 @@ struct mpmu {
 	int (*first_open)(struct mpmu *pmu);
 	void (*last_close)(struct mpmu *pmu, const struct perf_event *event);
 
-	/* Taken with interrupts off, and only through mpmu_lock() */
+	/* Taken with interrupts off */
 	raw_spinlock_t lock;
-	struct mpmu_plan plan;
-	struct list_head arriving, running;
-	struct llist_head deleted;	/* some of @running, the latest first */
-	DECLARE_BITMAP(free[MPMU_MAX_BANKS], MPMU_MAX_COUNTERS);
-	u64 shadow[MPMU_MAX_WORDS];
-	unsigned int nr_busy;		/* slots that have a request */
+	struct mpmu_user *changed;	/* added or deleted since the last commit */
+	struct list_head users;
+	struct mpmu_hw_counter *counters;	/* these two exist while events are open */
+	struct mpmu_shadow *shadows;
+	u64 round;			/* a round of readings takes no counter twice */
+	unsigned int nr_busy;
 	unsigned int halted;
-	bool uncommitted;
+	bool careful;			/* a commit has more to do than to write gates */
+	bool paused;			/* all counters are held */
+	bool written;			/* since the last barrier */
+	bool warned_dead, warned_wait;
+	DECLARE_BITMAP(free, MPMU_MAX_COUNTERS);
+	struct mpmu_plan plan;
 
-	atomic64_t serial;
+	/* Under perf's context lock */
+	u64 group_reads;		/* odd during one */
+
 	struct hrtimer timer;
 	ktime_t armed_at;
 	bool polls;
 	bool warned_late;
 
 	/* Under mpmu_open_lock */
-	struct rb_root requests;
+	struct rb_root shared_configs;
 	struct list_head events;	/* by perf_event.active_entry */
 	unsigned int nr_events;
 
@@ -145,83 +143,160 @@ static inline struct mpmu *to_mpmu(struct pmu *pmu)
 	return container_of(pmu, struct mpmu, pmu);
 }
 
-#define mpmu_for_each_slot(slot, pmu) \
-	for (struct mpmu_slot *slot = (pmu)->slots; slot < (pmu)->slots + (pmu)->nr_slots; slot++)
+#define mpmu_for_each_counter(counter, pmu) \
+	for (struct mpmu_hw_counter *counter = (pmu)->counters; \
+	     counter < (pmu)->counters + (pmu)->table->nr_counters; counter++)
 
-/* BPF and NMIs can call read() from within the driver, which then must not lock. */
+/* BPF and NMIs can call read() from within the driver, which then must not wait. */
 DECLARE_PER_CPU(bool, mpmu_inside);
 
-static inline void mpmu_lock(struct mpmu *pmu) __acquires(&pmu->lock)
+/*
+ * With interrupts off there is no preemption to disable, and calling raw_spin_lock()
+ * and raw_spin_unlock() would cost more than most callbacks' own work.
+ */
+static __always_inline void mpmu_lock(struct mpmu *pmu)
 {
+	lockdep_assert_irqs_disabled();
 	__this_cpu_write(mpmu_inside, true);
 	barrier();
-	raw_spin_lock(&pmu->lock);
+	spin_acquire(&pmu->lock.dep_map, 0, 0, _THIS_IP_);
+	arch_spin_lock(&pmu->lock.raw_lock);
 }
 
-static inline void mpmu_unlock(struct mpmu *pmu) __releases(&pmu->lock)
+static __always_inline void mpmu_unlock(struct mpmu *pmu)
 {
-	raw_spin_unlock(&pmu->lock);
+	spin_release(&pmu->lock.dep_map, _THIS_IP_);
+	arch_spin_unlock(&pmu->lock.raw_lock);
 	barrier();
 	__this_cpu_write(mpmu_inside, false);
 }
 
-/* A number for one round of readings, in which no counter is read twice */
-static inline u64 mpmu_next_serial(struct mpmu *pmu)
+/*
+ * The accessors are relaxed, which keeps only one CPU's accesses to one page in order.
+ * Call this before reading what a write affects, and before dropping the lock.
+ */
+static inline void mpmu_finish_writes(struct mpmu *pmu)
 {
-	return atomic64_inc_return_relaxed(&pmu->serial);
+	if (!pmu->written)
+		return;
+	pmu->written = false;
+	mb();	/* as above */
 }
 
-static inline void mpmu_unplan_unwanted(struct mpmu *pmu, struct mpmu_request *request)
+/* registers.c. Down to reset.c, all is called under mpmu.lock. */
+u64 mpmu_read_reg(const struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice);
+void mpmu_write_reg(struct mpmu *pmu, const struct mpmu_place *place, u64 value, u64 keep);
+void mpmu_set_bits(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg, u64 mask, u64 value);
+void mpmu_run(struct mpmu *pmu, const struct mpmu_write *writes, const struct mpmu_wiring *only);
+
+/* counters.c */
+void mpmu_declare_dead(struct mpmu *pmu, const char *why);
+bool mpmu_has_died(struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice, u64 value);
+bool mpmu_read_count(struct mpmu *pmu, const struct mpmu_wiring *wiring, int slice, u64 *raw);
+void mpmu_advance(struct mpmu_tally *tally, const struct mpmu_wiring *wiring, u64 gain, u64 raw);
+void __iomem *mpmu_direct(const struct mpmu *pmu, const struct mpmu_wiring *wiring, int slice);
+
+/* overflow.c */
+void mpmu_mask_overflows(struct mpmu *pmu);
+void mpmu_unmask_overflows(struct mpmu *pmu);
+bool mpmu_take_overflows(struct mpmu *pmu);
+bool mpmu_read_with_flag(struct mpmu *pmu, struct mpmu_hw_counter *counter, u64 *raw);
+
+/* update.c */
+void mpmu_update_tally(struct mpmu *pmu, struct mpmu_hw_counter *counter, struct mpmu_tally *tally,
+		       int slice);
+
+/* Bring a counting event's total up to date, unless this round has done so already. */
+static __always_inline void mpmu_update(struct mpmu *pmu, struct mpmu_user *user)
 {
-	if (request->planned && !request->wanted) {
-		mpmu_plan_remove(&pmu->plan, &pmu->layout, &request->setting);
-		request->planned = false;
+	struct mpmu_tally *tally = user->tally;
+	u64 raw;
+
+	if (tally->round == pmu->round)
+		return;
+	raw = likely(tally->direct) ? readq_relaxed(tally->direct) : U64_MAX;
+	if (likely(raw != U64_MAX)) {
+		tally->total = raw;
+		tally->round = pmu->round;
+	} else {
+		mpmu_update_tally(pmu, user->counter, tally, user->slice);
 	}
 }
 
-/* registers.c; like counters.c, under mpmu.lock but for the init function */
-int mpmu_hw_init(struct mpmu *pmu);
-void mpmu_hw_silence(struct mpmu *pmu);
-bool mpmu_hw_flags_stick(struct mpmu *pmu);
-void mpmu_hw_reset(struct mpmu *pmu);
-void mpmu_hw_global(struct mpmu *pmu, bool on);
-void mpmu_hw_program(struct mpmu *pmu, struct mpmu_slot *slot);
-void mpmu_hw_gate(struct mpmu *pmu, struct mpmu_slot *slot, bool on, struct mpmu_bits *batch);
-void mpmu_hw_flush(struct mpmu *pmu, const struct mpmu_bits *batch, bool on);
-
-/* counters.c */
-void mpmu_sample(struct mpmu *pmu, struct mpmu_slot *slot);
-bool mpmu_take_overflows(struct mpmu *pmu);
-
-static inline void mpmu_sample_once(struct mpmu *pmu, struct mpmu_request *request, u64 serial)
+static __always_inline void mpmu_credit(struct perf_event *event, u64 total)
 {
-	if (request->sampled != serial)
-		mpmu_sample(pmu, request->slot);
-	request->sampled = serial;
+	u64 gain = total - local64_read(&event->hw.prev_count);
+
+	local64_set(&event->hw.prev_count, total);
+	local64_add(gain, &event->count);
 }
 
-static inline void mpmu_credit(struct mpmu_user *user)
+/* Let reads of @user go straight to the register, if they can. */
+static __always_inline void mpmu_choose_read(struct mpmu_user *user)
 {
-	if (!user->paused)
-		local64_add(user->request->total - user->baseline, &user->event->count);
-	user->baseline = user->request->total;
+	bool direct = user->counter && !user->paused && !user->has_twin;
+
+	user->event->hw.event_base = direct ? (__force unsigned long)user->tally->direct : 0;
 }
+
+/* restart.c */
+void mpmu_restart(struct mpmu *pmu, struct mpmu_hw_counter *only);
+void mpmu_restart_if_full(struct mpmu *pmu);
+bool mpmu_pauses_by_restart(const struct mpmu *pmu);
+void mpmu_pause(struct mpmu *pmu);
+void mpmu_unpause(struct mpmu *pmu);
+
+/* reset.c */
+void mpmu_reset(struct mpmu *pmu, bool as_found);
+void mpmu_quiesce(struct mpmu *pmu);
 
 /* poll.c */
 void mpmu_poll_init(struct mpmu *pmu);
 void mpmu_poll_update(struct mpmu *pmu);
 
-/* commit.c */
+/* commit.c, under mpmu.lock */
+void mpmu_stop_all(struct mpmu *pmu);
 void mpmu_commit(struct mpmu *pmu);
+
+static __always_inline void mpmu_queue(struct mpmu *pmu, struct mpmu_user *user)
+{
+	if (user->queued)
+		return;
+	user->queued = true;
+	user->next = pmu->changed;
+	WRITE_ONCE(pmu->changed, user);
+}
+
+static __always_inline void mpmu_unplan_unwanted(struct mpmu *pmu,
+						 struct mpmu_shared_config *shared)
+{
+	if (shared->wanted || !shared->planned)
+		return;
+	shared->planned = false;
+	if (shared->hw.pools | shared->hw.shared)
+		mpmu_plan_remove(&pmu->plan, &shared->hw);
+}
+
+/* halt.c */
 void mpmu_halt(struct mpmu *pmu, enum mpmu_halt reason);
 void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason);
+int mpmu_begin_use(struct mpmu *pmu);
+void mpmu_end_use(struct mpmu *pmu);
+bool mpmu_handle_overflow(struct mpmu *pmu);
+void mpmu_silence_unused(struct mpmu *pmu);
 
-/* open.c and schedule.c */
+/* users.c, under mpmu_open_lock */
+extern bool mpmu_strict_groups;
+int mpmu_attach(struct mpmu *pmu, struct perf_event *event, const char **why);
+void mpmu_detach(struct mpmu *pmu, struct perf_event *event);
+
+/* open.c */
 extern struct mutex mpmu_open_lock;
 extern struct rw_semaphore mpmu_move_lock;
-extern bool mpmu_strict_groups;
-int mpmu_event_init(struct perf_event *event);
 bool mpmu_is_opening(struct mpmu *pmu);
-int mpmu_init(struct mpmu *pmu);
+int mpmu_event_init(struct perf_event *event);
+
+/* schedule.c */
+void mpmu_init(struct mpmu *pmu);
 
 #endif /* MMIO_PMU_PERF_H */

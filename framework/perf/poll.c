@@ -12,21 +12,25 @@
 /* The shortest time in which a sum over the slices can wrap; U64_MAX if that is ages. */
 static u64 wrap_ns(const struct mpmu *pmu)
 {
-	u64 counts = div_u64(BIT_ULL(pmu->layout.width), pmu->nr_slices);
+	u32 summed = pmu->nr_slices * pmu->table->most_parts;
+	u64 counts = div_u64(BIT_ULL(pmu->table->width), summed);
 
-	if (div64_u64(counts, pmu->desc.max_rate) > U32_MAX)
+	if (div64_u64(counts, pmu->table->desc.max_rate) > U32_MAX)
 		return U64_MAX;
-	return mul_u64_u64_div_u64(counts, NSEC_PER_SEC, pmu->desc.max_rate);
+	return mul_u64_u64_div_u64(counts, NSEC_PER_SEC, pmu->table->desc.max_rate);
 }
 
-static enum hrtimer_restart sample_narrow(struct hrtimer *timer)
+static enum hrtimer_restart poll_narrow(struct hrtimer *timer)
 {
 	struct mpmu *pmu = container_of(timer, struct mpmu, timer);
+	struct mpmu_user *user;
 
 	mpmu_lock(pmu);
-	mpmu_for_each_slot(slot, pmu)
-		if (slot->request && slot->max != U64_MAX)
-			mpmu_sample(pmu, slot);
+	pmu->round++;
+	list_for_each_entry(user, &pmu->users, node)
+		if (user->counter && user->counter->wiring->max != U64_MAX)
+			mpmu_update(pmu, user);
+	mpmu_restart_if_full(pmu);
 	mpmu_unlock(pmu);
 
 	if (!pmu->warned_late && ktime_get() - pmu->armed_at > wrap_ns(pmu)) {
@@ -63,9 +67,9 @@ void mpmu_poll_update(struct mpmu *pmu)
 /* The period stays 0 for a device that cannot be polled, or need not be. */
 void mpmu_poll_init(struct mpmu *pmu)
 {
-	mpmu_hrtimer_setup(&pmu->timer, sample_narrow, POLL_MODE);
+	mpmu_hrtimer_setup(&pmu->timer, poll_narrow, POLL_MODE);
 	/* A little under half a wrap, to leave room for the timer's latency */
-	if (pmu->layout.width < 64 && pmu->desc.max_rate)
+	if (pmu->table->width < 64 && pmu->table->desc.max_rate)
 		pmu->poll_ns = min_t(u64, wrap_ns(pmu) / 16 * 7, LONGEST_POLL_NS);
 	if (pmu->poll_ns < SHORTEST_POLL_NS)
 		pmu->poll_ns = 0;

@@ -1,208 +1,119 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Control registers: shadows, gates and the known state that counting starts from. */
-#include <linux/bitmap.h>
+/* Reading and writing control registers: through their shadows, or by a table's sequences. */
+#include <linux/delay.h>
 
-#include "io.h"
+#include "perf.h"
 
-static struct mpmu_bit bit_of(const struct mpmu_reg *bitmap, unsigned int index)
+#define LONGEST_WAIT_US	500
+
+u64 mpmu_read_reg(const struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice)
 {
-	unsigned int bits = bitmap->size == 8 ? 64 : 32;
+	void __iomem *at = pmu->pages[place->page][slice] + place->offset;
 
-	return (struct mpmu_bit){ index / bits, index % bits };
+	if (place->size == 4)
+		return readl_relaxed(at);
+	if (!pmu->table->desc.only_32bit)
+		return readq_relaxed(at);
+	return readl_relaxed(at) | (u64)readl_relaxed(at + 4) << 32;
 }
 
-static void init_slot(struct mpmu *pmu, struct mpmu_slot *slot, const struct mpmu_counter *counter,
-		      const struct mpmu_gate *gate, unsigned int index)
+static noinline void write_in_steps(struct mpmu *pmu, const struct mpmu_place *place, u64 value,
+				    u64 keep)
 {
-	bool in_word = gate->kind == MPMU_BIT || gate->kind == MPMU_ZERO_SELECT;
-	const struct mpmu_layout *layout = &pmu->layout;
+	for (unsigned int slice = 0; slice < pmu->nr_slices; slice++) {
+		void __iomem *at = pmu->pages[place->page][slice] + place->offset;
+		u64 whole = keep ? value | (mpmu_read_reg(pmu, place, slice) & keep) : value;
 
-	slot->gate = gate;
-	slot->gate_word = in_word ? mpmu_layout_word(layout, mpmu_gate_reg(layout, gate)) : -1;
-	slot->gate_bit = bit_of(&pmu->desc.gate.on, index);
-	slot->flag = bit_of(&pmu->desc.overflow.status, index);
-	slot->value = &counter->value;
-	slot->offset = mpmu_offset(slot->value, slot->index);
-	slot->max = GENMASK_ULL(counter->width - 1, 0);
-	slot->plain = counter->width == 64 && !pmu->desc.only_32bit && !slot->sticks;
+		if (place->size == 8 && !pmu->table->desc.only_32bit) {
+			writeq_relaxed(whole, at);
+			continue;
+		}
+		writel_relaxed(lower_32_bits(whole), at);
+		if (place->size == 8)
+			writel_relaxed(upper_32_bits(whole), at + 4);
+	}
 }
 
-int mpmu_hw_init(struct mpmu *pmu)
+/* Write a register in every slice. The bits @keep stay as they are read. */
+void mpmu_write_reg(struct mpmu *pmu, const struct mpmu_place *place, u64 value, u64 keep)
 {
-	const struct mpmu_desc *desc = &pmu->desc;
-	struct mpmu_slot *slot;
+	void __iomem **page = pmu->pages[place->page], **end = page + pmu->nr_slices;
+	size_t offset = place->offset;
 
-	pmu->nr_slots = pmu->layout.nr_programmed + pmu->layout.nr_fixed;
-	pmu->slots = kcalloc(pmu->nr_slots, sizeof(*pmu->slots), GFP_KERNEL);
-	if (!pmu->slots)
-		return -ENOMEM;
+	pmu->written = true;
+	if (!keep && place->size == 4) {
+		for (; page < end; page++)
+			writel_relaxed(value, *page + offset);
+	} else if (!keep && !pmu->table->desc.only_32bit) {
+		for (; page < end; page++)
+			writeq_relaxed(value, *page + offset);
+	} else {
+		write_in_steps(pmu, place, value, keep);
+	}
+}
 
-	slot = pmu->slots;
-	mpmu_for_each_bank(bank, desc) {
-		bitmap_set(pmu->free[bank->id], slot - pmu->slots, bank->count);
-		for (unsigned int i = 0; i < bank->count; i++, slot++) {
-			slot->index = bank->first + i;
-			slot->bank = bank->id;
-			slot->sticks = desc->restart.start.size;
-			init_slot(pmu, slot, &desc->counter, &desc->gate, slot->index);
-			if (desc->overflow.status.stride)
-				slot->flag = (struct mpmu_bit){ bank - desc->banks, i };
+/* A register that holds the value already is not written. */
+void mpmu_set_bits(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg, u64 mask, u64 value)
+{
+	if (reg->role == MPMU_SHADOWED) {
+		u64 *shadow = &pmu->shadows[reg->shadow].value;
+
+		value |= *shadow & ~mask;
+		if (value == *shadow && !pmu->cautious)
+			return;
+		*shadow = value;
+	}
+	mpmu_write_reg(pmu, &reg->place, value, reg->keep);
+}
+
+static void wait_for(struct mpmu *pmu, const struct mpmu_place *place, u64 value)
+{
+	unsigned int slice = 0, waited = 0;
+
+	mpmu_finish_writes(pmu);
+	while (slice < pmu->nr_slices && waited < LONGEST_WAIT_US) {
+		if ((mpmu_read_reg(pmu, place, slice) & place->mask) == value) {
+			slice++;
+		} else {
+			udelay(1);
+			waited++;
 		}
 	}
-	mpmu_for_each_fixed(fixed, desc)
-		init_slot(pmu, slot++, &fixed->counter, &fixed->gate, fixed->index);
-	return 0;
-}
-
-/* Replace the bits @mask of a word: that of @slot, or the device's only one. */
-static void update_word(struct mpmu *pmu, struct mpmu_slot *slot, unsigned int word, u64 mask,
-			u64 value)
-{
-	const struct mpmu_reg *reg = &pmu->layout.words[word];
-	u64 *shadow = reg->stride ? &slot->shadow[word] : &pmu->shadow[word];
-
-	value |= *shadow & ~mask;
-	if (!reg->size || (value == *shadow && !pmu->cautious))
-		return;
-	*shadow = value;
-	mpmu_write(pmu, reg, reg->stride ? slot->index : 0, value);
-}
-
-void mpmu_hw_global(struct mpmu *pmu, bool on)
-{
-	const struct mpmu_reg *global = &pmu->desc.global;
-
-	if (!global->size)
-		return;
-	update_word(pmu, NULL, mpmu_layout_word(&pmu->layout, global), global->mask,
-		    on ? global->mask : 0);
-	/* Counters, which are read next, may be on the other page. */
-	mb();
-}
-
-/* Write a stopped counter's setting, short of whatever would start it. */
-void mpmu_hw_program(struct mpmu *pmu, struct mpmu_slot *slot)
-{
-	const struct mpmu_setting *setting = &slot->request->setting;
-	unsigned int words = setting->words;
-
-	if (slot->gate->kind == MPMU_ZERO_SELECT)
-		words &= ~BIT(slot->gate_word);
-	mpmu_for_each_word(word, words)
-		update_word(pmu, slot, word, pmu->layout.words[word].mask, setting->value[word]);
-}
-
-/* Start or stop a counter. A bitmap's bit waits in @batch for mpmu_hw_flush(). */
-void mpmu_hw_gate(struct mpmu *pmu, struct mpmu_slot *slot, bool on, struct mpmu_bits *batch)
-{
-	const struct mpmu_gate *gate = slot->gate;
-
-	switch (gate->kind) {
-	case MPMU_UNGATED:
-		break;
-	case MPMU_ZERO_SELECT:
-		update_word(pmu, slot, slot->gate_word, U64_MAX,
-			    on ? slot->request->setting.value[slot->gate_word] : 0);
-		break;
-	case MPMU_BIT:
-		update_word(pmu, slot, slot->gate_word, gate->on.mask, on ? gate->on.mask : 0);
-		break;
-	case MPMU_SET_CLEAR:
-		batch->reg[slot->gate_bit.reg] |= BIT_ULL(slot->gate_bit.bit);
-		break;
+	if (slice < pmu->nr_slices && !pmu->warned_wait && !(pmu->halted & MPMU_DEAD)) {
+		pmu->warned_wait = true;
+		pr_warn("%s: bits %#llx at %#x did not become %#llx\n", pmu->pmu.name, place->mask,
+			place->offset, value);
 	}
 }
 
-static void write_bits(struct mpmu *pmu, const struct mpmu_reg *reg, const struct mpmu_bits *bits)
+static void run_step(struct mpmu *pmu, const struct mpmu_write *write,
+		     const struct mpmu_wiring *wiring)
 {
-	unsigned int count = mpmu_bitmap_regs(&pmu->layout, reg);
+	struct mpmu_place place = mpmu_locate(&write->reg, wiring);
+	u64 value = mpmu_scatter(write->value, place.mask);
+	const struct mpmu_ctrl_reg *reg;
 
-	for (unsigned int i = 0; i < count; i++)
-		if (bits->reg[i])
-			mpmu_write(pmu, reg, i, bits->reg[i]);
-}
-
-void mpmu_hw_flush(struct mpmu *pmu, const struct mpmu_bits *batch, bool on)
-{
-	const struct mpmu_gate *gate = &pmu->desc.gate;
-
-	if (gate->kind == MPMU_SET_CLEAR)
-		write_bits(pmu, on ? &gate->on : &gate->off, batch);
-	/* A counter on the other page is read next, or another CPU takes the lock. */
-	mb();
-}
-
-/* Write every programmed counter's entry of an array, or a single register. */
-static void write_each(struct mpmu *pmu, const struct mpmu_reg *reg, u64 value)
-{
-	unsigned int count = reg->stride ? pmu->layout.nr_programmed : 1;
-
-	for (unsigned int i = 0; reg->size && i < count; i++)
-		mpmu_write(pmu, reg, reg->stride ? pmu->slots[i].index : 0, value);
-}
-
-static void mark_flags(struct mpmu *pmu, struct mpmu_bits *bits, bool all)
-{
-	*bits = (struct mpmu_bits){ };
-	mpmu_for_each_slot(slot, pmu)
-		if (all || slot->flagged)
-			bits->reg[slot->flag.reg] |= BIT_ULL(slot->flag.bit);
-}
-
-/* Stop every counter and interrupt, whoever started it. No shadow is trusted. */
-void mpmu_hw_silence(struct mpmu *pmu)
-{
-	const struct mpmu_overflow *overflow = &pmu->desc.overflow;
-	struct mpmu_bits bits = { };
-
-	write_each(pmu, &pmu->desc.global, 0);
-	mpmu_for_each_slot(slot, pmu) {
-		if (slot->gate->kind == MPMU_SET_CLEAR)
-			mpmu_hw_gate(pmu, slot, false, &bits);
-		memset(slot->shadow, 0, sizeof(slot->shadow));
+	if (write->wait) {
+		wait_for(pmu, &place, value);
+		return;
 	}
-	memset(pmu->shadow, 0, sizeof(pmu->shadow));
-	for (unsigned int word = 0; word < pmu->layout.nr_words; word++)
-		write_each(pmu, &pmu->layout.words[word], 0);
-	mpmu_hw_flush(pmu, &bits, false);
-
-	mark_flags(pmu, &bits, true);
-	write_bits(pmu, &overflow->disable, &bits);
-	for (unsigned int i = 0; i < mpmu_bitmap_regs(&pmu->layout, &overflow->status); i++)
-		mpmu_write(pmu, &overflow->status, i, overflow->zero_clears ? 0 : bits.reg[i]);
-	/* The interrupt line must be down before it is requested or freed. */
-	mb();
+	mpmu_write_reg(pmu, &place, value, mpmu_all_ones(&place) & ~place.mask);
+	reg = mpmu_find_ctrl_reg(pmu->table, &place);
+	if (reg && reg->role == MPMU_SHADOWED) {
+		pmu->shadows[reg->shadow].value &= ~place.mask;
+		pmu->shadows[reg->shadow].value |= value & (reg->place.mask | reg->borrowed);
+	}
 }
 
-/* True if a silenced device still flags a wrap, for which it would interrupt without end. */
-bool mpmu_hw_flags_stick(struct mpmu *pmu)
+/* Run a sequence for the whole device; or with @only, for that counter. */
+void mpmu_run(struct mpmu *pmu, const struct mpmu_write *writes, const struct mpmu_wiring *only)
 {
-	const struct mpmu_reg *status = &pmu->desc.overflow.status;
-	struct mpmu_bits ours;
-
-	mark_flags(pmu, &ours, true);
-	for (unsigned int i = 0; i < mpmu_bitmap_regs(&pmu->layout, status); i++)
-		if (mpmu_read(pmu, status, i) & ours.reg[i])
-			return true;
-	return false;
-}
-
-/* From any state to an idle device whose shadows and baselines are right. */
-void mpmu_hw_reset(struct mpmu *pmu)
-{
-	const struct mpmu_desc *desc = &pmu->desc;
-	struct mpmu_bits flagged;
-
-	mpmu_hw_silence(pmu);
-	mpmu_for_each_init(init, desc)
-		write_each(pmu, &init->reg, init->value);
-	write_each(pmu, &desc->restart.stop, 1);
-	write_each(pmu, &desc->restart.start, 1);
-	mark_flags(pmu, &flagged, false);
-	write_bits(pmu, &desc->overflow.enable, &flagged);
-	mpmu_hw_global(pmu, true);
-
-	mpmu_for_each_slot(slot, pmu)
-		slot->stale = slot->gate->kind == MPMU_UNGATED || pmu->cautious ||
-			      !mpmu_read_count(pmu, slot, &slot->raw);
+	mpmu_for_each_write(write, writes) {
+		if (only)
+			run_step(pmu, write, only);
+		else
+			mpmu_for_each_wiring(wiring, pmu->table)
+				if (mpmu_has_copy(wiring, &write->reg))
+					run_step(pmu, write, wiring);
+	}
 }

@@ -3,51 +3,77 @@
  * perf's scheduling callbacks. add() and del() edit the plan and touch no
  * register; pmu_enable() commits the difference.
  */
+#include <linux/kprobes.h>
+
 #include "perf.h"
 
 DEFINE_PER_CPU(bool, mpmu_inside);
 
-/* The group read that is under way on this CPU. BPF may read another PMU meanwhile. */
-struct group_read {
-	struct mpmu *pmu;
-	u64 serial;
-};
-
-static DEFINE_PER_CPU(struct group_read, group_read);
-
-static bool is_counting(const struct mpmu_user *user)
+static void update_count(struct mpmu *pmu, struct mpmu_user *user)
 {
-	return user->state == MPMU_RUNNING || user->state == MPMU_LEAVING;
-}
+	struct mpmu_tally *tally = user->tally;
+	u64 group_read = READ_ONCE(pmu->group_reads);
 
-static __always_inline void update(struct mpmu *pmu, struct mpmu_user *user)
-{
-	struct group_read *group = this_cpu_ptr(&group_read);
-
-	if (!is_counting(user))
+	if (!user->counter)
 		return;
-	if (group->pmu == pmu)
-		mpmu_sample_once(pmu, user->request, group->serial);
+	/* Twins get the same reading in a read of their group. */
+	if (!user->has_twin || !(group_read & 1) || tally->group_read != group_read) {
+		pmu->round++;
+		mpmu_update(pmu, user);
+	}
+	tally->group_read = group_read;
+	if (user->paused)
+		local64_set(&user->event->hw.prev_count, tally->total);
 	else
-		mpmu_sample(pmu, user->request->slot);
-	mpmu_credit(user);
+		mpmu_credit(user->event, tally->total);
+	if (user->counter->wiring->saturates)
+		mpmu_restart_if_full(pmu);
 }
 
-static void mpmu_read_event(struct perf_event *event)
+/* False if this CPU may hold a PMU's lock already. An NMI may have come within mpmu_read(). */
+static bool lock_unless_nested(struct mpmu *pmu)
+{
+	if (__this_cpu_read(mpmu_inside) || (in_nmi() && raw_spin_is_locked(&pmu->lock)))
+		return false;
+	mpmu_lock(pmu);
+	return true;
+}
+
+static noinline void read_indirectly(struct perf_event *event)
 {
 	struct mpmu *pmu = to_mpmu(event->pmu);
 
-	if (__this_cpu_read(mpmu_inside))
+	if (!lock_unless_nested(pmu))
 		return;
-	mpmu_lock(pmu);
-	update(pmu, event->pmu_private);
+	update_count(pmu, event->pmu_private);
 	mpmu_unlock(pmu);
 }
 
-static void toggle_paused(struct mpmu *pmu, struct mpmu_user *user)
+/* A direct read calls nothing that BPF could attach to, so it need not set mpmu_inside. */
+static void mpmu_read(struct perf_event *event)
 {
-	update(pmu, user);
+	arch_spinlock_t *lock = &to_mpmu(event->pmu)->lock.raw_lock;
+
+	if (likely(arch_spin_trylock(lock))) {
+		void __iomem *direct = (__force void __iomem *)event->hw.event_base;
+		u64 total = likely(direct) ? readq_relaxed(direct) : U64_MAX;
+
+		if (likely(total != U64_MAX)) {
+			mpmu_credit(event, total);
+			arch_spin_unlock(lock);
+			return;
+		}
+		arch_spin_unlock(lock);
+	}
+	read_indirectly(event);
+}
+NOKPROBE_SYMBOL(mpmu_read);
+
+static noinline void toggle_paused(struct mpmu *pmu, struct mpmu_user *user)
+{
+	update_count(pmu, user);
 	user->paused = !user->paused;
+	mpmu_choose_read(user);
 }
 
 /*
@@ -59,9 +85,8 @@ static void pause_event(struct perf_event *event, bool paused)
 	struct mpmu_user *user = event->pmu_private;
 	struct mpmu *pmu = to_mpmu(event->pmu);
 
-	if (__this_cpu_read(mpmu_inside))
+	if (!lock_unless_nested(pmu))
 		return;
-	mpmu_lock(pmu);
 	if (user->paused != paused)
 		toggle_paused(pmu, user);
 	mpmu_unlock(pmu);
@@ -77,40 +102,31 @@ static void mpmu_stop(struct perf_event *event, int flags)
 	pause_event(event, true);
 }
 
-static bool plan(struct mpmu *pmu, struct mpmu_request *request)
+static noinline bool plan(struct mpmu *pmu, const struct mpmu_hw_config *hw)
 {
-	struct mpmu_user *user;
-
-	request->planned = !mpmu_plan_add(&pmu->plan, &pmu->layout, &request->setting);
-	if (request->planned)
+	if (!mpmu_plan_add(&pmu->plan, pmu->table, hw))
 		return true;
 
 	/* Deleted events keep their room only until it is needed. */
-	llist_for_each_entry(user, pmu->deleted.first, deleted_node)
-		mpmu_unplan_unwanted(pmu, user->request);
-	request->planned = !mpmu_plan_add(&pmu->plan, &pmu->layout, &request->setting);
-	return request->planned;
+	for (struct mpmu_user *user = pmu->changed; user; user = user->next)
+		mpmu_unplan_unwanted(pmu, user->shared);
+	return !mpmu_plan_add(&pmu->plan, pmu->table, hw);
 }
 
-static int schedule_user(struct mpmu *pmu, struct mpmu_user *user, bool paused)
+static __always_inline int schedule_user(struct mpmu *pmu, struct mpmu_user *user, bool paused)
 {
-	struct mpmu_request *request = user->request;
+	struct mpmu_shared_config *shared = user->shared;
 
-	if (pmu->halted & ~MPMU_SUSPENDED)
+	if (unlikely(pmu->halted & ~MPMU_SUSPENDED))
 		return -ENODEV;
-	if (!request->planned && !plan(pmu, request))
+	if (!shared->planned && shared->hw.pools | shared->hw.shared && !plan(pmu, &shared->hw))
 		return -EAGAIN;
-	request->wanted++;
-	if (user->paused != paused)
+	shared->planned = true;
+	shared->wanted++;
+	user->scheduled = true;
+	mpmu_queue(pmu, user);
+	if (unlikely(user->paused != paused))
 		toggle_paused(pmu, user);
-
-	if (user->state == MPMU_LEAVING) {
-		user->state = MPMU_RUNNING;
-		return 0;
-	}
-	user->state = MPMU_ARRIVING;
-	list_add_tail(&user->node, &pmu->arriving);
-	WRITE_ONCE(pmu->uncommitted, true);
 	return 0;
 }
 
@@ -125,25 +141,40 @@ static int mpmu_add(struct perf_event *event, int flags)
 	return ret;
 }
 
+/* perf does not tell of a reset, but nothing else changes the count without its baseline. */
+static __always_inline bool was_reset(struct mpmu_user *user, const struct perf_event *event)
+{
+	return user->was_reset ||
+	       local64_read(&event->hw.prev_count) - local64_read(&event->count) != user->origin;
+}
+
+/*
+ * perf takes del() to have credited the event. For a moment it then lets another CPU
+ * reset the count without a read, and a later credit would bring the old counts back.
+ * So an event that is ever reset while it runs pays for a read here from then on.
+ */
+static noinline void settle_deleted(struct mpmu *pmu, struct mpmu_user *user)
+{
+	if (user->counter) {
+		user->was_reset = !user->paused || user->was_reset;
+		update_count(pmu, user);
+	} else {
+		mpmu_unplan_unwanted(pmu, user->shared);
+	}
+}
+
+/* perf usually adds the event straight back, so it keeps its counter and its room. */
 static void mpmu_del(struct perf_event *event, int flags)
 {
 	struct mpmu_user *user = event->pmu_private;
 	struct mpmu *pmu = to_mpmu(event->pmu);
 
 	mpmu_lock(pmu);
-	user->request->wanted--;
-	if (user->state == MPMU_RUNNING) {
-		/* perf usually adds it straight back, so it keeps its place and its room. */
-		user->state = MPMU_LEAVING;
-		if (!user->deleted)
-			__llist_add(&user->deleted_node, &pmu->deleted);
-		user->deleted = true;
-	} else {
-		user->state = MPMU_IDLE;
-		list_del(&user->node);
-		mpmu_unplan_unwanted(pmu, user->request);
-	}
-	WRITE_ONCE(pmu->uncommitted, true);
+	user->shared->wanted--;
+	user->scheduled = false;
+	mpmu_queue(pmu, user);
+	if (unlikely(!user->counter || was_reset(user, event)))
+		settle_deleted(pmu, user);
 	mpmu_unlock(pmu);
 }
 
@@ -151,9 +182,14 @@ static void mpmu_enable(struct pmu *base)
 {
 	struct mpmu *pmu = to_mpmu(base);
 
-	/* Pairs with mpmu_commit(), which another CPU may have run for this one's edits. */
-	if (smp_load_acquire(&pmu->uncommitted))
-		mpmu_commit(pmu);
+	/* Pairs with mpmu_commit(), which a halt on another CPU may have run for this one. */
+	if (!smp_load_acquire(&pmu->changed))
+		return;
+	mpmu_lock(pmu);
+	mpmu_commit(pmu);
+	mpmu_unlock(pmu);
+	if (READ_ONCE(pmu->polls))
+		mpmu_poll_update(pmu);
 }
 
 /* Stopping counters here would cost every bystander counts. */
@@ -164,27 +200,21 @@ static void mpmu_disable(struct pmu *base)
 /* A group that fails half-way is deleted again, so adding needs no transaction. */
 static void mpmu_start_txn(struct pmu *base, unsigned int flags)
 {
-	if (!(flags & PERF_PMU_TXN_READ))
-		return;
-	__this_cpu_write(group_read.serial, mpmu_next_serial(to_mpmu(base)));
-	barrier();
-	__this_cpu_write(group_read.pmu, to_mpmu(base));
-}
-
-static void mpmu_cancel_txn(struct pmu *base)
-{
-	__this_cpu_write(group_read.pmu, NULL);
+	if (flags & PERF_PMU_TXN_READ)
+		WRITE_ONCE(to_mpmu(base)->group_reads, to_mpmu(base)->group_reads + 1);
 }
 
 static int mpmu_commit_txn(struct pmu *base)
 {
-	mpmu_cancel_txn(base);
+	WRITE_ONCE(to_mpmu(base)->group_reads, ALIGN(to_mpmu(base)->group_reads, 2));
 	return 0;
 }
 
-/* Ready a mapped PMU for events. It is halted as suspended until mpmu_resume(). */
-int mpmu_init(struct mpmu *pmu)
+/* Ready a mapped PMU for events. No register is touched before mpmu_begin_use(). */
+void mpmu_init(struct mpmu *pmu)
 {
+	const struct mpmu_desc *desc = &pmu->table->desc;
+
 	pmu->pmu.task_ctx_nr = perf_invalid_context;
 	/*
 	 * Not NO_INTERRUPT, under which perf would never unthrottle a sampling
@@ -196,18 +226,18 @@ int mpmu_init(struct mpmu *pmu)
 	pmu->pmu.del = mpmu_del;
 	pmu->pmu.start = mpmu_start;
 	pmu->pmu.stop = mpmu_stop;
-	pmu->pmu.read = mpmu_read_event;
+	pmu->pmu.read = mpmu_read;
 	pmu->pmu.pmu_enable = mpmu_enable;
 	pmu->pmu.pmu_disable = mpmu_disable;
 	pmu->pmu.start_txn = mpmu_start_txn;
 	pmu->pmu.commit_txn = mpmu_commit_txn;
-	pmu->pmu.cancel_txn = mpmu_cancel_txn;
+	pmu->pmu.cancel_txn = mpmu_disable;
 
 	raw_spin_lock_init(&pmu->lock);
-	INIT_LIST_HEAD(&pmu->arriving);
-	INIT_LIST_HEAD(&pmu->running);
+	INIT_LIST_HEAD(&pmu->users);
 	INIT_LIST_HEAD(&pmu->events);
-	pmu->halted = MPMU_SUSPENDED;
+	pmu->halted = MPMU_UNUSED;
+	pmu->careful = pmu->cautious || desc->stop_to_program || desc->on_stop ||
+		       desc->restart.zero;
 	mpmu_poll_init(pmu);
-	return mpmu_hw_init(pmu);
 }

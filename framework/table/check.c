@@ -1,322 +1,354 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Refusing a wrong table, with the name of the member at fault. */
-#include <linux/bitmap.h>
+/* Checking a table's lists, and that no member contradicts another or would be ignored. */
 #include <linux/printk.h>
 #include <linux/string.h>
 
-#include "table.h"
+#include "check.h"
 
-struct check {
-	const struct mpmu_desc *desc;
-	struct mpmu_layout *layout;
-	char *why;
-	unsigned long *owned;	/* a bit for every four bytes of both pages */
-	unsigned int words_seen;
-};
+#define require(...)	mpmu_require(check, __VA_ARGS__)
 
-/* Only the first fault is kept, so that checks can follow each other unguarded. */
-static __printf(3, 4) void require(struct check *check, bool holds, const char *format, ...)
+bool mpmu_fault(struct mpmu_check *check, const char *format, ...)
 {
+	struct va_format why = { format };
 	va_list args;
 
-	if (holds || check->why[0])
-		return;
 	va_start(args, format);
-	vscnprintf(check->why, MPMU_WHY_SIZE, format, args);
-	va_end(args);
-}
-
-static bool is_term(const char *name)
-{
-	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-");
-
-	return length && length <= MPMU_LONGEST_TERM && !name[length];
-}
-
-static void check_fields(struct check *check, const struct mpmu_field *fields, const char *member)
-{
-	const struct mpmu_field *bad = fields;
-	const char *why = mpmu_fields_check(fields, &bad);
-
-	if (why)
-		require(check, false, "%s[%td] '%s' %s", member, bad - fields, bad->name ?: "",
-			why);
-	mpmu_for_each_field(field, fields)
-		require(check, !field->name || is_term(field->name),
-			"%s '%s' is not a lower-case name", member, field->name);
-}
-
-static void check_counter(struct check *check, const struct mpmu_counter *counter,
-			  const char *member, const char *name)
-{
-	const struct mpmu_desc *desc = check->desc;
-
-	require(check, counter->width >= 8 && counter->width <= 8 * counter->value.size,
-		"%s '%s' has a width of %u in a register of %u bytes", member, name,
-		counter->width, counter->value.size);
-	require(check, counter->width == 64 || desc->max_rate || desc->overflow.status.size,
-		"%s '%s' is narrow, but there is neither max_rate nor overflow", member, name);
-}
-
-/* What must hold before a layout can be derived */
-static void check_lists(struct check *check)
-{
-	const struct mpmu_desc *desc = check->desc;
-	unsigned int next = 0;
-
-	require(check, desc->name && *desc->name, "name is missing");
-	require(check, desc->identifier, "identifier is missing");
-	require(check, desc->window && desc->window <= SZ_16M, "window is missing or too large");
-	require(check, mpmu_field_find(desc->fields, "event"), "fields has no 'event'");
-	require(check, desc->banks[0].count || (desc->fixed && desc->fixed->event.name),
-		"banks and fixed are both empty");
-	check_fields(check, desc->fields, "fields");
-
-	mpmu_for_each_bank(bank, desc) {
-		require(check, bank->first >= next && bank->id < MPMU_MAX_BANKS &&
-			bank->first + bank->count <= MPMU_MAX_COUNTERS,
-			"banks[%td] is out of order or out of range", bank - desc->banks);
-		require(check, desc->counter.value.stride, "counter is not an array");
-		check_counter(check, &desc->counter, "counter", "value");
-		next = bank->first + bank->count;
-	}
-	mpmu_for_each_fixed(fixed, desc) {
-		const char *name = fixed->event.name;
-
-		require(check, fixed - desc->fixed < MPMU_MAX_FIXED &&
-			fixed->index < MPMU_MAX_COUNTERS, "fixed '%s' is out of range", name);
-		if (fixed->gate.kind == MPMU_SET_CLEAR || desc->overflow.status.size)
-			mpmu_for_each_bank(bank, desc)
-				require(check, fixed->index < bank->first ||
-					fixed->index >= bank->first + bank->count,
-					"fixed '%s' has the index of a programmed counter", name);
-		check_counter(check, &fixed->counter, "fixed", name);
-		check_fields(check, fixed->fields, "fixed.fields");
-		mpmu_for_each_field(field, fixed->fields)
-			require(check, !field->name && !field->to.stride,
-				"fixed '%s' has a field with a name or a stride", name);
-	}
-}
-
-static bool is_bitmap(const struct mpmu_reg *reg)
-{
-	return reg->size && !reg->stride && !reg->mask;
-}
-
-static bool is_own_bit(const struct mpmu_layout *layout, const struct mpmu_reg *reg)
-{
-	return reg->size && reg->mask &&
-	       !(reg->mask & layout->words[mpmu_layout_word(layout, reg)].mask);
-}
-
-static void check_gate(struct check *check, const struct mpmu_gate *gate, bool programmed,
-		       const char *member)
-{
-	const struct mpmu_gate *bitmaps = &check->desc->gate;
-	const struct mpmu_reg *reg = mpmu_gate_reg(check->layout, gate);
-	bool sound = gate->kind == MPMU_UNGATED;
-
-	if (gate->kind == MPMU_ZERO_SELECT)
-		sound = programmed && reg->stride;
-	else if (gate->kind == MPMU_BIT)
-		sound = is_own_bit(check->layout, reg) && !!reg->stride == programmed;
-	else if (gate->kind == MPMU_SET_CLEAR)
-		sound = bitmaps->kind == MPMU_SET_CLEAR && is_bitmap(&bitmaps->on) &&
-			is_bitmap(&bitmaps->off) && bitmaps->on.size == bitmaps->off.size;
-	require(check, gate->kind != MPMU_BIT || !reg->size || reg->mask, "%s has no mask", member);
-	require(check, sound, "%s does not have the registers that its kind needs", member);
-}
-
-static void check_controls(struct check *check)
-{
-	const struct mpmu_desc *desc = check->desc;
-	const struct mpmu_overflow *overflow = &desc->overflow;
-	const struct mpmu_slices *slices = &desc->slices;
-
-	check_gate(check, &desc->gate, true, "gate");
-	mpmu_for_each_fixed(fixed, desc)
-		check_gate(check, &fixed->gate, false, "fixed.gate");
-	require(check, !desc->global.size ||
-		(is_own_bit(check->layout, &desc->global) && !desc->global.stride),
-		"global is not a bit of its own in a single register");
-	require(check, overflow->enable.size == overflow->disable.size &&
-		(!overflow->enable.size || overflow->status.size), "overflow lacks a register");
-	require(check, !overflow->status.stride || !desc->fixed,
-		"overflow has a register for each bank, and so none for fixed counters");
-	mpmu_for_each_bank(bank, desc)
-		require(check, !overflow->status.stride || bank->count <= 8 * overflow->status.size,
-			"overflow has too few flags for a bank");
-	require(check, desc->restart.stop.size == desc->restart.start.size &&
-		!desc->restart.stop.stride == !desc->restart.start.stride,
-		"restart has strobes that do not match");
-	require(check, !desc->restart.start.size || !overflow->status.size,
-		"restart and overflow exclude each other");
-	require(check, !slices->count == !slices->pitch && !slices->count == !slices->size,
-		"slices lacks a property");
-	require(check, !slices->count ||
-		!(overflow->status.size || desc->restart.start.size || desc->two_pages),
-		"slices excludes overflow, restart and two_pages");
-	require(check, !desc->shared_id || slices->count || desc->foreign,
-		"shared_id needs slices or foreign");
-}
-
-/* Take @count registers, from entry @first on, for @member alone. */
-static void claim(struct check *check, const struct mpmu_reg *reg, unsigned int first,
-		  unsigned int count, const char *member, const char *name)
-{
-	const struct mpmu_desc *desc = check->desc;
-	bool is_init = !strcmp(member, "init");
-
-	if (!reg->size)
-		return;
-	require(check, (reg->size == 8 || (reg->size == 4 && !upper_32_bits(reg->mask))) &&
-		IS_ALIGNED(reg->offset | reg->stride, reg->size) && reg->page <= desc->two_pages,
-		"%s '%s' has a bad size, mask, alignment or page", member, name);
-
-	for (unsigned int i = first; i < first + count && !check->why[0]; i++) {
-		u64 at = reg->offset + (u64)i * (reg->stride ?: reg->size);
-		unsigned long bit = (reg->page * desc->window + at) / 4;
-		unsigned long end = bit + reg->size / 4;
-
-		if (at + reg->size > desc->window)
-			require(check, false, "%s '%s' at %#llx is outside the window of %#x",
-				member, name, at, desc->window);
-		else if (find_next_bit(check->owned, end, bit) < end)
-			require(check, false, "%s '%s' at %#llx overlaps another register",
-				member, name, at);
-		else if (!is_init)	/* a sequence may write one register twice */
-			bitmap_set(check->owned, bit, end - bit);
-	}
-}
-
-/* Arrays go bank by bank, as a fixed counter may sit in a gap between two. */
-static void claim_reg(struct check *check, const struct mpmu_reg *reg, const char *member,
-		      const char *name)
-{
-	if (!reg->stride)
-		claim(check, reg, 0, 1, member, name);
+	why.va = &args;
+	if (check->dev)
+		dev_err(check->dev, "table refused: %pV\n", &why);
 	else
-		mpmu_for_each_bank(bank, check->desc)
-			claim(check, reg, bank->first, bank->count, member, name);
+		pr_err("mmio_pmu: table %s refused: %pV\n", check->table->desc.name ?: "?", &why);
+	va_end(args);
+	check->faults++;
+	return false;
 }
 
-static void claim_word(struct check *check, const struct mpmu_reg *reg, const char *member,
-		       const char *name)
+static void check_term(struct mpmu_check *check, const char *member, const char *name)
 {
-	int word = mpmu_layout_word(check->layout, reg);
+	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+				     "0123456789_-");
 
-	if (word < 0 || check->words_seen & BIT(word))
-		return;
-	check->words_seen |= BIT(word);
-	claim_reg(check, reg, member, name ?: "");
+	require(length && length <= MPMU_LONGEST_TERM && !name[length],
+		"%s '%s' is not a name of 1 to %d letters, digits, _ and -", member, name,
+		MPMU_LONGEST_TERM);
 }
 
-static void claim_bitmap(struct check *check, const struct mpmu_reg *reg, const char *member,
-			 const char *name)
+static bool excludes(const struct mpmu_field *a, const struct mpmu_field *b)
 {
-	claim(check, reg, 0, mpmu_bitmap_regs(check->layout, reg), member, name);
+	return (a->excludes && b->name && !strcmp(a->excludes, b->name)) ||
+	       (a->last_event && b->last_event && a->last_event < b->first_event);
 }
 
-static void check_registers(struct check *check)
+static void check_field_pair(struct mpmu_check *check, const char *row, const struct mpmu_field *a,
+			     const struct mpmu_field *b)
 {
-	const struct mpmu_desc *desc = check->desc;
+	u64 common = mpmu_reg_mask(&a->to) & mpmu_reg_mask(&b->to);
 
-	claim_reg(check, &desc->counter.value, "counter", "value");
-	mpmu_for_each_field(field, desc->fields)
-		claim_word(check, &field->to, "fields", field->name);
+	if (a->name && b->name) {
+		require(strcasecmp(a->name, b->name), "%s is named twice", row);
+		require(a->word != b->word || !(a->bits & b->bits),
+			"%s overlaps '%s' in config bits %#llx", row, b->name, a->bits & b->bits);
+	}
+	require(!a->picks_bank || !b->picks_bank, "%s has picks_bank, as has '%s'", row, b->name);
+	require(!common || !mpmu_same_reg(&a->to, &b->to) || (a->to.invert == b->to.invert &&
+		((a->if_set && b->if_set) || excludes(a, b) || excludes(b, a))),
+		"%s overlaps '%s' in register bits %#llx", row, b->name ?: "", common);
+}
+
+static void check_field_list(struct mpmu_check *check, const char *member,
+			     const struct mpmu_field *fields, bool programmed)
+{
+	const struct mpmu_field *field = fields;
+	char row[96];
+
+	for (; field && field->bits; field++) {
+		u64 mask = mpmu_reg_mask(&field->to);
+
+		snprintf(row, sizeof(row), "%s[%td] '%s'", member, field - fields,
+			 field->name ?: "");
+		if (field->name)
+			check_term(check, member, field->name);
+		require(field->word < MPMU_CONFIG_WORDS, "%s is in config word %u, not 0 to 2", row,
+			field->word);
+		require(mpmu_fits(field->if_zero | field->if_set, mask),
+			"%s has if_zero %#llx or if_set %#llx, too wide for register bits %#llx",
+			row, field->if_zero, field->if_set, mask);
+		require(!field->needs || mpmu_field_find(fields, field->needs),
+			"%s needs '%s', which does not exist", row, field->needs);
+		require(!field->excludes || mpmu_field_find(fields, field->excludes),
+			"%s excludes '%s', which does not exist", row, field->excludes);
+		require(field->first_event <= field->last_event,
+			"%s has first_event %#llx above last_event %#llx", row, field->first_event,
+			field->last_event);
+		require(!field->max || field->min <= field->max, "%s has min %#llx above max %#llx",
+			row, field->min, field->max);
+		require(!field->picks_bank || field->name, "%s has picks_bank, but no name", row);
+		require(field->to.size || !(field->to.offset || field->to.page ||
+					    field->to.invert || mpmu_is_array(&field->to)),
+			"%s goes to %#x, which has no size", row, field->to.offset);
+		require(programmed || !mpmu_is_array(&field->to),
+			"%s goes to an array at %#x, but no programmed counter has it", row,
+			field->to.offset);
+		for (const struct mpmu_field *other = fields; other < field; other++)
+			check_field_pair(check, row, field, other);
+	}
+	require(!field || !(field->name || field->to.size),
+		"%s[%td] '%s' has no bits, and so ends the list", member, field - fields,
+		field->name ?: "");
+}
+
+bool mpmu_check_fields(struct mpmu_check *check)
+{
+	const struct mpmu_desc *desc = &check->table->desc;
+	unsigned int before = check->faults;
+
+	require(mpmu_field_find(desc->fields, "event"), "fields has no 'event'");
+	check_field_list(check, "fields", desc->fields, desc->banks[0].count);
 	mpmu_for_each_fixed(fixed, desc) {
-		claim(check, &fixed->counter.value, 0, 1, "fixed", fixed->event.name);
-		claim_word(check, &fixed->gate.on, "fixed.gate", fixed->event.name);
+		check_field_list(check, "fixed.fields", fixed->fields, false);
 		mpmu_for_each_field(field, fixed->fields)
-			claim_word(check, &field->to, "fixed.fields", fixed->event.name);
+			require(!field->name, "fixed '%s' has a field with a name, '%s'",
+				fixed->event.name, field->name);
 	}
-	claim_word(check, &desc->global, "global", NULL);
-	if (desc->gate.kind == MPMU_SET_CLEAR) {
-		claim_bitmap(check, &desc->gate.on, "gate", "on");
-		claim_bitmap(check, &desc->gate.off, "gate", "off");
-	} else {
-		claim_word(check, &desc->gate.on, "gate", "on");
-	}
-	claim_bitmap(check, &desc->overflow.enable, "overflow", "enable");
-	claim_bitmap(check, &desc->overflow.disable, "overflow", "disable");
-	claim_bitmap(check, &desc->overflow.status, "overflow", "status");
-	claim_reg(check, &desc->restart.stop, "restart", "stop");
-	claim_reg(check, &desc->restart.start, "restart", "start");
-	mpmu_for_each_init(init, desc)
-		claim_reg(check, &init->reg, "init", "reg");
+	return check->faults == before;
 }
 
-static const char *unencodable(const struct mpmu_layout *layout, const struct mpmu_event *event)
+static void check_bank(struct mpmu_check *check, const struct mpmu_bank *bank)
 {
-	const struct mpmu_field *bank = layout->bank;
+	const struct mpmu_desc *desc = &check->table->desc;
+	unsigned int nr = bank - desc->banks;
+
+	require(!nr || bank[-1].count, "banks[%u] follows an empty one", nr);
+	require(bank->id < MPMU_MAX_BANKS && bank->page < MPMU_MAX_BANKS,
+		"banks[%u] has id %u or page %u, above %d", nr, bank->id, bank->page,
+		MPMU_MAX_BANKS - 1);
+	require(bank->first + bank->count <= MPMU_MAX_COUNTERS, "banks[%u] ends at %u, beyond %d",
+		nr, bank->first + bank->count, MPMU_MAX_COUNTERS);
+	require(!bank->page || (nr && !desc->two_pages && !desc->overflow.status.size &&
+				desc->gate.kind != MPMU_SET_CLEAR),
+		"banks[%u] has page %u, which excludes banks[0], two_pages and write-one bitmaps",
+		nr, bank->page);
+	for (const struct mpmu_bank *other = desc->banks; other < bank; other++)
+		require(other->page != bank->page ? other->id != bank->id :
+			bank->first >= other->first + other->count,
+			"banks[%u] from %u overlaps banks[%td], or has its id on another page", nr,
+			bank->first, other - desc->banks);
+}
+
+static bool constraints_agree(const struct mpmu_constraint *a, const struct mpmu_constraint *b)
+{
+	u64 common = a->counters & b->counters;
+
+	if (a->bank != b->bank)
+		return true;
+	return (a->first_event > b->last_event || a->last_event < b->first_event) &&
+	       (!common || common == a->counters || common == b->counters);
+}
+
+static void check_constraints(struct mpmu_check *check)
+{
+	const struct mpmu_desc *desc = &check->table->desc;
+
+	mpmu_for_each_constraint(row, desc) {
+		unsigned int nr = row - desc->constraints;
+		u64 absent = row->counters;
+
+		require(nr != MPMU_MAX_POOLS - MPMU_MAX_BANKS, "constraints has over %u rows", nr);
+		mpmu_for_each_bank(bank, desc)
+			if (bank->id == row->bank && bank->first < 64)
+				absent &= ~GENMASK_ULL(min(bank->first + bank->count, 64) - 1,
+						       bank->first);
+		require(!absent, "constraints[%u] has counters %#llx, which its bank lacks", nr,
+			absent);
+		require(row->first_event <= row->last_event,
+			"constraints[%u] has first_event %#llx above last_event %#llx", nr,
+			row->first_event, row->last_event);
+		for (unsigned int other = 0; other < nr; other++)
+			require(constraints_agree(row, &desc->constraints[other]),
+				"constraints[%u] shares events, or only some counters, with row %u",
+				nr, other);
+	}
+}
+
+bool mpmu_check_banks(struct mpmu_check *check)
+{
+	const struct mpmu_desc *desc = &check->table->desc;
+	unsigned int before = check->faults;
+
+	require(desc->banks[0].count || (desc->fixed && desc->fixed->event.name),
+		"banks and fixed are both empty");
+	for (unsigned int nr = 0; nr < MPMU_MAX_BANKS; nr++)
+		if (desc->banks[nr].count)
+			check_bank(check, &desc->banks[nr]);
+	mpmu_for_each_fixed(fixed, desc)
+		require(fixed - desc->fixed != MPMU_MAX_FIXED && fixed->index < MPMU_MAX_COUNTERS,
+			"fixed '%s' is row %td with index %u, out of range", fixed->event.name,
+			fixed - desc->fixed, fixed->index);
+	check_constraints(check);
+	return check->faults == before;
+}
+
+static void check_counter(struct mpmu_check *check, const struct mpmu_counter *counter,
+			  const char *member, const char *name, bool programmed)
+{
+	const struct mpmu_desc *desc = &check->table->desc;
+	unsigned int bits = hweight64(mpmu_reg_mask(&counter->value)) +
+			    hweight64(mpmu_reg_mask(&counter->high));
+
+	require(counter->width >= 8 && counter->width <= min(bits, 64U),
+		"%s '%s' has a width of %u in %u register bits", member, name, counter->width,
+		bits);
+	require(counter->width >= 64 || desc->max_rate || desc->overflow.status.size,
+		"%s '%s' has only %u bits, but there is neither max_rate nor overflow", member,
+		name, counter->width);
+	require(mpmu_is_array(&counter->value) == programmed &&
+		(!counter->high.size || mpmu_is_array(&counter->high) == programmed),
+		"%s '%s' is %s array", member, name, programmed ? "not an" : "an");
+	require(!counter->high.size || (counter->value.size == 4 && counter->high.size == 4 &&
+					counter->value.invert == counter->high.invert),
+		"%s '%s' has a high part, so both must have 4 bytes and the same invert",
+		member, name);
+	require(!counter->plus || !(desc->overflow.status.size || desc->restart.zero),
+		"%s '%s' has plus, which excludes overflow and restart", member, name);
+}
+
+static void check_gate(struct mpmu_check *check, const struct mpmu_gate *gate, const char *member,
+		       bool programmed)
+{
+	const struct mpmu_desc *desc = &check->table->desc;
+	const struct mpmu_field *event = mpmu_field_find(desc->fields, "event");
+	/* The registers that the kind takes: none, on, or on and off */
+	unsigned int wanted = gate->kind == MPMU_BIT ? 1 :
+			      gate->kind == MPMU_SET_CLEAR && gate == &desc->gate ? 2 : 0;
+
+	if (!require(gate->kind <= MPMU_SET_CLEAR && !!gate->on.size == (wanted > 0) &&
+		     !!gate->off.size == (wanted > 1),
+		     "%s has %d registers, but its kind %u takes %u", member,
+		     !!gate->on.size + !!gate->off.size, gate->kind, wanted))
+		return;
+	if (gate->kind == MPMU_ZERO_SELECT)
+		require(programmed && (!event || (mpmu_is_array(&event->to) && !event->to.invert)),
+			"%s is MPMU_ZERO_SELECT, but the event goes to no plain array", member);
+	if (gate->kind == MPMU_SET_CLEAR)
+		require(desc->gate.kind == MPMU_SET_CLEAR,
+			"%s is MPMU_SET_CLEAR, but gate has no bitmaps", member);
+	if (gate->kind == MPMU_BIT &&
+	    require(gate->on.mask || gate->on.lane, "%s has no mask", member))
+		require(mpmu_is_array(&gate->on) == programmed, "%s at %#x is %s array", member,
+			gate->on.offset, programmed ? "not an" : "an");
+}
+
+static void check_overflow(struct mpmu_check *check, const struct mpmu_overflow *overflow)
+{
+	const struct mpmu_reg *status = &overflow->status, *clear = &overflow->clear;
+	const struct mpmu_desc *desc = &check->table->desc;
+
+	require(!overflow->enable.size == !overflow->disable.size,
+		"overflow has only one of enable and disable");
+	require(status->size || !(overflow->enable.size || clear->size || overflow->zero_clears),
+		"overflow has no status");
+	require(!overflow->enable.size || (!overflow->enable.stride == !status->stride &&
+					   !overflow->disable.stride == !status->stride),
+		"overflow has a register for each bank in only some of status, enable and disable");
+	require(!clear->size || (clear->size == status->size && clear->stride == status->stride &&
+				 clear->mask == status->mask && !overflow->zero_clears),
+		"overflow has a clear at %#x that is not laid out like status, or has zero_clears",
+		clear->offset);
+	require(!status->size || !desc->restart.zero, "restart and overflow exclude each other");
+}
+
+void mpmu_check_members(struct mpmu_check *check)
+{
+	const struct mpmu_desc *desc = &check->table->desc;
+	const struct mpmu_restart *restart = &desc->restart;
+	const struct mpmu_slices *slices = &desc->slices;
+	bool programmed = desc->banks[0].count;
+
+	require(desc->name && *desc->name, "name is missing");
+	require(desc->identifier, "identifier is missing");
+	require(desc->window && desc->window <= SZ_16M, "window is %#x, not 1 to 16 MiB",
+		desc->window);
+	if (programmed)
+		check_counter(check, &desc->counter, "counter", "value", true);
+	require(programmed || !(desc->counter.value.size ||
+				(desc->gate.kind && desc->gate.kind != MPMU_SET_CLEAR)),
+		"counter and gate need banks");
+	require(programmed || !(desc->on_start || desc->on_stop || desc->encode ||
+				(restart->zero && !restart->fixed)),
+		"on_start, on_stop, encode and restart need banks");
+	check_gate(check, &desc->gate, "gate", programmed);
+	mpmu_for_each_fixed(fixed, desc) {
+		check_counter(check, &fixed->counter, "fixed", fixed->event.name, false);
+		check_gate(check, &fixed->gate, "fixed.gate", false);
+	}
+	require(!desc->global.size || (desc->global.mask && !mpmu_is_array(&desc->global)),
+		"global at %#x has no mask, or is an array", desc->global.offset);
+	require(!desc->start == !desc->stop || desc->global.size,
+		"start and stop need each other, or global");
+	check_overflow(check, &desc->overflow);
+
+	require(restart->zero || !(restart->hold || restart->fixed),
+		"restart has no start or zero");
+	require(!restart->start.size || restart->hold, "restart has a start, but no stop");
+	require((!restart->stop.size || restart->hold == check->table->strobes[0]) &&
+		(!restart->start.size || restart->zero == check->table->strobes[1]),
+		"restart has both a strobe and a sequence for one half");
+	require(!desc->stop_to_program || check->table->has_global_gate ||
+		check->table->shared_restart,
+		"stop_to_program needs global, stop, or a restart with no array");
+	require(!slices->count == !slices->pitch && !slices->count == !slices->size,
+		"slices lacks a property");
+	require(!mpmu_is_sliced(desc) ||
+		!(desc->overflow.status.size || restart->zero || mpmu_nr_pages(desc) > 1),
+		"slices excludes overflow, restart, two_pages and a bank's page");
+	require(!desc->shared_id || slices->count || desc->foreign,
+		"shared_id needs slices or foreign");
+	require(desc->shared_id || !desc->foreign, "foreign needs shared_id");
+}
+
+static const char *unencodable(const struct mpmu_table *table, const struct mpmu_event *event)
+{
 	u64 config[MPMU_CONFIG_WORDS] = { };
-	struct mpmu_setting setting;
+	struct mpmu_hw_config hw;
 
-	config[layout->event->word] |= event->code << __ffs64(layout->event->bits);
-	if (bank)
-		config[bank->word] |= (u64)event->bank << __ffs64(bank->bits);
-	else if (event->bank)
+	if (event->bank && !table->bank)
 		return "it has a bank, but no field has picks_bank";
-	if (mpmu_field_get(layout->event, config) != event->code ||
-	    (bank && mpmu_field_get(bank, config) != event->bank))
-		return "its code or bank is wider than the field";
-	return mpmu_setting_init(&setting, layout, config, NULL);
+	if (!mpmu_fits(event->code, table->event->bits))
+		return "its code is wider than the field";
+	config[table->event->word] |= mpmu_scatter(event->code, table->event->bits);
+	if (table->bank) {
+		if (!mpmu_fits(event->bank, table->bank->bits))
+			return "its bank is wider than the field";
+		config[table->bank->word] |= mpmu_scatter(event->bank, table->bank->bits);
+	}
+	return mpmu_encode(table, config, NULL, &hw);
 }
 
-static void check_events(struct check *check)
+void mpmu_check_events(struct mpmu_check *check, bool can_encode)
 {
+	const struct mpmu_table *table = check->table;
 	const struct mpmu_event *event;
 
-	for (unsigned int i = 0; (event = mpmu_layout_event(check->layout, i)); i++) {
-		const char *why = unencodable(check->layout, event);
+	for (unsigned int i = 0; (event = mpmu_nth_event(table, i)); i++) {
+		const char *why = can_encode ? unencodable(table, event) : NULL;
 
-		require(check, is_term(event->name), "events '%s' is not a lower-case name",
-			event->name);
-		require(check, !why, "events '%s' cannot be encoded: %s", event->name, why);
+		check_term(check, "events", event->name);
+		require(!why, "events '%s' with code %#llx cannot be encoded: %s", event->name,
+			event->code, why);
 		for (unsigned int j = 0; j < i; j++) {
-			const struct mpmu_event *other = mpmu_layout_event(check->layout, j);
+			const struct mpmu_event *other = mpmu_nth_event(table, j);
 
-			if (!strcmp(event->name, other->name))
-				require(check, false, "events '%s' is named twice", event->name);
-			if (event->code == other->code && event->bank == other->bank)
-				require(check, event->unit || other->unit,
-					"events '%s' repeats the code of '%s'", event->name,
-					other->name);
+			/* perf takes event names in any case. */
+			require(strcasecmp(event->name, other->name), "events '%s' is named twice",
+				event->name);
+			require(event->code != other->code || event->bank != other->bank ||
+				event->unit || other->unit,
+				"events '%s' repeats the code %#llx of '%s'", event->name,
+				event->code, other->name);
 		}
 	}
+	mpmu_for_each_bank(bank, &table->desc)
+		require(!can_encode || table->bank || !bank->id,
+			"banks[%td] has id %u, but no field has picks_bank",
+			bank - table->desc.banks, bank->id);
 }
-
-/* Derive @layout. On -EINVAL, the %MPMU_WHY_SIZE bytes at @why say what is wrong. */
-int mpmu_layout_check(struct mpmu_layout *layout, const struct mpmu_desc *desc, char *why)
-{
-	struct check check = { .desc = desc, .layout = layout, .why = why };
-
-	why[0] = '\0';
-	check_lists(&check);
-	if (!why[0])
-		require(&check, !mpmu_layout_init(layout, desc),
-			"fields and gates use more than %d registers or arrays", MPMU_MAX_WORDS);
-	if (why[0])
-		return -EINVAL;
-
-	check.owned = bitmap_zalloc(2 * desc->window / 4, GFP_KERNEL);
-	if (!check.owned)
-		return -ENOMEM;
-	check_controls(&check);
-	check_registers(&check);
-	check_events(&check);
-	bitmap_free(check.owned);
-	return why[0] ? -EINVAL : 0;
-}
-
-int mpmu_desc_check(const struct mpmu_desc *desc)
-{
-	struct mpmu_layout layout;
-	char why[MPMU_WHY_SIZE];
-	int ret = mpmu_layout_check(&layout, desc, why);
-
-	if (ret == -EINVAL)
-		pr_err("mmio_pmu: table %s refused: %s\n", desc->name ?: "?", why);
-	return ret;
-}
-EXPORT_SYMBOL_GPL(mpmu_desc_check);

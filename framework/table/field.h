@@ -5,24 +5,38 @@
 
 #include "mmio_pmu.h"
 
+static inline bool mpmu_is_array(const struct mpmu_reg *reg)
+{
+	return reg->stride || reg->lane;
+}
+
+/* In an array of lanes, the bits of counter 0 */
 static inline u64 mpmu_reg_mask(const struct mpmu_reg *reg)
 {
 	if (reg->mask || !reg->size)
 		return reg->mask;
-	return reg->size == 8 ? U64_MAX : U32_MAX;
+	return GENMASK_ULL(min(reg->lane ?: 8 * reg->size, 64) - 1, 0);
 }
 
 static inline bool mpmu_same_reg(const struct mpmu_reg *a, const struct mpmu_reg *b)
 {
 	return a->offset == b->offset && a->stride == b->stride && a->size == b->size &&
-	       a->page == b->page;
+	       a->page == b->page && a->lane == b->lane && a->lanes == b->lanes;
+}
+
+static inline bool mpmu_field_applies(const struct mpmu_field *field, u64 code)
+{
+	return !field->last_event || (code >= field->first_event && code <= field->last_event);
 }
 
 #define mpmu_for_each_field(field, list) \
 	for (const struct mpmu_field *field = (list); field && field->bits; field++)
 
+u64 mpmu_gather(u64 from, u64 mask);
+u64 mpmu_scatter(u64 value, u64 mask);
+bool mpmu_fits(u64 value, u64 mask);
+
 const struct mpmu_field *mpmu_field_find(const struct mpmu_field *fields, const char *name);
-const char *mpmu_fields_check(const struct mpmu_field *fields, const struct mpmu_field **bad);
 
 /* @config is config, config1 and config2, in that order. */
 u64 mpmu_field_get(const struct mpmu_field *field, const u64 *config);
