@@ -20,13 +20,15 @@ static struct perf_cpu_pmu_context *context_of(struct pmu *pmu, int cpu)
 	return IS_ALLOCATED(pmu) ? *(void **)context : context;
 }
 
-#define users_on(pmu, cpu) \
-	max(atomic_read(&context_of(pmu, cpu)->epc.refcount) - IS_ALLOCATED(pmu), 0)
+static unsigned int users_on(struct pmu *pmu, int cpu)
+{
+	return max(atomic_read(&context_of(pmu, cpu)->epc.refcount) - IS_ALLOCATED(pmu), 0);
+}
 #elif MPMU_HAVE_PMU_CPU_CONTEXT
 #define context_of(pmu, cpu)	per_cpu_ptr((pmu)->pmu_cpu_context, cpu)
 #define users_on(pmu, cpu)	(refcount_read(&context_of(pmu, cpu)->ctx.refcount) - 1)
 #else
-#define users_on(pmu, cpu)	SZ_64K	/* more than the driver can account for */
+#define users_on(...)		SZ_64K	/* more than the driver can account for */
 #endif
 
 /*

@@ -31,9 +31,15 @@ struct expansion {
 /* Under mpmu_devices_lock */
 static DEFINE_HASHTABLE(prefixes, 8);
 
-#define append(name, ...) \
-	((name)->length += scnprintf((name)->text + (name)->length, \
-				     sizeof((name)->text) - (name)->length, __VA_ARGS__))
+static __printf(2, 3) void append(struct expansion *name, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	name->length += vscnprintf(name->text + name->length, sizeof(name->text) - name->length,
+				   format, args);
+	va_end(args);
+}
 
 /* Package IDs can be large and sparse, so count the distinct ones below this CPU's. */
 static unsigned int package_number(int of_cpu)
@@ -171,7 +177,7 @@ static char *print_name(const char *prefix, int number)
 static bool is_taken(const char *name)
 {
 	struct kernfs_node *node = bus_get_kset(&platform_bus_type)->kobj.parent->sd;
-	const char *path[] = { "event_source", "devices", name };
+	const char *path[3] = { "event_source", "devices", name };
 
 	kernfs_get(node);
 	for (unsigned int i = 0; node && i < ARRAY_SIZE(path); i++) {

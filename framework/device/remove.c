@@ -14,6 +14,7 @@
 /* perf tells a PMU nothing when a software event leaves its context. */
 #define LEFTOVER_POLL	(HZ / 5)
 
+/* Serializes probes and removals. */
 DEFINE_MUTEX(mpmu_devices_lock);
 
 /* The PMUs that are parked or pin their module; under mpmu_open_lock */

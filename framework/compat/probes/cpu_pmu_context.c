@@ -3,18 +3,14 @@
 
 #include <linux/perf_event.h>
 
-#define is(member, type) static_assert(__same_type((member), type))
+#define HAS(name, member, type) static_assert(__same_type(((struct name *)0)->member, type))
+#define CONTEXT_SIZE sizeof(*((struct pmu *)0)->cpu_pmu_context)
 
-extern struct pmu pmu;
-extern struct perf_event event;
-extern struct perf_cpu_pmu_context part;
-
-static_assert(sizeof(*pmu.cpu_pmu_context) == sizeof(part) ||
-	      sizeof(*pmu.cpu_pmu_context) == sizeof(&part));
-is(part.epc.refcount, atomic_t);
-is(part.hrtimer, struct hrtimer);
-is(part.hrtimer_lock, raw_spinlock_t);
-is(part.hrtimer_active, unsigned int);
-is(event.ctx->mutex, struct mutex);
-is(event.group_caps, int);
-is(*event.clock, u64 (void));
+static_assert(CONTEXT_SIZE == sizeof(struct perf_cpu_pmu_context) ||
+	      CONTEXT_SIZE == sizeof(void *));
+HAS(perf_cpu_pmu_context, epc.refcount, atomic_t);
+HAS(perf_cpu_pmu_context, hrtimer, struct hrtimer);
+HAS(perf_cpu_pmu_context, hrtimer_lock, raw_spinlock_t);
+HAS(perf_cpu_pmu_context, hrtimer_active, unsigned int);
+HAS(perf_event, group_caps, int);
+HAS(perf_event, clock, u64 (*)(void));

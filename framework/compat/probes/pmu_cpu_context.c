@@ -3,16 +3,12 @@
 
 #include <linux/perf_event.h>
 
-#define is(member, type) static_assert(__same_type((member), type))
+#define HAS(name, member, type) static_assert(__same_type(((struct name *)0)->member, type))
 
-extern struct pmu pmu;
-extern struct perf_event event;
-extern struct perf_cpu_context context;
-
-static_assert(sizeof(*pmu.pmu_cpu_context) == sizeof(context));
-is(context.ctx.refcount, refcount_t);
-is(context.hrtimer, struct hrtimer);
-is(context.hrtimer_lock, raw_spinlock_t);
-is(context.hrtimer_active, unsigned int);
-is(event.ctx->pmu, struct pmu *);
-is(event.group_caps, int);
+static_assert(sizeof(*((struct pmu *)0)->pmu_cpu_context) == sizeof(struct perf_cpu_context));
+HAS(perf_cpu_context, ctx.refcount, refcount_t);
+HAS(perf_cpu_context, ctx.pmu, struct pmu *);
+HAS(perf_cpu_context, hrtimer, struct hrtimer);
+HAS(perf_cpu_context, hrtimer_lock, raw_spinlock_t);
+HAS(perf_cpu_context, hrtimer_active, unsigned int);
+HAS(perf_event, group_caps, int);
