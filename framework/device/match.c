@@ -40,6 +40,18 @@ static bool is_requested(struct device *dev)
 	return false;
 }
 
+/* A driver that matches may yet be waiting for something, and try again. */
+static int is_rival(struct device_driver *driver, void *data)
+{
+	struct device *dev = data;
+
+	if (to_platform_driver(driver)->probe == to_platform_driver(dev->driver)->probe ||
+	    dev->bus->match(dev, driver) <= 0)
+		return 0;
+	dev_info(dev, "left to the driver %s\n", driver->name);
+	return 1;
+}
+
 /* Return the device's table, or NULL to leave the device alone. */
 const struct mpmu_desc *mpmu_match(struct platform_device *pdev)
 {
@@ -53,6 +65,9 @@ const struct mpmu_desc *mpmu_match(struct platform_device *pdev)
 			desc = (const struct mpmu_desc *)id->driver_data;
 
 	if (!desc || (desc->shared_id && !is_ours(dev, desc)))
+		return NULL;
+	/* With a shared ID, the other driver may be the other hardware's. */
+	if (!desc->shared_id && bus_for_each_drv(dev->bus, NULL, dev, is_rival))
 		return NULL;
 	if (desc->on_request && !is_requested(dev)) {
 		dev_info(dev, "left alone, as %s; mmio_pmu.bind=%s takes it\n", desc->on_request,

@@ -78,9 +78,27 @@ def devices_json(modules: Modules) -> str:
     return json.dumps([_device_entry(*tables) for tables in modules.values()], indent=4) + "\n"
 
 
+def _ids(tables: list[Table]) -> set[tuple[str, str]]:
+    return {(bus, each.text) for table in tables for bus in _ALIASES for each in table.ids(bus)}
+
+
+def _modprobe_rules(modules: Modules) -> str:
+    """Linux's drivers for every family that shares an ID with a module go first too."""
+    rules = []
+    for module, tables in modules.items():
+        rivals = [tables, *(other for other in modules.values() if _ids(other) & _ids(tables))]
+        names = dict.fromkeys(table.linux_module for rival in rivals for table in rival
+                              if table.linux_module and not table.is_part)
+        if names:
+            rules.append(f"install {module} \\\n\t/sbin/modprobe -abq {' '.join(names)}; \\\n"
+                         f"\t/sbin/modprobe --ignore-install {module} $CMDLINE_OPTS\n")
+    return "".join(rules)
+
+
 def parts(modules: Modules) -> Iterator[Part]:
     yield "Kbuild", "options", _kbuild_options(modules)
     yield "Kbuild", "modules", _kbuild_modules(modules)
     yield "Kconfig", "tables", "".join(_kconfig_entry(*each) for each in modules.values()) + "\n"
+    yield "tools/modprobe.conf", "rules", _modprobe_rules(modules)
     yield "dkms.conf", "modules", _dkms_names(modules)
     yield modules[_CSPMU][0].place, "variants", _cspmu_variants(modules[_CSPMU])
