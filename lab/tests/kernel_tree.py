@@ -20,13 +20,10 @@ _PLACE = "drivers/perf/mmio_pmu"
 
 @contextmanager
 def _tree() -> Iterator[Path]:
-    """Give a kernel tree with the drivers added, and the checkout that they came from beside it."""
+    """Give a kernel tree's drivers/perf with the drivers added, and their checkout beside it."""
     source = kernels.source("6.12")
     with cache.scratch() as top:
         tree = top / "linux"
-        # Links, but for what gets edited.
-        run(["cp", "-al", source, tree])
-        shutil.rmtree(tree / "drivers/perf")
         shutil.copytree(source / "drivers/perf", tree / "drivers/perf")
         packages.copy_checkout(top / "checkout")
         run(["sh", "-c", manual.shown().add_to_kernel], top / "checkout")
@@ -34,23 +31,34 @@ def _tree() -> Iterator[Path]:
 
 
 def _make(tree: Path, setting: str, target: str) -> tuple[Path, str]:
-    """Build with every driver set to y or m. Return the build directory and any warnings.
+    """Build with every driver set to y or m. Return a directory of products, and any warnings.
 
-    It starts from a copy of the debug kernel's objects. With that copy and the tree in the places
-    of the originals, only what the drivers add is compiled.
+    It starts from a copy of the debug kernel's objects. With that copy and drivers/perf in the
+    places of the originals, only what the drivers add is compiled.
     """
-    debian.install("bubblewrap")
-    source, built, out = kernels.source("6.12"), kernels.get("debug").build, tree.with_name("build")
-    run(["cp", "-a", built, out])
-    options = re.findall(r"^(?:menu)?config (\w+)", (tree / _PLACE / "Kconfig").read_text(), re.M)
-    (out / ".config").write_text((built / ".config").read_text() + "".join(
-        f"CONFIG_{option}={setting}\n" for option in options if "KUNIT" not in option))
-    make: Argv = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", tree, source, "--bind", out, built,
-                  "--die-with-parent", "make", "-s", f"-j{CPUS}", "-C", source, f"O={built}",
-                  *kconfig.MAKE_ARM64, "KBUILD_BUILD_USER=lab", "KBUILD_BUILD_HOST=lab"]
-    run([*make, "olddefconfig"])
-    with progress(f"building {target} with CONFIG_MMIO_PMU={setting}"):
-        return out, run([*make, target]).stdout
+    source, built = kernels.source("6.12"), kernels.get("debug").build
+
+    def build(out: Path) -> None:
+        debian.install("bubblewrap")
+        work = tree.with_name("build")
+        run(["cp", "-a", built, work])
+        options = re.findall(r"^(?:menu)?config (\w+)", (tree / _PLACE / "Kconfig").read_text(),
+                             re.M)
+        (work / ".config").write_text((built / ".config").read_text() + "".join(
+            f"CONFIG_{option}={setting}\n" for option in options if "KUNIT" not in option))
+        make: Argv = ["bwrap", "--dev-bind", "/", "/", "--bind", work, built, "--ro-bind",
+                      tree / "drivers/perf", source / "drivers/perf", "--die-with-parent",
+                      "make", "-s", f"-j{CPUS}", "-C", source, f"O={built}", *kconfig.MAKE_ARM64,
+                      "KBUILD_BUILD_USER=lab", "KBUILD_BUILD_HOST=lab"]
+        run([*make, "olddefconfig"])
+        with progress(f"building {target} with CONFIG_MMIO_PMU={setting}"):
+            (out / "warnings").write_text(run([*make, target]).stdout)
+        (out / "members").write_text(run(["ar", "t", work / "drivers/perf/built-in.a"]).stdout)
+        for product in (*(work / _PLACE).glob("*.ko"), work / "arch/arm64/boot/Image"):
+            shutil.copy(product, out)
+
+    out = cache.step("kernel-tree", [str(built), setting, target, tree / "drivers/perf"], build)
+    return out, (out / "warnings").read_text()
 
 
 def _placing(tree: Path) -> Iterator[Result]:
@@ -70,11 +78,11 @@ def _placing(tree: Path) -> Iterator[Result]:
 
 
 def _boot(setting: str, out: Path) -> list[Result]:
-    built = {f"/tmp/{path.name}": path for path in (out / _PLACE).glob("*.ko")}
+    built = {f"/tmp/{path.name}": path for path in out.glob("*.ko")}
     load = Shell("they load", "insmod mmio_pmu.ko && for module in mmio_pmu_*.ko;"
                  " do insmod $module || exit; done")
     # QEMU takes the last kernel that it is given.
-    return boot(Guest(kernel="debug", qemu_args=["-kernel", str(out / "arch/arm64/boot/Image")],
+    return boot(Guest(kernel="debug", qemu_args=["-kernel", str(out / "Image")],
                       cpus=2, drivers=False, tests=False, autoload=False,
                       files={**tool.guest_files(), **built},
                       steps=[load, smoke.COUNTS] if setting == "m" else [smoke.COUNTS])).results
@@ -85,14 +93,14 @@ def _modules(boots: bool) -> Iterator[Result]:
         yield from _placing(tree)
         out, warnings = _make(tree, "m", "modules")
         yield Result("it builds without a warning",
-                     (out / _PLACE / "mmio_pmu_tad.ko").exists() and not warnings, warnings)
+                     (out / "mmio_pmu_tad.ko").exists() and not warnings, warnings)
         yield from _boot("m", out) if boots else ()
 
 
 def _built_in(boots: bool) -> Iterator[Result]:
     with _tree() as tree:
         out, warnings = _make(tree, "y", "Image" if boots else "drivers/perf/")
-        members = run(["ar", "t", out / "drivers/perf/built-in.a"]).stdout
+        members = (out / "members").read_text()
         yield Result("it builds without a warning", "marvell/tad.o" in members and not warnings,
                      warnings + members)
         yield from _boot("y", out) if boots else ()

@@ -60,6 +60,7 @@ class Machine:
                        "DEBIAN_FRONTEND": "noninteractive", "MACHINE": self.architecture}
         return process.run(
             ["bwrap", "--unshare-all", "--unshare-user", "--uid", "0", "--gid", "0", "--clearenv",
+             "--as-pid-1",  # or nobody waits for the first process, and its CPU time is lost
              *(word for pair in environment.items() for word in ("--setenv", *pair)),
              "--bind", self.root, "/", "--dev", "/dev", "--proc", "/proc", "--die-with-parent",
              "--chdir", f"/{self.checkout.relative_to(self.root)}", "bash", "-ec", script],
