@@ -33,7 +33,7 @@ def bound(guest: Guest) -> list[str]:
     return [pmu for pmu in boards.pmus(guest) if known_failures.binds(guest, pmu)]
 
 
-def _load(pmus: Sequence[str], clean: bool) -> Shell:
+def load(pmus: Sequence[str], clean: bool) -> Shell:
     drivers = [(pmu, driver) for pmu in pmus for driver in known_failures.drivers(pmu)]
     resets = ["all"] if clean else [pmu for pmu, driver in drivers if driver.needs_clean_device]
     return Shell("load", " && ".join([
@@ -41,7 +41,7 @@ def _load(pmus: Sequence[str], clean: bool) -> Shell:
         *dict.fromkeys(driver.prepare for _, driver in drivers if driver.prepare), "coldplug"]))
 
 
-def _await(pmus: Sequence[str]) -> Shell:
+def await_pmus(pmus: Sequence[str]) -> Shell:
     """Some probes are deferred."""
     return Shell("the PMUs appear", f"""timeout 60 sh -c 'for pmu in {" ".join(pmus)}; do
         until [ -e /sys/bus/event_source/devices/$pmu ]; do sleep 0.2; done; done'""")
@@ -65,7 +65,7 @@ def _excused(result: Result) -> Result:
 def compare(guest: Guest, our_run: Run, tests: Sequence[Ktap], clean: bool) -> Iterator[Result]:
     """Run the tests, and check that `our_run` showed the files that Linux's PMUs have."""
     pmus = bound(guest)
-    steps = [_load(pmus, clean), _await(pmus), inventory.step(),
+    steps = [load(pmus, clean), await_pmus(pmus), inventory.step(),
              *(Ktap(f"{test.command} {_left_out(guest)}", test.name) for test in tests)]
     run = boot(in_tree.instead(replace(guest, autoload=False, steps=steps)))
     yield from map(_excused, run.results)

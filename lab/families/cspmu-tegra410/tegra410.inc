@@ -1,9 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The Tegra410 variants of ../cspmu-grace/nvidia.map.
 
-# On PCIe, an enabled requester filter applies even if its counter is stopped.
-param strict = off
-
 if variant == "t410-ucf" && !fixed
     passes bit(bits(filter1, 2, 0), traffic.source)
     passes bit(bits(filter1, 11, 8), traffic.destination)
@@ -16,8 +13,8 @@ if variant == "t410-pcie"
         register PMEVFILTR at 0xa00 + entry, writeonly
     else
         # Each counter has room for a requester filter, but any that is enabled applies
-        # to all events.
-        let by_requester = bit(filter1[i], 24) && (strict || enable[i])
+        # to all events, even if its counter is stopped.
+        let by_requester = bit(filter1[i], 24)
         passes !any(counters + 1, by_requester && bits(filter1[i], 23, 8) != traffic.bdf)
         passes any(counters + 1, by_requester) || bit(bits(filter1, 7, 0), traffic.port)
         passes bit(bits(filter2, 4, 0), traffic.destination)

@@ -52,6 +52,7 @@ static void disarm_model(void *arg)
 
 	model_disarm(dev->model);
 	model_set_quirks(dev->model, 0);
+	model_mend(dev->model);
 }
 
 static void run_job(void *arg)

@@ -144,7 +144,7 @@ struct device_case {
 
 /*
  * As ktap_main(), for each device in turn, with names of the form PMU/CASE.
- * @tables ends with NULL. Flows and quirks are cancelled after each case.
+ * @tables ends with NULL. Flows, quirks and flaws end with each case.
  * A first argument of --distinct leaves out each device that is just like an
  * earlier one.
  */
