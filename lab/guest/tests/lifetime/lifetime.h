@@ -105,7 +105,8 @@ struct device external_device(const char *name, const struct model *model);
 void system_suspend(bool wake_dirty);
 
 extern const struct ktap_case boot_cases[], dirty_cases[], external_cases[], hook_cases[],
-	hotplug_cases[], interrupt_cases[], leftover_cases[], moving_cases[], probe_cases[],
-	reentry_cases[], reload_cases[], removal_cases[], suspend_cases[], throttle_cases[];
+	hotplug_cases[], interrupt_cases[], leftover_cases[], moving_cases[], parent_cases[],
+	probe_cases[], reentry_cases[], reload_cases[], removal_cases[], suspend_cases[],
+	throttle_cases[];
 
 #endif

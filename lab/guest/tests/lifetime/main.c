@@ -5,7 +5,7 @@ int main(int argc, char **argv)
 {
 	static const struct ktap_case *const tables[] = {
 		/* First, as the core cannot be unloaded under the external backend. */
-		external_cases, hook_cases,
+		external_cases, hook_cases, parent_cases,
 		/* Before any removal changes the order of the devices, and so their names. */
 		reload_cases,
 		boot_cases, dirty_cases, hotplug_cases, moving_cases, interrupt_cases,
