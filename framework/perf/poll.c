@@ -7,7 +7,7 @@
 #define POLL_MODE	HRTIMER_MODE_REL_PINNED_HARD
 /* Polling any faster would disturb what is measured. */
 #define SHORTEST_POLL_NS (10 * NSEC_PER_MSEC)
-#define LONGEST_POLL_NS	(10 * NSEC_PER_SEC)
+#define LONGEST_POLL_NS	(10ULL * NSEC_PER_SEC)
 
 /* The shortest time in which a sum over the slices can wrap; U64_MAX if that is ages. */
 static u64 wrap_ns(const struct mpmu *pmu)

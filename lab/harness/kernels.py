@@ -9,7 +9,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab.harness import cache, debian, kconfig, process, trixie
+from lab.harness import architectures, cache, debian, kconfig, process, trixie
 from lab.harness.kconfig import source
 from lab.harness.paths import CACHE
 from lab.harness.process import LabError
@@ -66,6 +66,8 @@ class Kernel:
 
 
 def _arch(name: str) -> tuple[str, ...]:
+    if name in architectures.ALL:
+        return architectures.make_args(name)
     return kconfig.make_x86() if name == "no-of" else kconfig.MAKE_ARM64
 
 
@@ -152,6 +154,9 @@ def get(name: str) -> Kernel:
         return _stock(name)
     if name in DEBUG:
         return _debug(name)
+    if name in architectures.ALL:
+        build = architectures.headers(name)
+        return Kernel(name, build.name.removeprefix("linux-headers-"), build, build, build)
     if name in BUILD_ONLY:
         build = kconfig.configured(BUILD_ONLY[name], ["modules_prepare"],
                                    f"preparing the {name} configuration", _arch(name))

@@ -16,6 +16,9 @@ _SETTINGS = {
     "newest": ("CONFIG_ACPI_APMT", "y"),
     "no-acpi": ("CONFIG_ACPI", "n"),
     "no-of": ("CONFIG_OF", "n"),
+    "x86-64": ("CONFIG_X86_64", "y"),
+    "riscv64": ("CONFIG_ARCH_RV64I", "y"),
+    "arm": ("CONFIG_64BIT", "n"),
 }
 
 
@@ -26,5 +29,6 @@ def build(name: str) -> Iterator[Result]:
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
-    if tier == "full":
-        yield from (Check(name, partial(build, name)) for name in _SETTINGS)
+    # A 32-bit build finds the most that arm64's do not.
+    yield from (Check(name, partial(build, name)) for name in _SETTINGS
+                if tier == "full" or name == "arm")
