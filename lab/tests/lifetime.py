@@ -40,6 +40,9 @@ _QUICK_RCU = "rcupdate.rcu_expedited=1"
 _IN_TURN = ("-icount", "shift=1,sleep=off")
 _PROVOKED = (r"failed with error -(12|16)", r"driver_sysfs_add failed", r"is in use",
              r"cannot be mapped", r"table wrong refused")
+_REMOVE_TAD = """pmu=/sys/bus/event_source/devices/tad && device=$(cat $pmu/platform_device) &&
+modprobe lab_device && echo $device > /sys/kernel/debug/lab_device/remove && sleep 1 &&
+[ ! -e /sys/bus/platform/devices/$device ] && [ -e $pmu/type ]"""
 _KEXEC = """cd / && find . -xdev ! -path './boot/*' | cpio -o -H newc > boot/initrd &&
 kexec -a -i -l boot/Image --initrd=boot/initrd \\
     --command-line="$(cat /proc/cmdline) threadirqs lab.resume=1" &&
@@ -83,6 +86,16 @@ def _examples(kernel: str) -> list[Result]:
                       expect=["left alone, as firmware .*bind=160000400000.pmu"])).results
 
 
+def _unknown_perf() -> Guest:
+    """A kernel whose perf structures are not as expected: its probe is made not to compile."""
+    steps = [Shell("an unused module unloads", "rmmod mmio_pmu_pem && modprobe mmio_pmu_pem"),
+             Ktap("probed counts"),
+             Shell("a used one does not", "sleep 1 && ! rmmod mmio_pmu_pem"),
+             Shell("a removed PMU stays registered", _REMOVE_TAD)]
+    return Guest(steps=steps, cpus=2, make_args=[
+        "CFLAGS_framework/compat/probes/cpu_pmu_context.o=-Dperf_cpu_pmu_context=int"])
+
+
 def _kexec_tools() -> dict[str, Path]:
     """Debian's kernels have only the system call that needs these to lay out the next kernel."""
     tree = debian.unpack("trixie", "arm64", ["kexec-tools"], depends=True)
@@ -123,5 +136,6 @@ def jobs(tier: Tier) -> Iterator[Job]:
         yield Check(f"examples-{kernel}", functools.partial(_examples, kernel))
     yield Check("odd-tables-debug", _odd_tables)
     if tier == "full":
+        yield Boot("unknown-perf", _unknown_perf())
         yield Boot("families", Guest("6.12", "acpi", "families", append=_QUICK_RCU,
                                      qemu_args=_IN_TURN, steps=[Ktap("lifetime 'every device'")]))
