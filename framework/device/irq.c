@@ -62,7 +62,8 @@ static irqreturn_t handle_overflow(int irq, void *data)
 	group->spurious = rounds && rounds < MOST_ROUNDS ? 0 : group->spurious + 1;
 	if (group->spurious == SUSPECT_UNUSED)
 		mpmu_for_each_member(device, group)
-			mpmu_silence_unused(&device->pmu);
+			if (!device->has_parent)
+				mpmu_silence_unused(&device->pmu);
 	if (group->spurious == SPURIOUS_LIMIT)
 		give_up(group);
 	return IRQ_RETVAL(rounds);

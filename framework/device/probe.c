@@ -84,7 +84,7 @@ static int choose_wraps(struct mpmu *pmu, struct device *dev, bool has_irq)
 	return 0;
 }
 
-/* Only the probe hook touches registers, and under the hotplug lock, so that power stays on. */
+/* Under the hotplug lock, so that the device has power for the probe hook. */
 static int bring_up(struct attempt *attempt)
 {
 	struct mpmu_device *device = attempt->device;
@@ -110,9 +110,17 @@ static int bring_up(struct attempt *attempt)
 		return ret;
 
 	ret = choose_wraps(pmu, dev, device->irq_group->irq || forwarded);
-	if (ret)
+	if (ret) {
 		mpmu_irq_group_leave(device);
-	return ret;
+		return ret;
+	}
+	/* Later a child may have no clock, and a line that it holds up may be its parent's. */
+	if (device->has_parent && pmu->interrupts) {
+		local_irq_disable();
+		mpmu_silence_unused(pmu);
+		local_irq_enable();
+	}
+	return 0;
 }
 
 /* A device that is tied to only a part of a package may be out of the other CPUs' reach. */
