@@ -62,7 +62,8 @@ def _external_modules(kernel: kernels.Kernel) -> list[Path]:
 
 def _scenarios(guest: Guest, long: bool) -> list[Result]:
     steps = [Ktap("lifetime maxcpus=1", "first CPU"),
-             Ktap("lifetime !boot: !slices: !example:" + ("" if long else " !long:"), "all CPUs")]
+             Ktap("lifetime !boot: !slices: !odd: !example:" + ("" if long else " !long:"),
+                  "all CPUs")]
     return boot(dataclasses.replace(
         guest, steps=steps, append=f"{guest.append} maxcpus=1", allow=_PROVOKED,
         modules=_external_modules(kernels.get(guest.kernel)), dts=_FABRIC_NODE,
@@ -70,14 +71,12 @@ def _scenarios(guest: Guest, long: bool) -> list[Result]:
 
 
 def _odd_tables() -> list[Result]:
-    steps = [Ktap("lifetime slices:"),
-             Shell("flags that do not clear make no PMU",
-                   "[ ! -e /sys/bus/event_source/devices/wrong_clear ]")]
+    steps = [Ktap("lifetime slices: odd:")]
     devices = ["lab-tad,base=0x160000000000,slices=4,stride=0x10000,width=32",
                "lab-dmc620,base=0x170000000000,irq=204"]
     return boot(Guest("debug", "dt", None, steps, cpus=2, nodes=1, devices=devices, dts=_ODD_NODES,
                       modules=_external_modules(kernels.get("debug")), qemu_args=_IN_TURN,
-                      expect=["wrong_clear .* overflow flags do not clear"])).results
+                      expect=["wrong_clear: overflow flags do not clear"])).results
 
 
 def _examples(kernel: str) -> list[Result]:

@@ -2,6 +2,17 @@
 /* K9: what firmware or a crashed kernel leaves behind. */
 #include "lifetime.h"
 
+/* A PMU is not touched before its first event, unless it keeps a line up for this long. */
+#define UNCLAIMED_IRQS 8
+
+static bool shares_a_line(const struct device *dev)
+{
+	for_each_device(other)
+		if (other != dev && other->model->info.irq == dev->model->info.irq)
+			return true;
+	return false;
+}
+
 static void load_on_dirty_hardware(void)
 {
 	uint64_t taken[model_count()];
@@ -27,7 +38,8 @@ static void load_on_dirty_hardware(void)
 		bool edge = dev->model->info.features & MODEL_HAS_EDGE_IRQ;
 
 		if (device_interrupts(dev))
-			CHECK_RANGE(watch_irqs_taken(dev) - taken[dev->model->index], 0, edge);
+			CHECK_RANGE(watch_irqs_taken(dev) - taken[dev->model->index], 0,
+				    shares_a_line(dev) ? UNCLAIMED_IRQS : edge);
 	}
 	meters_wrap();
 	meters_check();

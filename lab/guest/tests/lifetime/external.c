@@ -84,6 +84,16 @@ static void narrow_slices(void)
 	CHECK_EQ(watch_accesses(&dev), 0);
 }
 
+static void flags_do_not_clear(void)
+{
+	struct perf_event_attr attr = event_attr(pmu_type("wrong_clear"), (struct config){ }, 0);
+
+	klog_skip();
+	for (int try = 0; try < 2; try++)
+		CHECK_EQ(event_try_open(&attr, -1, 0, NO_GROUP, 0), -ENODEV);
+	CHECK(klog_next("overflow flags do not clear"));
+}
+
 static void count_on_variant(const struct model *model)
 {
 	struct device dev = external_device("example_mc_0", model);
@@ -173,6 +183,7 @@ static void wrong_variants(void)
 const struct ktap_case external_cases[] = {
 	{ "external: a backend counts", backend, NULL },
 	{ "slices: K3 narrow slices wrap unread, one or all", narrow_slices, NULL },
+	{ "odd: flags that do not clear refuse every event", flags_do_not_clear, NULL },
 	{ "external: a CoreSight variant counts", variant, NULL },
 	{ "external: a variant arrives under an open event", variant_arrives_under_an_event, NULL },
 	{ "external: wrong tables are refused by name", wrong_tables, NULL },
