@@ -2,7 +2,7 @@
 """The benchmark's machine, at its usual size and at ten times that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lab.harness.spec import Guest
 
@@ -14,6 +14,7 @@ _PAGE = 0x1000
 _SLICE_STRIDE = 0x1000000
 _CORESIGHT_BASE = 0x100000000000
 _FIRST_SPI = 176
+_TWIN_DISTANCE = 1 << 40
 # An instruction takes a nanosecond and idle time is skipped, so the host's load does not matter.
 ICOUNT = ("-icount", "shift=0,sleep=off")
 
@@ -83,6 +84,16 @@ def measured(size: Size) -> dict[str, Device]:
         AMPERE: _coresight("ampere_mcu_pmu_0", size.pmus + 5,
                            "lab-ampere-mcu,counters=8,atomic64=on", 2),
     }
+
+
+def twins(size: Size) -> dict[str, Device]:
+    """Return a second device of each kind. Linux's drivers have no use for one: they
+    share nothing between devices, and the TAD's cannot name two."""
+    first = measured(size)
+    names = {TAD: "tad_1", PEM: f"mrvl_pcie_rc_pmu_{first[PEM].base + _TWIN_DISTANCE:x}",
+             CORESIGHT: f"arm_cspmu_{size.pmus + 5}", AMPERE: "ampere_mcu_pmu_1"}
+    return {kind: replace(first[kind], pmu=name, base=first[kind].base + _TWIN_DISTANCE)
+            for kind, name in names.items()}
 
 
 def guest(devices: Sequence[Device]) -> Guest:

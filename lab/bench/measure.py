@@ -3,7 +3,7 @@
 
 import dataclasses
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from lab.bench import board, memory
@@ -17,7 +17,8 @@ Figures = dict[tuple[str, str, str], int]
 Scenarios = Mapping[str, Sequence[str]]
 
 # Rotation comes first, since later scenarios turn it off.
-_COMMON = ("basics", "group-read", "users", "toggle", "perf-stat", "loss", "remote-read", "idle")
+_COMMON = ("first-open", "basics", "group-read", "users", "toggle", "perf-stat", "loss",
+           "remote-read", "idle")
 SCENARIOS: dict[Size, Scenarios] = {
     board.USUAL: {
         TAD: ("rotation", *_COMMON),
@@ -62,10 +63,11 @@ def _binding(size: Size, ours: bool) -> dict[str, str]:
     return commands
 
 
-def _guest(size: Size, ours: bool, steps: Sequence[Shell]) -> Guest:
+def _guest(size: Size, ours: bool, steps: Sequence[Shell],
+           more: Iterable[board.Device] = ()) -> Guest:
     devices = board.measured(size)
     guest = dataclasses.replace(
-        board.guest([*board.many_pmus(size), *devices.values()]), kernel=in_tree.KERNEL,
+        board.guest([*board.many_pmus(size), *devices.values(), *more]), kernel=in_tree.KERNEL,
         steps=[Shell("load", _load(ours, devices[PEM])), *steps],
         files={"/usr/bin/bench": programs.build("bench", sorted(_SOURCES.glob("*.c")))})
     return guest if ours else in_tree.instead(guest)
@@ -94,13 +96,17 @@ def profiled(size: Size) -> Guest:
 def everything(size: Size, ours: bool) -> Guest:
     devices = board.measured(size)
     many_pmus = " ".join(device.platform_name for device in board.many_pmus(size))
+    twins = board.twins(size) if ours and size == board.USUAL else {}
     guest = _guest(size, ours, [
         Shell("many_pmus", f"bench many_pmus {many_pmus}"),
         *(Shell(f"bind {name}", memory.traced(command, devices[name].pmu))
           for name, command in _binding(size, ours).items()),
         Shell("states", "echo figure many_pmus hotplug states "
               f"$(({_HOTPLUG_STATES} - $(cat /tmp/states)))"),
-        *steps(size, SCENARIOS[size])])
+        *steps(size, SCENARIOS[size]),
+        # These replace the traces of the first of each kind.
+        *(Shell(f"bind another {name}", memory.traced(_probe(twin), devices[name].pmu))
+          for name, twin in twins.items())], twins.values())
     return dataclasses.replace(guest, perf=any("perf-stat" in names
                                                for names in SCENARIOS[size].values()))
 

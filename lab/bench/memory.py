@@ -7,7 +7,6 @@ from lab.harness.process import LabError
 
 _TRACING = "/sys/kernel/tracing"
 _EVENTS = "kmem:kmalloc kmem:kfree percpu:percpu_alloc_percpu percpu:percpu_free_percpu"
-_SYSFS = re.compile(r"sysfs|attr")
 
 
 def traced(command: str, name: str) -> str:
@@ -17,13 +16,13 @@ def traced(command: str, name: str) -> str:
 
 
 def kept(trace: str) -> int:
-    """Return the bytes that modules asked for, other than for sysfs, and did not free."""
+    """Return the bytes that modules asked for and did not free."""
     live: dict[str, int] = {}
     for line in trace.splitlines():
         fields = dict(re.findall(r"(\w+)=(\S+)", line))
         if "bytes_alloc" not in fields:
             live.pop(fields["ptr"], None)
-        elif not _SYSFS.search(fields["call_site"]):
+        else:
             live[fields["ptr"]] = int(fields["bytes_alloc"])
     if not live:
         raise LabError("the trace of a probe shows no allocation")

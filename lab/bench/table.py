@@ -1,16 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
 """The rows of the benchmark's table, and the target of each."""
 
+import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from lab.bench.board import CORESIGHT, DEVICES, LARGE, NARROW, POLLED, TAD, USUAL, Size
+from lab.bench.board import CORESIGHT, DEVICES, LARGE, NARROW, PEM, POLLED, TAD, USUAL, Size
 from lab.bench.floor import FLOOR
 from lab.bench.measure import Figures
 
 Numbers = Sequence[float]
 
-_MOST_BYTES = 8 * 1024 - 1
+_MOST_BYTES = 2 * 1024
+# Linux's PEM driver does little but read one register, and takes no lock.
+_ALLOWANCE = {PEM: 1.1}
 _OPERATIONS = {
     "enable": "enable one event",
     "read": "read it",
@@ -43,7 +46,6 @@ class Section:
     name: str  # in JSON
     title: str
     rows: Mapping[str, Mapping[str, Cell]]  # by measure and device
-    required: bool = True  # a miss fails the run
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,10 @@ class Measured:
         return self.row(operation, [name], lambda _: [0])
 
 
+def _writes(usual: Measured, operation: str, device: str) -> Numbers:
+    return [usual.ours[device, operation, "writes"]]
+
+
 def _accesses(usual: Measured) -> Iterator[Section]:
     def at_floor(operation: str) -> dict[str, Cell]:
         return usual.row(operation, ["reads", "writes"], lambda device: FLOOR[device][operation])
@@ -78,6 +84,13 @@ def _accesses(usual: Measured) -> Iterator[Section]:
     yield Section("accesses_in_use", "Register reads+writes; target: at most in-tree", {
         title: usual.at_most_in_tree(operation, "reads", "writes")
         for operation, title in {"perf-stat": "perf stat -I, 8 events", **_USES}.items()})
+    yield Section("first_open", "Register reads+writes around a use", {
+        title: usual.row(operation, ["reads", "writes"], lambda _: None)
+        for operation, title in {"first-open": "open the first event",
+                                 "last-close": "close the last"}.items()})
+    yield Section("barriers", "Barriers; target: none without a write", {
+        title: usual.row(operation, ["barriers"], functools.partial(_writes, usual, operation))
+        for operation, title in {**_OPERATIONS, **_USES}.items()})
     yield Section("samples", "Counter reads; target: each counter once", {
         _USES["group-read"]: usual.row("group-read", ["counter_reads"], lambda device: [
             usual.ours[device, "group-read", "counters"]])})
@@ -105,11 +118,18 @@ def _disturbance(usual: Measured, large: Measured) -> Iterator[Section]:
 
 
 def _instructions(usual: Measured) -> Iterator[Section]:
+    def cell(device: str, operation: str, figure: str) -> Cell:
+        in_tree, ours = (figures[device, operation, figure] // figures.get(
+            (device, operation, "counting"), 1) for figures in (usual.in_tree, usual.ours))
+        return Cell([in_tree], [ours], [in_tree * _ALLOWANCE.get(device, 1)])
+
+    titles = {**_OPERATIONS, **_USES, "users": "20 users, each that counts"}
     for name, figure, what in (("instructions", "instructions", "Kernel instructions"),
                                ("interrupts_off", "masked", "The most with interrupts off")):
-        yield Section(name, f"{what}; target: at most in-tree",
-                      {title: usual.at_most_in_tree(operation, figure)
-                       for operation, title in {**_OPERATIONS, **_USES}.items()}, required=False)
+        yield Section(name, f"{what}; target: at most in-tree, or 10% more on PEM", {
+            title: {device: cell(device, operation, figure) for device in DEVICES
+                    if (device, operation, figure) in usual.ours}
+            for operation, title in titles.items()})
 
 
 def _growth(usual: Measured, large: Measured) -> Section:
@@ -138,8 +158,8 @@ def _growth(usual: Measured, large: Measured) -> Section:
 
 def sections(measured: Mapping[Size, Measured]) -> list[Section]:
     usual, large = measured[USUAL], measured[LARGE]
-    footprint = Section("footprint", "Footprint; targets: under 8 KiB, and one state", {
-        "bytes a PMU, sysfs aside": usual.row("probe", ["bytes"], lambda _: [_MOST_BYTES]),
+    footprint = Section("footprint", "Footprint; targets: 2 KiB, and one state", {
+        "bytes for a further PMU": usual.row("probe", ["bytes"], lambda _: [_MOST_BYTES]),
         "hotplug states, in all": {TAD: large.cell("many_pmus", "hotplug", ["states"], [1])},
     })
     return [*_accesses(usual), *_disturbance(usual, large), *_instructions(usual),
@@ -148,5 +168,5 @@ def sections(measured: Mapping[Size, Measured]) -> list[Section]:
 
 def failures(table: Sequence[Section]) -> list[str]:
     return [f"missed: {device}, {measure} ({section.title})"
-            for section in table if section.required for measure, cells in section.rows.items()
+            for section in table for measure, cells in section.rows.items()
             for device, cell in cells.items() if not cell.met]

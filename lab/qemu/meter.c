@@ -13,6 +13,8 @@
 #include "meter.h"
 
 #define LINK_REGISTER 30
+#define BARRIER_MASK 0xfffff09f
+#define BARRIER 0xd503309f
 
 typedef struct MeterCpu {
     uint64_t driver_return;     /* 0 unless a call to the driver is under way */
@@ -21,6 +23,7 @@ typedef struct MeterCpu {
 } MeterCpu;
 
 typedef struct MeterBlock {
+    CPUState *cs;
     MeterCpu *cpu;              /* NULL in user space */
     uint64_t pc;
     bool masked;
@@ -40,6 +43,20 @@ static bool is_driver(uint64_t pc)
     return pc >= driver_start && pc < driver_end;
 }
 
+static unsigned int count_barriers(const MeterBlock *block, uint64_t count)
+{
+    unsigned int barriers = 0;
+    uint32_t code;
+
+    for (uint64_t i = 0; i < count; i++) {
+        if (!cpu_memory_rw_debug(block->cs, block->pc + i * sizeof(code), &code,
+                                 sizeof(code), false)) {
+            barriers += (le32_to_cpu(code) & BARRIER_MASK) == BARRIER;
+        }
+    }
+    return barriers;
+}
+
 static void charge(const MeterBlock *block, uint64_t count)
 {
     MeterCpu *cpu = block->cpu;
@@ -48,7 +65,10 @@ static void charge(const MeterBlock *block, uint64_t count)
     g_hash_table_insert(profile, key,
                         g_hash_table_lookup(profile, key) + count);
     totals.kernel += count;
-    totals.driver += is_driver(block->pc) ? count : 0;
+    if (is_driver(block->pc)) {
+        totals.driver += count;
+        totals.barriers += count_barriers(block, count);
+    }
     totals.driver_and_callees += cpu->driver_return ? count : 0;
     if (block->masked) {
         cpu->masked += count;
@@ -75,6 +95,7 @@ void lab_meter_block(CPUState *cs, uint64_t pc)
         charge(&running, now - running.start);
     }
     running = (MeterBlock){
+        .cs = cs,
         .cpu = lab_meter_watches(cs) ? cpu : NULL,
         .pc = pc,
         .masked = env->daif & PSTATE_I,

@@ -14,7 +14,7 @@
  */
 struct cost {
 	unsigned int passes;
-	uint64_t reads, writes, counter_reads;
+	uint64_t reads, writes, counter_reads, barriers;
 	uint64_t instructions, driver_instructions, masked_instructions;
 };
 
@@ -40,6 +40,7 @@ void stop_rotating(const struct device *dev);
 
 /* operations.c */
 void bench_rotation(const struct device *dev);
+void bench_first_open(const struct device *dev);
 void bench_basics(const struct device *dev);
 void bench_group_read(const struct device *dev);
 void bench_users(const struct device *dev);

@@ -46,6 +46,7 @@ void cost_stop(struct cost *cost)
 	cost->reads = MAX(cost->reads, stats.reads);
 	cost->writes = MAX(cost->writes, stats.writes);
 	cost->counter_reads = MAX(cost->counter_reads, stats.counter_reads);
+	cost->barriers = MAX(cost->barriers, meter.barriers);
 	if (!cost->passes++) {
 		cost->instructions = UINT64_MAX;
 		cost->driver_instructions = UINT64_MAX;
@@ -66,6 +67,7 @@ void cost_report(const char *pmu, const char *operation, const struct cost *cost
 	report(pmu, operation, "reads", cost->reads);
 	report(pmu, operation, "writes", cost->writes);
 	report(pmu, operation, "counter_reads", cost->counter_reads);
+	report(pmu, operation, "barriers", cost->barriers);
 	report(pmu, operation, "instructions", cost->instructions);
 	report(pmu, operation, "driver", cost->driver_instructions);
 	report(pmu, operation, "masked", cost->masked_instructions);

@@ -11,6 +11,7 @@ static const struct scenario {
 	void (*run)(const struct device *dev);
 } scenarios[] = {
 	{ "rotation", bench_rotation },
+	{ "first-open", bench_first_open },
 	{ "basics", bench_basics },
 	{ "group-read", bench_group_read },
 	{ "users", bench_users },

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The work that grows with the number of PMUs. It sleeps, so callees are not counted. */
+/* The work that grows with the number of PMUs. */
 #include "bench.h"
 #include "cpu.h"
 
@@ -8,16 +8,25 @@ static bool is_bound(const char *name)
 	return file_exists(text("/sys/bus/platform/devices/%s/driver", name));
 }
 
+/* All that the kernel runs, since a probe sleeps. */
+static uint64_t probe_all(char **platform_devices, bool bound)
+{
+	for (char **name = platform_devices; *name; name++)
+		REQUIRE_MSG(is_bound(*name) == bound, "%s is %sbound", *name, bound ? "not " : "");
+	meter_start();
+	for (char **name = platform_devices; *name; name++)
+		REQUIRE(!file_write("/sys/bus/platform/drivers_probe", *name));
+	return model_meter_stop().kernel;
+}
+
 void bench_many_pmus(char **platform_devices)
 {
-	meter_start();
-	for (char **name = platform_devices; *name; name++) {
-		REQUIRE(!is_bound(*name));
-		REQUIRE(!file_write("/sys/bus/platform/drivers_probe", *name));
-		REQUIRE_MSG(is_bound(*name), "no driver took %s", *name);
-	}
-	report("many_pmus", "probe", "driver", model_meter_stop().driver);
+	uint64_t binding = probe_all(platform_devices, false);
 
+	/* The second time, the kernel only searches its devices for each name. */
+	report("many_pmus", "probe", "driver", binding - probe_all(platform_devices, true));
+
+	/* The rest of a hotplug would drown the driver's part. */
 	meter_start();
 	for (int cpu = 0; cpu < 2; cpu++) {
 		cpu_set_online(cpu, false);

@@ -35,6 +35,18 @@ void bench_rotation(const struct device *dev)
 	cost_report(dev->name, "rotation", &cost);
 }
 
+void bench_first_open(const struct device *dev)
+{
+	struct cost opening = { }, closing = { };
+
+	for (int pass = 0; pass < PASSES; pass++) {
+		MEASURE(dev, &opening, open_nth(dev, 0));
+		MEASURE(dev, &closing, event_close_all());
+	}
+	cost_report(dev->name, "first-open", &opening);
+	cost_report(dev->name, "last-close", &closing);
+}
+
 static void run_events(const int *fds, unsigned int count)
 {
 	for (unsigned int i = 0; i < count; i++)
@@ -105,6 +117,7 @@ void bench_group_read(const struct device *dev)
 void bench_users(const struct device *dev)
 {
 	struct cost cost = { };
+	unsigned int counting = 0;
 	int fds[USERS];
 
 	stop_rotating(dev);
@@ -113,6 +126,13 @@ void bench_users(const struct device *dev)
 	for (int pass = 0; pass < PASSES; pass++)
 		MEASURE(dev, &cost, run_events(fds, USERS));
 	cost_report(dev->name, "users", &cost);
+
+	for (int i = 0; i < USERS; i++)
+		event_enable(fds[i]);
+	device_inject(dev, device_nth(dev, 0), INJECTED);
+	for (int i = 0; i < USERS; i++)
+		counting += event_count(fds[i]) == INJECTED;
+	report(dev->name, "users", "counting", counting);
 }
 
 /* One event goes and comes back. The others spread over all the remaining counters. */
