@@ -170,13 +170,10 @@ static void banks_fill_separately(struct kunit *test)
 	encode(&fast, (u64[]){ 0x001, 0, 0 }, NULL);
 	encode(&slow, (u64[]){ 0x101, 0, 0 }, NULL);
 	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &slow));
+	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &fast));
+	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &fast));
 	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, table, &slow));
-	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &fast));
-	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &fast));
 	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, table, &fast));
-	mpmu_plan_remove(&plan, &slow);
-	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, table, &fast));
-	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &slow));
 }
 
 static void format_is_printed(struct kunit *test)

@@ -139,8 +139,6 @@ void fixture_unbind(void)
 	KUNIT_EXPECT_EQ(fixture->test, fixture->pmu.nr_busy, 0);
 	KUNIT_EXPECT_EQ(fixture->test, fixture->timer_due, 0);
 	KUNIT_EXPECT_TRUE(fixture->test, RB_EMPTY_ROOT(&fixture->pmu.shared_configs));
-	KUNIT_EXPECT_NULL(fixture->test, memchr_inv(fixture->pmu.plan.taken, 0,
-						    sizeof(fixture->pmu.plan.taken)));
 
 	if (fixture->pmu.table)
 		mpmu_table_destroy(&fixture->table);

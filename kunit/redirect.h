@@ -7,11 +7,13 @@
 #define MMIO_PMU_KUNIT_REDIRECT_H
 
 #include <linux/ctype.h>
+#include <linux/io-64-nonatomic-lo-hi.h>
 #include <linux/kprobes.h>
 #include <linux/math64.h>
+#include <linux/perf_event.h>
 #include <linux/sysfs.h>
 
-#include "fixture.h"
+#include "mmio_pmu.h"
 
 #undef readl
 #undef readq
@@ -27,6 +29,12 @@
 #define readq_relaxed(at)		readq(at)
 #define writel_relaxed(value, at)	writel(value, at)
 #define writeq_relaxed(value, at)	fixture_write(at, 8, value)
+
+u64 fixture_read(void __iomem *at, unsigned int size);
+void fixture_write(void __iomem *at, unsigned int size, u64 value);
+
+/* Only now, as the core's headers have accesses of their own. */
+#include "fixture.h"
 
 #undef hrtimer_start
 #undef pr_err

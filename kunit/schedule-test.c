@@ -226,7 +226,8 @@ static void nested_read_returns_at_once(struct kunit *test)
 {
 	struct perf_event *event;
 
-	fake_bind(MPMU_SET_CLEAR);
+	/* Nothing can run within a direct read, so this counter must be a narrow one. */
+	fake_bind(MPMU_SET_CLEAR, .width = 32);
 	event = fixture_run(1, 0);
 	fake_inject(1, 5, 0);
 	fixture_forget_accesses();

@@ -2,7 +2,6 @@
 /* The platform drivers, of each family and of parents' PMUs, and the core module itself. */
 #include <linux/cpu.h>
 #include <linux/pm.h>
-#include <linux/smp.h>
 
 #include "device.h"
 
@@ -12,26 +11,22 @@ MODULE_PARM_DESC(strict_groups, "Refuse groups on devices that cannot start coun
 module_param_named(cautious, mpmu_cautious, bool, 0444);
 MODULE_PARM_DESC(cautious, "Trust no saved register value, and reprogram under the global gate");
 
-static int mpmu_pm_suspend(struct device *dev)
+static int on_owner(struct device *dev, typeof(mpmu_halt) *change, enum mpmu_halt reason)
 {
-	mpmu_halt(dev_get_drvdata(dev), MPMU_SUSPENDED);
+	cpus_read_lock();
+	mpmu_on_owner(dev_get_drvdata(dev), change, reason);
+	cpus_read_unlock();
 	return 0;
 }
 
-static void resume_here(void *pmu)
+static int mpmu_pm_suspend(struct device *dev)
 {
-	mpmu_resume(pmu, MPMU_SUSPENDED);
+	return on_owner(dev, mpmu_halt, MPMU_SUSPENDED);
 }
 
 static int mpmu_pm_resume(struct device *dev)
 {
-	struct mpmu *pmu = dev_get_drvdata(dev);
-	int ret;
-
-	cpus_read_lock();
-	ret = smp_call_function_single(pmu->cpu, resume_here, pmu, true);
-	cpus_read_unlock();
-	return ret;
+	return on_owner(dev, mpmu_resume, MPMU_SUSPENDED);
 }
 
 /* A device may wake with its interrupt raised, so reset it before those are back on. */
@@ -42,7 +37,7 @@ static const struct dev_pm_ops mpmu_pm_ops = {
 /* Stop the counters and the interrupt before kexec: the next driver may not. */
 static void mpmu_shutdown(struct platform_device *pdev)
 {
-	mpmu_halt(platform_get_drvdata(pdev), MPMU_GONE);
+	on_owner(&pdev->dev, mpmu_halt, MPMU_GONE);
 }
 
 static int mpmu_platform_probe(struct platform_device *pdev)

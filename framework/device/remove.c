@@ -43,7 +43,7 @@ void mpmu_take_down(struct mpmu_device *device)
 
 	cpus_read_lock();
 	mutex_lock(&mpmu_open_lock);
-	mpmu_halt(&device->pmu, MPMU_GONE);
+	mpmu_on_owner(&device->pmu, mpmu_halt, MPMU_GONE);
 	in_use = device->pmu.nr_events;
 	device->child = NULL;
 	mutex_unlock(&mpmu_open_lock);

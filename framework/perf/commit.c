@@ -8,15 +8,15 @@
 #define for_each_user(user, list) \
 	for (struct mpmu_user *user = (list); user; user = user->next)
 
-static __always_inline void flush(struct mpmu *pmu, const struct mpmu_bits *batch)
+static void flush(struct mpmu *pmu, const struct mpmu_bits *batch)
 {
 	if (batch->reg)
-		mpmu_set_bits(pmu, batch->reg, batch->mask, batch->value);
+		mpmu_set_gate(pmu, batch->reg, batch->mask, batch->value);
 }
 
 /* Gates that follow each other in one register are switched by one write. */
-static __always_inline void batch_gate(struct mpmu *pmu, struct mpmu_bits *batch,
-				       const struct mpmu_bits *gate, u64 value)
+static void batch_gate(struct mpmu *pmu, struct mpmu_bits *batch,
+		       const struct mpmu_bits *gate, u64 value)
 {
 	if (batch->reg != gate->reg) {
 		flush(pmu, batch);
@@ -65,12 +65,13 @@ static void run_for_switched(struct mpmu *pmu, const struct mpmu_write *writes)
 			mpmu_run(pmu, writes, counter->wiring);
 }
 
-static __always_inline void end_counting(struct mpmu *pmu, struct mpmu_user *user)
+static __always_inline void end_counting(struct mpmu_user *user)
 {
-	mpmu_update(pmu, user);
-	if (!user->paused)
-		mpmu_credit(user->event, user->tally->total);
-	user->event->hw.event_base = 0;
+	struct perf_event *event = user->event;
+
+	if (likely(!user->paused))
+		mpmu_credit(event, user->tally->total);
+	event->hw.event_base = 0;
 	user->counter = NULL;
 }
 
@@ -84,13 +85,12 @@ static __always_inline void release_counter(struct mpmu *pmu, struct mpmu_shared
 	/* A reading that was taken after the stop is the next user's baseline. */
 	counter->tally.needs_baseline = !counter->keeps_baseline ||
 					counter->tally.round != pmu->round;
-	if (shared->hw.pools)
-		__set_bit(counter->nr, pmu->free);
+	*counter->free_word |= counter->free_bit;
 	WRITE_ONCE(pmu->nr_busy, pmu->nr_busy - 1);
 }
 
 /* Credit @users, and stop the counters that nobody wants any more; or @all of theirs. */
-static noinline void stop(struct mpmu *pmu, struct mpmu_user *users, bool all)
+static void stop(struct mpmu *pmu, struct mpmu_user *users, bool all)
 {
 	struct mpmu_bits batch = { };
 
@@ -103,7 +103,7 @@ static noinline void stop(struct mpmu *pmu, struct mpmu_user *users, bool all)
 	pause_for_groups(pmu, users);
 	/* With cautious, read before stopping: some hardware may clear a counter when it stops. */
 	for_each_user(user, pmu->cautious ? users : NULL)
-		mpmu_update(pmu, user);
+		mpmu_update_once(pmu, user);
 	for_each_user(user, users) {
 		const struct mpmu_bits *gate = &user->counter->wiring->gate[false];
 
@@ -115,27 +115,13 @@ static noinline void stop(struct mpmu *pmu, struct mpmu_user *users, bool all)
 		run_for_switched(pmu, pmu->table->desc.on_stop);
 	mpmu_finish_writes(pmu);
 
-	for_each_user(user, users)
-		end_counting(pmu, user);
+	for_each_user(user, users) {
+		mpmu_update_once(pmu, user);
+		end_counting(user);
+	}
 	for_each_user(user, users)
 		if (user->shared->counter && user->shared->counter->switching)
 			release_counter(pmu, user->shared);
-}
-
-/* What stop() comes to for one event of a plain device, which is the usual commit */
-static __always_inline void stop_one(struct mpmu *pmu, struct mpmu_user *user)
-{
-	const struct mpmu_bits *gate = &user->counter->wiring->gate[false];
-	struct mpmu_shared_config *shared = user->shared;
-
-	pmu->round++;
-	if (!shared->wanted && gate->reg) {
-		mpmu_set_bits(pmu, gate->reg, gate->mask, gate->value);
-		mpmu_finish_writes(pmu);
-	}
-	end_counting(pmu, user);
-	if (!shared->wanted)
-		release_counter(pmu, shared);
 }
 
 /* Stop the events on @counter, or all; and return them, followed by @rest. */
@@ -159,23 +145,27 @@ static struct mpmu_user *evict(struct mpmu *pmu, const struct mpmu_hw_counter *c
 
 static __always_inline struct mpmu_hw_counter *find_free(struct mpmu *pmu, const unsigned long *set)
 {
-	for (unsigned int i = 0; i < ARRAY_SIZE(pmu->free); i++)
-		if (pmu->free[i] & set[i])
-			return &pmu->counters[i * BITS_PER_LONG + __ffs(pmu->free[i] & set[i])];
+	struct mpmu_hw_counter *first = pmu->counters;
+	const unsigned long *free = pmu->free;
+
+	for (; free < pmu->free + ARRAY_SIZE(pmu->free); free++, set++, first += BITS_PER_LONG)
+		if (*free & *set)
+			return first + __ffs(*free & *set);
 	return NULL;
 }
 
 /* False if the config's pool has no counter free. */
 static __always_inline bool take_counter(struct mpmu *pmu, struct mpmu_shared_config *shared)
 {
-	const struct mpmu_pool *pool = &pmu->table->pools[shared->hw.pool];
 	struct mpmu_hw_counter *counter = &pmu->counters[shared->hw.fixed];
 
 	if (shared->hw.pools) {
+		const struct mpmu_pool *pool = pmu->table->pools + shared->hw.pool;
+
 		counter = find_free(pmu, pool->preferred) ?: find_free(pmu, pool->counters);
 		if (!counter)
 			return false;
-		__clear_bit(counter->nr, pmu->free);
+		*counter->free_word &= ~counter->free_bit;
 	}
 	shared->counter = counter;
 	counter->busy = true;
@@ -197,7 +187,7 @@ static struct mpmu_hw_counter *find_in_the_way(struct mpmu *pmu, const struct mp
 
 	list_for_each_entry(user, &pmu->users, node)
 		if (user->counter && pool_size(pmu, user) > pool->size &&
-		    test_bit(user->counter->nr, pool->counters))
+		    test_bit(user->counter - pmu->counters, pool->counters))
 			return user->counter;
 	return NULL;
 }
@@ -221,12 +211,20 @@ static struct mpmu_user *place_constrained(struct mpmu *pmu, struct mpmu_user *u
 static __always_inline void program(struct mpmu *pmu, const struct mpmu_wiring *wiring,
 				    const struct mpmu_hw_config *hw)
 {
-	mpmu_for_each_bit(word, hw->words) {
-		const struct mpmu_bits *bits = &wiring->words[word];
+	const struct mpmu_bits *bits = wiring->words;
+	const u64 *value = hw->value;
 
-		if (bits->reg && word != wiring->gate_word)
-			mpmu_set_bits(pmu, bits->reg, bits->mask, hw->value[word] << bits->value);
-	}
+	for (u32 set = hw->words; set; set >>= 1, bits++, value++)
+		if (set & 1 && bits->reg)
+			mpmu_set_bits(pmu, bits->reg, bits->mask, *value * bits->value);
+}
+
+static __always_inline u64 open_value(const struct mpmu_user *user)
+{
+	const struct mpmu_wiring *wiring = user->counter->wiring;
+	const u64 *values = user->shared->hw.value;
+
+	return wiring->gate[true].value * (wiring->gate_word < 0 ? 1 : values[wiring->gate_word]);
 }
 
 static __always_inline void join_counter(struct mpmu *pmu, struct mpmu_user *user)
@@ -245,11 +243,6 @@ static __always_inline void join_counter(struct mpmu *pmu, struct mpmu_user *use
 			.direct = mpmu_direct(pmu, counter->wiring, user->slice),
 			.needs_baseline = true,
 		};
-	}
-	if (counter->switching) {
-		if (unlikely(pmu->careful))
-			pause_to_switch(pmu, counter);
-		program(pmu, counter->wiring, &shared->hw);
 	}
 }
 
@@ -270,7 +263,7 @@ static __always_inline void begin_counting(struct mpmu *pmu, struct mpmu_user *u
 	mpmu_choose_read(user);
 }
 
-static noinline void start(struct mpmu *pmu, struct mpmu_user *users)
+static void start(struct mpmu *pmu, struct mpmu_user *users)
 {
 	const struct mpmu_desc *desc = &pmu->table->desc;
 	/* Where starting a counter may change its count, the baseline is read afterwards. */
@@ -282,21 +275,21 @@ static noinline void start(struct mpmu *pmu, struct mpmu_user *users)
 	if (desc->constraints)
 		users = place_constrained(pmu, users);
 	pmu->round++;
-	for_each_user(user, users)
+	for_each_user(user, users) {
 		join_counter(pmu, user);
-	if (users->next)
-		pause_for_groups(pmu, users);
+		if (!user->counter->switching)
+			continue;
+		pause_to_switch(pmu, user->counter);
+		program(pmu, user->counter->wiring, &user->shared->hw);
+	}
+	pause_for_groups(pmu, users);
 
 	for_each_user(user, users) {
-		const struct mpmu_wiring *wiring = user->counter->wiring;
-		u64 value = wiring->gate[true].value;
-
 		if (!late_baseline)
 			begin_counting(pmu, user);
-		if (wiring->gate_word >= 0)
-			value = user->shared->hw.value[wiring->gate_word] << value;
 		if (user->counter->switching)
-			batch_gate(pmu, &batch, &wiring->gate[true], value);
+			batch_gate(pmu, &batch, &user->counter->wiring->gate[true],
+				   open_value(user));
 	}
 	flush(pmu, &batch);
 	if (late_baseline) {
@@ -307,7 +300,6 @@ static noinline void start(struct mpmu *pmu, struct mpmu_user *users)
 	}
 	for_each_user(user, users)
 		user->counter->switching = false;
-	mpmu_finish_writes(pmu);
 }
 
 /* Credit every event and stop every counter. Scheduled events wait to be queued again. */
@@ -317,7 +309,7 @@ void mpmu_stop_all(struct mpmu *pmu)
 	evict(pmu, NULL, NULL);
 }
 
-void mpmu_commit(struct mpmu *pmu)
+noinline void mpmu_commit(struct mpmu *pmu)
 {
 	struct mpmu_user *next, *leaving = NULL, *arriving = NULL;
 
@@ -330,22 +322,79 @@ void mpmu_commit(struct mpmu *pmu)
 		} else if (!user->scheduled && user->counter) {
 			user->next = leaving;
 			leaving = user;
-			mpmu_unplan_unwanted(pmu, user->shared);
 		}
 	}
+	pmu->changed = NULL;
+	WRITE_ONCE(pmu->editor, NULL);
 
-	if (leaving && likely(!leaving->next && !pmu->careful))
-		stop_one(pmu, leaving);
-	else if (leaving)
+	if (leaving)
 		stop(pmu, leaving, false);
 	if (arriving && !pmu->halted)
 		start(pmu, arriving);
-	if (unlikely(pmu->paused || pmu->careful) && !pmu->halted) {
-		if (pmu->paused)
-			mpmu_unpause(pmu);
-		mpmu_restart_if_full(pmu);
+	if (pmu->paused && !pmu->halted)
+		mpmu_unpause(pmu);
+	mpmu_restart_if_full(pmu);
+	mpmu_finish_writes(pmu);
+}
+
+/* What a commit comes to when one event leaves a plain device */
+static __always_inline void stop_one(struct mpmu *pmu, struct mpmu_user *user)
+{
+	const struct mpmu_bits *gate = &user->counter->wiring->gate[false];
+	struct mpmu_shared_config *shared = user->shared;
+	bool is_last = !shared->wanted;
+
+	if (is_last && gate->reg) {
+		mpmu_set_gate(pmu, gate->reg, gate->mask, gate->value);
 		mpmu_finish_writes(pmu);
 	}
-	/* Pairs with mpmu_enable(), after which a deleted event may be freed. */
-	smp_store_release(&pmu->changed, NULL);
+	mpmu_update(pmu, user);
+	end_counting(user);
+	if (is_last)
+		release_counter(pmu, shared);
+}
+
+/* The same when one arrives */
+static __always_inline void start_one(struct mpmu *pmu, struct mpmu_user *user)
+{
+	struct mpmu_hw_counter *counter;
+	const struct mpmu_bits *gate;
+
+	join_counter(pmu, user);
+	counter = user->counter;
+	gate = &counter->wiring->gate[true];
+	if (counter->switching)
+		program(pmu, counter->wiring, &user->shared->hw);
+	begin_counting(pmu, user);
+	if (counter->switching && gate->reg)
+		mpmu_set_gate(pmu, gate->reg, gate->mask, open_value(user));
+	counter->switching = false;
+	mpmu_finish_writes(pmu);
+}
+
+/* Switching one event should cost no more than in a driver that does nothing else. */
+void mpmu_enable(struct pmu *base)
+{
+	struct mpmu *pmu = to_mpmu(base);
+	struct mpmu_user *user;
+
+	if (READ_ONCE(pmu->editor) != current)
+		return;
+	user = pmu->changed;
+	mpmu_lock(pmu);
+	if (user->next || pmu->careful) {
+		mpmu_commit(pmu);
+	} else {
+		user->queued = false;
+		pmu->changed = NULL;
+		WRITE_ONCE(pmu->editor, NULL);
+		pmu->round++;
+		if (!user->scheduled && user->counter)
+			stop_one(pmu, user);
+		else if (user->scheduled && !user->counter && !pmu->halted)
+			start_one(pmu, user);
+	}
+	mpmu_unlock(pmu);
+	if (READ_ONCE(pmu->polls))
+		mpmu_poll_update(pmu);
 }

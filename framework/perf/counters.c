@@ -24,8 +24,8 @@ void mpmu_declare_dead(struct mpmu *pmu, const char *why)
 	mpmu_for_each_counter(counter, pmu)
 		counter->tally.direct = NULL;
 	if (!pmu->warned_dead)
-		pr_err("%s: %s; nothing is counted until all events are closed\n", pmu->pmu.name,
-		       why);
+		pr_err("mmio_pmu: %s: %s; nothing is counted until all events are closed\n",
+		       pmu->pmu.name, why);
 	pmu->warned_dead = true;
 }
 
@@ -88,24 +88,6 @@ static bool add_part(struct mpmu *pmu, const struct mpmu_wiring *wiring, unsigne
 	return true;
 }
 
-/* The usual sliced device, without the steps that it has no need of. False if in doubt. */
-static bool add_plain_slices(const struct mpmu *pmu, const struct mpmu_place *low, u64 *raw)
-{
-	void __iomem **page = pmu->pages[low->page], **end = page + pmu->nr_slices;
-	size_t offset = low->offset;
-	u64 sum = 0;
-
-	for (; page < end; page++) {
-		u64 value = readq_relaxed(*page + offset);
-
-		if (unlikely(value == U64_MAX))
-			return false;
-		sum += value;
-	}
-	*raw = sum;
-	return true;
-}
-
 /* Read one slice, or with -1 the sum of all. False if the count is not to be had. */
 bool mpmu_read_count(struct mpmu *pmu, const struct mpmu_wiring *wiring, int slice, u64 *raw)
 {
@@ -115,8 +97,6 @@ bool mpmu_read_count(struct mpmu *pmu, const struct mpmu_wiring *wiring, int sli
 
 	if (pmu->halted & MPMU_DEAD)
 		return false;
-	if (wiring->plain && slice < 0 && add_plain_slices(pmu, &wiring->low, raw))
-		return true;
 	for (slice = max(slice, 0); slice < end; slice++) {
 		if (!add_part(pmu, wiring, slice, 0, &sum))
 			return false;
@@ -141,9 +121,7 @@ void mpmu_advance(struct mpmu_tally *tally, const struct mpmu_wiring *wiring, u6
 /* The register that holds the whole 64-bit total of a slice, or with -1 of all; if any does */
 void __iomem *mpmu_direct(const struct mpmu *pmu, const struct mpmu_wiring *wiring, int slice)
 {
-	/* A direct read must not be traced: see mpmu_read(). */
-	if (IS_ENABLED(CONFIG_TRACE_MMIO_ACCESS) || !wiring->plain || pmu->halted & MPMU_DEAD ||
-	    (slice < 0 && pmu->nr_slices > 1))
+	if (!wiring->plain || pmu->halted & MPMU_DEAD || (slice < 0 && pmu->nr_slices > 1))
 		return NULL;
 	return pmu->pages[wiring->low.page][max(slice, 0)] + wiring->low.offset;
 }

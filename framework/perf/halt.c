@@ -2,7 +2,7 @@
 /* What the device layer asks of a PMU: to keep off its registers, to go on, and its interrupt. */
 #include "perf.h"
 
-/* Credit every event and leave the device idle. */
+/* Credit every event and leave the device idle. Call where its events are, if it has any. */
 void mpmu_halt(struct mpmu *pmu, enum mpmu_halt reason)
 {
 	unsigned long flags;
@@ -20,27 +20,52 @@ void mpmu_halt(struct mpmu *pmu, enum mpmu_halt reason)
 	local_irq_restore(flags);
 }
 
-/* With the last reason gone, start afresh. Call on the owner CPU if events may be scheduled. */
+/* With the last reason gone, start afresh. Call where its events are, if any are scheduled. */
 void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason)
 {
+	bool was_last, waiting = false;
 	struct mpmu_user *user;
 	unsigned long flags;
-	bool was_last;
 
 	local_irq_save(flags);
 	mpmu_lock(pmu);
 	was_last = pmu->halted == reason;
-	WRITE_ONCE(pmu->halted, pmu->halted & ~reason);
+	/* Before add() can see the change */
+	list_for_each_entry_reverse(user, &pmu->users, node) {
+		if (was_last && user->scheduled) {
+			mpmu_queue(pmu, user);
+			waiting = true;
+		}
+	}
+	smp_store_release(&pmu->halted, pmu->halted & ~reason);
 	if (was_last) {
 		mpmu_reset(pmu, true);
 		pmu->warned_dead = pmu->halted;
-		list_for_each_entry_reverse(user, &pmu->users, node)
-			mpmu_queue(pmu, user);
-		mpmu_commit(pmu);
 	}
+	if (waiting)
+		mpmu_commit(pmu);
 	mpmu_unlock(pmu);
 	mpmu_poll_update(pmu);
 	local_irq_restore(flags);
+}
+
+struct request {
+	struct mpmu *pmu;
+	typeof(mpmu_halt) *change;
+	enum mpmu_halt reason;
+};
+
+static void serve(void *data)
+{
+	struct request *request = data;
+
+	request->change(request->pmu, request->reason);
+}
+
+/* Run mpmu_halt() or mpmu_resume() on the owner. The caller holds the CPU hotplug lock. */
+void mpmu_on_owner(struct mpmu *pmu, typeof(mpmu_halt) *change, enum mpmu_halt reason)
+{
+	smp_call_function_single(pmu->cpu, serve, &(struct request){ pmu, change, reason }, true);
 }
 
 void mpmu_end_use(struct mpmu *pmu)
@@ -54,11 +79,12 @@ void mpmu_end_use(struct mpmu *pmu)
 int mpmu_begin_use(struct mpmu *pmu)
 {
 	pmu->counters = kcalloc(pmu->table->nr_counters, sizeof(*pmu->counters), GFP_KERNEL);
-	pmu->shadows = kcalloc(pmu->table->nr_shadows, sizeof(*pmu->shadows), GFP_KERNEL);
+	pmu->shadows = kcalloc(pmu->table->nr_ctrl_regs, sizeof(*pmu->shadows), GFP_KERNEL);
 	if (!pmu->counters || !pmu->shadows) {
 		mpmu_end_use(pmu);
 		return -ENOMEM;
 	}
+	pmu->plan = (struct mpmu_plan){ };
 	mpmu_resume(pmu, MPMU_UNUSED);
 	if (!(READ_ONCE(pmu->halted) & MPMU_DEAD))
 		return 0;

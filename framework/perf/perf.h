@@ -23,7 +23,7 @@ struct mpmu_tally {
 	u64 total;
 	u64 round;			/* the mpmu.round of the last good reading */
 	u64 raw;			/* that reading */
-	u64 group_read;			/* the mpmu.group_reads of that time */
+	u64 group_read;			/* the mpmu.group_read of that time */
 	bool needs_baseline;		/* what it gained since @raw is nobody's */
 };
 
@@ -31,7 +31,7 @@ struct mpmu_hw_counter {
 	struct mpmu_tally tally;
 	const struct mpmu_wiring *wiring;
 	u64 before_clear;		/* see clear_by_zero() */
-	u16 nr;
+	unsigned long *free_word, free_bit;	/* its place in mpmu.free, if it is programmed */
 	bool busy;
 	bool switching;			/* this commit starts or stops it */
 	bool keeps_baseline;		/* its last reading holds until it starts again */
@@ -41,10 +41,10 @@ struct mpmu_hw_counter {
 
 /* What the open events with equal register values have in common */
 struct mpmu_shared_config {
-	/* Under mpmu.lock */
+	/* The owner CPU's, as is the plan */
 	struct mpmu_hw_counter *counter;
 	unsigned int wanted;		/* by this many scheduled events */
-	bool planned;			/* it is wanted, or was since the last commit */
+	bool planned;			/* it has room in the plan, though perhaps unwanted */
 
 	struct mpmu_hw_config hw;
 
@@ -64,7 +64,7 @@ struct mpmu_user {
 	struct mpmu_user *next;			/* in mpmu.changed, then in a commit's lists */
 	struct mpmu_hw_counter *counter;	/* NULL unless it is counting */
 	struct mpmu_tally *tally;
-	u64 origin;				/* see was_reset() */
+	u64 origin;				/* see mpmu_del() */
 	int slice;				/* -1 for the sum of all */
 	bool scheduled;				/* perf has added it */
 	bool queued;
@@ -87,6 +87,7 @@ enum mpmu_halt {
 struct mpmu_shadow {
 	u64 value;
 	u64 found;			/* in the borrowed bits */
+	void __iomem *direct;		/* if one 32-bit write is all that it takes */
 };
 
 struct mpmu {
@@ -105,9 +106,13 @@ struct mpmu {
 	int (*first_open)(struct mpmu *pmu);
 	void (*last_close)(struct mpmu *pmu, const struct perf_event *event);
 
+	/* The owner CPU's, with interrupts off: only one CPU at a time has a PMU's events. */
+	struct mpmu_user *changed;	/* added or deleted since the last commit */
+	struct task_struct *editor;	/* who did that, as perf may enable the PMU on any CPU */
+	struct mpmu_plan plan;
+
 	/* Taken with interrupts off */
 	raw_spinlock_t lock;
-	struct mpmu_user *changed;	/* added or deleted since the last commit */
 	struct list_head users;
 	struct mpmu_hw_counter *counters;	/* these two exist while events are open */
 	struct mpmu_shadow *shadows;
@@ -119,10 +124,10 @@ struct mpmu {
 	bool written;			/* since the last barrier */
 	bool warned_dead, warned_wait;
 	DECLARE_BITMAP(free, MPMU_MAX_COUNTERS);
-	struct mpmu_plan plan;
 
 	/* Under perf's context lock */
-	u64 group_reads;		/* odd during one */
+	u64 group_reads;
+	u64 group_read;			/* the number of the one under way, or 0 */
 
 	struct hrtimer timer;
 	ktime_t armed_at;
@@ -186,8 +191,40 @@ static inline void mpmu_finish_writes(struct mpmu *pmu)
 /* registers.c. Down to reset.c, all is called under mpmu.lock. */
 u64 mpmu_read_reg(const struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice);
 void mpmu_write_reg(struct mpmu *pmu, const struct mpmu_place *place, u64 value, u64 keep);
-void mpmu_set_bits(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg, u64 mask, u64 value);
 void mpmu_run(struct mpmu *pmu, const struct mpmu_write *writes, const struct mpmu_wiring *only);
+
+static __always_inline void mpmu_write_ctrl(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg,
+					    const struct mpmu_shadow *shadow, u64 value)
+{
+	pmu->written = true;
+	if (likely(shadow->direct))
+		writel_relaxed(value, shadow->direct);
+	else
+		mpmu_write_reg(pmu, &reg->place, value, reg->keep);
+}
+
+/* A register that holds the value already is not written. */
+static __always_inline void mpmu_set_bits(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg,
+					  u64 mask, u64 value)
+{
+	struct mpmu_shadow *shadow = &pmu->shadows[reg->nr];
+
+	value |= shadow->value & ~mask;
+	if (value == shadow->value && likely(!pmu->cautious))
+		return;
+	shadow->value = value;
+	mpmu_write_ctrl(pmu, reg, shadow, value);
+}
+
+/* The same for a gate, which may be a write-one bitmap */
+static __always_inline void mpmu_set_gate(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg,
+					  u64 mask, u64 value)
+{
+	if (reg->role == MPMU_SHADOWED)
+		mpmu_set_bits(pmu, reg, mask, value);
+	else
+		mpmu_write_ctrl(pmu, reg, &pmu->shadows[reg->nr], value);
+}
 
 /* counters.c */
 void mpmu_declare_dead(struct mpmu *pmu, const char *why);
@@ -206,21 +243,24 @@ bool mpmu_read_with_flag(struct mpmu *pmu, struct mpmu_hw_counter *counter, u64 
 void mpmu_update_tally(struct mpmu *pmu, struct mpmu_hw_counter *counter, struct mpmu_tally *tally,
 		       int slice);
 
-/* Bring a counting event's total up to date, unless this round has done so already. */
+/* Bring a counting event's total up to date. */
 static __always_inline void mpmu_update(struct mpmu *pmu, struct mpmu_user *user)
 {
 	struct mpmu_tally *tally = user->tally;
-	u64 raw;
+	u64 raw = likely(tally->direct) ? readq_relaxed(tally->direct) : U64_MAX;
 
-	if (tally->round == pmu->round)
-		return;
-	raw = likely(tally->direct) ? readq_relaxed(tally->direct) : U64_MAX;
 	if (likely(raw != U64_MAX)) {
 		tally->total = raw;
 		tally->round = pmu->round;
 	} else {
 		mpmu_update_tally(pmu, user->counter, tally, user->slice);
 	}
+}
+
+static inline void mpmu_update_once(struct mpmu *pmu, struct mpmu_user *user)
+{
+	if (user->tally->round != pmu->round)
+		mpmu_update(pmu, user);
 }
 
 static __always_inline void mpmu_credit(struct perf_event *event, u64 total)
@@ -234,7 +274,9 @@ static __always_inline void mpmu_credit(struct perf_event *event, u64 total)
 /* Let reads of @user go straight to the register, if they can. */
 static __always_inline void mpmu_choose_read(struct mpmu_user *user)
 {
-	bool direct = user->counter && !user->paused && !user->has_twin;
+	/* It must not be traced either: see mpmu_read(). */
+	bool direct = !IS_ENABLED(CONFIG_TRACE_MMIO_ACCESS) && user->counter &&
+		      !user->paused && !user->has_twin;
 
 	user->event->hw.event_base = direct ? (__force unsigned long)user->tally->direct : 0;
 }
@@ -254,9 +296,10 @@ void mpmu_quiesce(struct mpmu *pmu);
 void mpmu_poll_init(struct mpmu *pmu);
 void mpmu_poll_update(struct mpmu *pmu);
 
-/* commit.c, under mpmu.lock */
+/* commit.c, on the owner CPU; the first two under mpmu.lock */
 void mpmu_stop_all(struct mpmu *pmu);
 void mpmu_commit(struct mpmu *pmu);
+void mpmu_enable(struct pmu *base);
 
 static __always_inline void mpmu_queue(struct mpmu *pmu, struct mpmu_user *user)
 {
@@ -264,22 +307,14 @@ static __always_inline void mpmu_queue(struct mpmu *pmu, struct mpmu_user *user)
 		return;
 	user->queued = true;
 	user->next = pmu->changed;
-	WRITE_ONCE(pmu->changed, user);
-}
-
-static __always_inline void mpmu_unplan_unwanted(struct mpmu *pmu,
-						 struct mpmu_shared_config *shared)
-{
-	if (shared->wanted || !shared->planned)
-		return;
-	shared->planned = false;
-	if (shared->hw.pools | shared->hw.shared)
-		mpmu_plan_remove(&pmu->plan, &shared->hw);
+	pmu->changed = user;
+	WRITE_ONCE(pmu->editor, current);
 }
 
 /* halt.c */
 void mpmu_halt(struct mpmu *pmu, enum mpmu_halt reason);
 void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason);
+void mpmu_on_owner(struct mpmu *pmu, typeof(mpmu_halt) *change, enum mpmu_halt reason);
 int mpmu_begin_use(struct mpmu *pmu);
 void mpmu_end_use(struct mpmu *pmu);
 bool mpmu_handle_overflow(struct mpmu *pmu);

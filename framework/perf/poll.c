@@ -29,7 +29,7 @@ static enum hrtimer_restart poll_narrow(struct hrtimer *timer)
 	pmu->round++;
 	list_for_each_entry(user, &pmu->users, node)
 		if (user->counter && user->counter->wiring->max != U64_MAX)
-			mpmu_update(pmu, user);
+			mpmu_update_once(pmu, user);
 	mpmu_restart_if_full(pmu);
 	mpmu_unlock(pmu);
 

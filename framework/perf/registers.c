@@ -52,20 +52,6 @@ void mpmu_write_reg(struct mpmu *pmu, const struct mpmu_place *place, u64 value,
 	}
 }
 
-/* A register that holds the value already is not written. */
-void mpmu_set_bits(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg, u64 mask, u64 value)
-{
-	if (reg->role == MPMU_SHADOWED) {
-		u64 *shadow = &pmu->shadows[reg->shadow].value;
-
-		value |= *shadow & ~mask;
-		if (value == *shadow && !pmu->cautious)
-			return;
-		*shadow = value;
-	}
-	mpmu_write_reg(pmu, &reg->place, value, reg->keep);
-}
-
 static void wait_for(struct mpmu *pmu, const struct mpmu_place *place, u64 value)
 {
 	unsigned int slice = 0, waited = 0;
@@ -100,8 +86,8 @@ static void run_step(struct mpmu *pmu, const struct mpmu_write *write,
 	mpmu_write_reg(pmu, &place, value, mpmu_all_ones(&place) & ~place.mask);
 	reg = mpmu_find_ctrl_reg(pmu->table, &place);
 	if (reg && reg->role == MPMU_SHADOWED) {
-		pmu->shadows[reg->shadow].value &= ~place.mask;
-		pmu->shadows[reg->shadow].value |= value & (reg->place.mask | reg->borrowed);
+		pmu->shadows[reg->nr].value &= ~place.mask;
+		pmu->shadows[reg->nr].value |= value & (reg->place.mask | reg->borrowed);
 	}
 }
 

@@ -4,11 +4,13 @@
 
 static void reset_reg(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg, bool as_found)
 {
+	struct mpmu_shadow *shadow = &pmu->shadows[reg->nr];
+
+	if (reg->place.size == 4 && !reg->keep && pmu->nr_slices == 1)
+		shadow->direct = pmu->pages[reg->place.page][0] + reg->place.offset;
 	if (reg->role == MPMU_STOPS) {
 		mpmu_write_reg(pmu, &reg->place, reg->place.mask, 0);
 	} else if (reg->role == MPMU_SHADOWED) {
-		struct mpmu_shadow *shadow = &pmu->shadows[reg->shadow];
-
 		if (as_found && reg->borrowed)
 			shadow->found = mpmu_read_reg(pmu, &reg->place, 0) & reg->borrowed;
 		shadow->value = reg->idle | shadow->found;
@@ -23,7 +25,8 @@ static void reset_counter(struct mpmu *pmu, struct mpmu_hw_counter *counter, uns
 	*counter = (struct mpmu_hw_counter){
 		.tally = { .direct = mpmu_direct(pmu, wiring, -1), .needs_baseline = true },
 		.wiring = wiring,
-		.nr = nr,
+		.free_word = &pmu->free[wiring->fixed ? 0 : BIT_WORD(nr)],
+		.free_bit = wiring->fixed ? 0 : BIT_MASK(nr),
 		.keeps_baseline = wiring->gate[false].reg && !pmu->cautious &&
 				  (wiring->fixed || !pmu->table->desc.on_start),
 		.has_irq = pmu->interrupts && wiring->max != U64_MAX,
@@ -93,7 +96,7 @@ void mpmu_quiesce(struct mpmu *pmu)
 	mpmu_for_each_ctrl_reg(reg, address, pmu->table)
 		if (reg->role == MPMU_SHADOWED)
 			mpmu_set_bits(pmu, reg, U64_MAX,
-				      reg->idle | pmu->shadows[reg->shadow].found);
+				      reg->idle | pmu->shadows[reg->nr].found);
 	mpmu_run(pmu, pmu->table->desc.exit, NULL);
 	mpmu_finish_writes(pmu);
 }

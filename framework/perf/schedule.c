@@ -9,15 +9,15 @@
 
 DEFINE_PER_CPU(bool, mpmu_inside);
 
-static void update_count(struct mpmu *pmu, struct mpmu_user *user)
+static __always_inline void update_count(struct mpmu *pmu, struct mpmu_user *user)
 {
 	struct mpmu_tally *tally = user->tally;
-	u64 group_read = READ_ONCE(pmu->group_reads);
+	u64 group_read = READ_ONCE(pmu->group_read);
 
 	if (!user->counter)
 		return;
 	/* Twins get the same reading in a read of their group. */
-	if (!user->has_twin || !(group_read & 1) || tally->group_read != group_read) {
+	if (!user->has_twin || !group_read || tally->group_read != group_read) {
 		pmu->round++;
 		mpmu_update(pmu, user);
 	}
@@ -31,7 +31,7 @@ static void update_count(struct mpmu *pmu, struct mpmu_user *user)
 }
 
 /* False if this CPU may hold a PMU's lock already. An NMI may have come within mpmu_read(). */
-static bool lock_unless_nested(struct mpmu *pmu)
+static __always_inline bool lock_unless_nested(struct mpmu *pmu)
 {
 	if (__this_cpu_read(mpmu_inside) || (in_nmi() && raw_spin_is_locked(&pmu->lock)))
 		return false;
@@ -49,12 +49,12 @@ static noinline void read_indirectly(struct perf_event *event)
 	mpmu_unlock(pmu);
 }
 
-/* A direct read calls nothing that BPF could attach to, so it need not set mpmu_inside. */
+/* A direct read runs nothing that BPF could attach to, so it need not set mpmu_inside. */
 static void mpmu_read(struct perf_event *event)
 {
 	arch_spinlock_t *lock = &to_mpmu(event->pmu)->lock.raw_lock;
 
-	if (likely(arch_spin_trylock(lock))) {
+	if (READ_ONCE(event->hw.event_base) && arch_spin_trylock(lock)) {
 		void __iomem *direct = (__force void __iomem *)event->hw.event_base;
 		u64 total = likely(direct) ? readq_relaxed(direct) : U64_MAX;
 
@@ -69,10 +69,13 @@ static void mpmu_read(struct perf_event *event)
 }
 NOKPROBE_SYMBOL(mpmu_read);
 
-static noinline void toggle_paused(struct mpmu *pmu, struct mpmu_user *user)
+static void toggle_paused(struct mpmu *pmu, struct mpmu_user *user)
 {
+	struct perf_event *event = user->event;
+
 	update_count(pmu, user);
 	user->paused = !user->paused;
+	user->origin = local64_read(&event->hw.prev_count) - local64_read(&event->count);
 	mpmu_choose_read(user);
 }
 
@@ -80,7 +83,7 @@ static noinline void toggle_paused(struct mpmu *pmu, struct mpmu_user *user)
  * Throttling calls start() and stop(), even outside pmu_disable(). The counter
  * may have other users, so it runs on, and this event ignores what it gains.
  */
-static void pause_event(struct perf_event *event, bool paused)
+static noinline void pause_event(struct perf_event *event, bool paused)
 {
 	struct mpmu_user *user = event->pmu_private;
 	struct mpmu *pmu = to_mpmu(event->pmu);
@@ -102,94 +105,64 @@ static void mpmu_stop(struct perf_event *event, int flags)
 	pause_event(event, true);
 }
 
-static noinline bool plan(struct mpmu *pmu, const struct mpmu_hw_config *hw)
+/* Configs keep their room when they are no longer wanted, until another needs it. */
+static noinline bool plan_afresh(struct mpmu *pmu, const struct mpmu_hw_config *hw)
 {
-	if (!mpmu_plan_add(&pmu->plan, pmu->table, hw))
-		return true;
+	struct mpmu_user *user;
+	bool fits;
 
-	/* Deleted events keep their room only until it is needed. */
-	for (struct mpmu_user *user = pmu->changed; user; user = user->next)
-		mpmu_unplan_unwanted(pmu, user->shared);
-	return !mpmu_plan_add(&pmu->plan, pmu->table, hw);
+	memset(&pmu->plan, 0, offsetof(struct mpmu_plan, value));
+	mpmu_lock(pmu);
+	list_for_each_entry(user, &pmu->users, node)
+		user->shared->planned = false;
+	list_for_each_entry(user, &pmu->users, node)
+		if (user->scheduled && !user->shared->planned)
+			user->shared->planned = !mpmu_plan_add(&pmu->plan, pmu->table,
+							       &user->shared->hw);
+	fits = !mpmu_plan_add(&pmu->plan, pmu->table, hw);
+	mpmu_unlock(pmu);
+	return fits;
 }
 
-static __always_inline int schedule_user(struct mpmu *pmu, struct mpmu_user *user, bool paused)
+static int mpmu_add(struct perf_event *event, int flags)
 {
+	struct mpmu_user *user = event->pmu_private;
 	struct mpmu_shared_config *shared = user->shared;
+	struct mpmu *pmu = to_mpmu(event->pmu);
 
-	if (unlikely(pmu->halted & ~MPMU_SUSPENDED))
+	if (unlikely(READ_ONCE(pmu->halted) & ~MPMU_SUSPENDED))
 		return -ENODEV;
-	if (!shared->planned && shared->hw.pools | shared->hw.shared && !plan(pmu, &shared->hw))
+	if (unlikely(user->paused || !(flags & PERF_EF_START)))
+		pause_event(event, !(flags & PERF_EF_START));
+	if (!shared->planned && mpmu_plan_add(&pmu->plan, pmu->table, &shared->hw) &&
+	    !plan_afresh(pmu, &shared->hw))
 		return -EAGAIN;
 	shared->planned = true;
 	shared->wanted++;
 	user->scheduled = true;
 	mpmu_queue(pmu, user);
-	if (unlikely(user->paused != paused))
-		toggle_paused(pmu, user);
 	return 0;
-}
-
-static int mpmu_add(struct perf_event *event, int flags)
-{
-	struct mpmu *pmu = to_mpmu(event->pmu);
-	int ret;
-
-	mpmu_lock(pmu);
-	ret = schedule_user(pmu, event->pmu_private, !(flags & PERF_EF_START));
-	mpmu_unlock(pmu);
-	return ret;
-}
-
-/* perf does not tell of a reset, but nothing else changes the count without its baseline. */
-static __always_inline bool was_reset(struct mpmu_user *user, const struct perf_event *event)
-{
-	return user->was_reset ||
-	       local64_read(&event->hw.prev_count) - local64_read(&event->count) != user->origin;
 }
 
 /*
  * perf takes del() to have credited the event. For a moment it then lets another CPU
  * reset the count without a read, and a later credit would bring the old counts back.
- * So an event that is ever reset while it runs pays for a read here from then on.
+ * So an event that is ever reset while it runs pays for a read here from then on. perf
+ * does not tell of a reset, but nothing else changes the count without its baseline.
  */
-static noinline void settle_deleted(struct mpmu *pmu, struct mpmu_user *user)
-{
-	if (user->counter) {
-		user->was_reset = !user->paused || user->was_reset;
-		update_count(pmu, user);
-	} else {
-		mpmu_unplan_unwanted(pmu, user->shared);
-	}
-}
-
-/* perf usually adds the event straight back, so it keeps its counter and its room. */
 static void mpmu_del(struct perf_event *event, int flags)
 {
 	struct mpmu_user *user = event->pmu_private;
-	struct mpmu *pmu = to_mpmu(event->pmu);
+	u64 origin = local64_read(&event->hw.prev_count) - local64_read(&event->count);
 
-	mpmu_lock(pmu);
+	/* perf usually adds the event straight back, so it keeps its counter until the commit. */
 	user->shared->wanted--;
 	user->scheduled = false;
-	mpmu_queue(pmu, user);
-	if (unlikely(!user->counter || was_reset(user, event)))
-		settle_deleted(pmu, user);
-	mpmu_unlock(pmu);
-}
-
-static void mpmu_enable(struct pmu *base)
-{
-	struct mpmu *pmu = to_mpmu(base);
-
-	/* Pairs with mpmu_commit(), which a halt on another CPU may have run for this one. */
-	if (!smp_load_acquire(&pmu->changed))
-		return;
-	mpmu_lock(pmu);
-	mpmu_commit(pmu);
-	mpmu_unlock(pmu);
-	if (READ_ONCE(pmu->polls))
-		mpmu_poll_update(pmu);
+	mpmu_queue(to_mpmu(event->pmu), user);
+	if (unlikely(origin != user->origin || user->was_reset) && user->counter) {
+		user->was_reset = true;
+		read_indirectly(event);
+	}
 }
 
 /* Stopping counters here would cost every bystander counts. */
@@ -201,12 +174,12 @@ static void mpmu_disable(struct pmu *base)
 static void mpmu_start_txn(struct pmu *base, unsigned int flags)
 {
 	if (flags & PERF_PMU_TXN_READ)
-		WRITE_ONCE(to_mpmu(base)->group_reads, to_mpmu(base)->group_reads + 1);
+		WRITE_ONCE(to_mpmu(base)->group_read, ++to_mpmu(base)->group_reads);
 }
 
 static int mpmu_commit_txn(struct pmu *base)
 {
-	WRITE_ONCE(to_mpmu(base)->group_reads, ALIGN(to_mpmu(base)->group_reads, 2));
+	WRITE_ONCE(to_mpmu(base)->group_read, 0);
 	return 0;
 }
 
@@ -237,7 +210,7 @@ void mpmu_init(struct mpmu *pmu)
 	INIT_LIST_HEAD(&pmu->users);
 	INIT_LIST_HEAD(&pmu->events);
 	pmu->halted = MPMU_UNUSED;
-	pmu->careful = pmu->cautious || desc->stop_to_program || desc->on_stop ||
-		       desc->restart.zero;
+	pmu->careful = pmu->cautious || desc->stop_to_program || desc->on_start || desc->on_stop ||
+		       desc->restart.zero || desc->constraints;
 	mpmu_poll_init(pmu);
 }

@@ -140,6 +140,7 @@ int mpmu_attach(struct mpmu *pmu, struct perf_event *event, const char **why)
 		kfree(user);
 		return *why ? -EINVAL : -ENOMEM;
 	}
+	fresh->planned = !fresh->hw.pools && !fresh->hw.shared;
 	user->event = event;
 	user->shared = share(pmu, fresh);
 	INIT_LIST_HEAD(&user->node);

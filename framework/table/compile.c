@@ -23,9 +23,8 @@ static struct mpmu_ctrl_reg *ctrl_reg(struct compiler *compiler, struct mpmu_pla
 		return &compiler->spare;
 	}
 	*reg = (struct mpmu_ctrl_reg){ { 0, place.offset, place.page, place.size }, .role = role };
-	if (role == MPMU_SHADOWED)
-		reg->shadow = table->nr_shadows++;
-	else if (role == MPMU_STATUS)
+	reg->nr = table->nr_ctrl_regs++;
+	if (role == MPMU_STATUS)
 		table->status[table->nr_status++] = reg;
 	return reg;
 }
@@ -89,7 +88,7 @@ static void wire_words(struct compiler *compiler, struct mpmu_wiring *wiring)
 			continue;
 		place = mpmu_locate(&word->reg, wiring);
 		wiring->words[nr] = own(compiler, place, MPMU_SHADOWED, false);
-		wiring->words[nr].value = place.shift;
+		wiring->words[nr].value = BIT_ULL(place.shift);
 	}
 }
 
@@ -107,6 +106,8 @@ static void wire_gate(struct compiler *compiler, struct mpmu_wiring *wiring)
 		wiring->gate_word = mpmu_find_word(table, &table->event->to, wiring->page);
 		*on = wiring->words[wiring->gate_word];
 		*off = (struct mpmu_bits){ on->reg, on->mask };
+		/* It is written last, as the gate. */
+		wiring->words[wiring->gate_word].reg = NULL;
 		break;
 	case MPMU_BIT:
 		*on = own(compiler, mpmu_locate(&gate->on, wiring), MPMU_SHADOWED, gate->on.invert);

@@ -45,8 +45,9 @@ static const char *apply_fields(const struct mpmu_table *table, const struct mpm
 		if (applies || mpmu_is_array(&field->to))
 			hw->words |= BIT(word);
 	}
-	mpmu_for_each_bit(word, hw->words)
-		hw->value[word] ^= table->words[word].inverted;
+	for (unsigned int word = 0; word < table->nr_words; word++)
+		if (hw->words & BIT(word))
+			hw->value[word] ^= table->words[word].inverted;
 	hw->shared = hw->words & ~table->per_counter;
 	return NULL;
 }

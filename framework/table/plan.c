@@ -8,29 +8,26 @@
  */
 #include "table.h"
 
+/* Nothing is ever taken out, not even after a failure: start again from an empty plan. */
 const char *mpmu_plan_add(struct mpmu_plan *plan, const struct mpmu_table *table,
 			  const struct mpmu_hw_config *hw)
 {
-	mpmu_for_each_bit(word, hw->shared)
-		if (plan->users[word] && plan->value[word] != hw->value[word])
+	const struct mpmu_pool *pool = table->pools;
+	const u64 *wanted = hw->value;
+	u64 *value = plan->value;
+	u16 *taken = plan->taken;
+
+	for (u32 set = hw->shared, known = plan->words; set; set >>= 1, known >>= 1) {
+		if (set & known & 1 && *value != *wanted)
 			return "members of the group differ in a device-wide filter";
-	mpmu_for_each_bit(pool, hw->pools)
-		if (plan->taken[pool] == table->pools[pool].size)
-			return "the group needs more counters than there are";
-
-	mpmu_for_each_bit(pool, hw->pools)
-		plan->taken[pool]++;
-	mpmu_for_each_bit(word, hw->shared) {
-		plan->value[word] = hw->value[word];
-		plan->users[word]++;
+		if (set & 1)
+			*value = *wanted;
+		value++;
+		wanted++;
 	}
+	plan->words |= hw->shared;
+	for (u32 set = hw->pools; set; set >>= 1, pool++, taken++)
+		if (set & 1 && ++*taken > pool->size)
+			return "the group needs more counters than there are";
 	return NULL;
-}
-
-void mpmu_plan_remove(struct mpmu_plan *plan, const struct mpmu_hw_config *hw)
-{
-	mpmu_for_each_bit(pool, hw->pools)
-		plan->taken[pool]--;
-	mpmu_for_each_bit(word, hw->shared)
-		plan->users[word]--;
 }

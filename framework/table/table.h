@@ -32,10 +32,6 @@
 #define mpmu_for_each_ctrl_reg(reg, address, table) \
 	xa_for_each((struct xarray *)&(table)->ctrl_regs, address, reg)
 
-/* Visit the set bits of @set, which are few. */
-#define mpmu_for_each_bit(nr, set) \
-	for (unsigned int nr, left = (set); left && (nr = __ffs(left), true); left &= left - 1)
-
 /* Some bits of one register */
 struct mpmu_place {
 	u64 mask;
@@ -60,7 +56,7 @@ struct mpmu_ctrl_reg {
 	u64 idle;			/* their value while no counter runs */
 	u64 borrowed;			/* the bits that the init sequence writes */
 	u64 keep;			/* someone else's, which are read before each write */
-	u16 shadow;			/* an index into a PMU's shadows */
+	u16 nr;				/* among the table's */
 	u8 role;
 };
 
@@ -75,7 +71,7 @@ struct mpmu_bits {
 struct mpmu_wiring {
 	struct mpmu_bits gate[2];	/* to stop it, and to start it */
 	struct mpmu_bits flag;
-	struct mpmu_bits *words;	/* by word; .value is the shift of its lane */
+	struct mpmu_bits *words;	/* by word; .value is 1 shifted to its lane */
 	struct mpmu_place low, high;
 	u64 max;
 	const struct mpmu_counter *count;
@@ -122,7 +118,7 @@ struct mpmu_table {
 
 	u32 per_counter;			/* the set of words that are arrays */
 	u32 most_parts;				/* the registers that a count is summed over */
-	u16 nr_counters, nr_programmed, nr_words, nr_shadows, nr_status;
+	u16 nr_counters, nr_programmed, nr_words, nr_ctrl_regs, nr_status;
 	u8 width;				/* of the narrowest counter */
 	bool has_global_gate;
 	bool shared_restart;			/* a restart acts on all counters */
@@ -140,8 +136,8 @@ struct mpmu_hw_config {
 
 /* The capacity that a set of distinct configs takes. It names no counter. */
 struct mpmu_plan {
+	u32 words;	/* the device-wide ones that have a value */
 	u16 taken[MPMU_MAX_POOLS];
-	u16 users[MPMU_MAX_WORDS];
 	u64 value[MPMU_MAX_WORDS];
 };
 
@@ -205,7 +201,6 @@ const char *mpmu_encode(const struct mpmu_table *table, u64 *config, const u64 *
 			struct mpmu_hw_config *hw);
 const char *mpmu_plan_add(struct mpmu_plan *plan, const struct mpmu_table *table,
 			  const struct mpmu_hw_config *hw);
-void mpmu_plan_remove(struct mpmu_plan *plan, const struct mpmu_hw_config *hw);
 
 /* compile.c */
 int mpmu_table_init(struct mpmu_table *table, const struct mpmu_desc *desc, struct device *dev);

@@ -17,6 +17,7 @@ from lab.tests import _clock, _linux
 _END_OF_BIND = Shell("end the trace",
                      "model trace all off && model stats all reads && model stats all writes")
 _ACCESS = re.compile(r"(\S+) at 0x\w+: \d+-bit (read|write) at \+(0x\w+)")
+_DEAD = "every register reads as all ones"
 _TOO_FAST = "160000500000.*too fast to poll"
 _STEPS = (Ktap("hardware --distinct '!/dead.'", "alive"),
           Shell("reload", "unload-drivers.sh && coldplug"),
@@ -62,7 +63,7 @@ def _binds_as_gently_as_linux(guest: Guest, our_run: Run) -> Iterator[Result]:
 
 def _families(guest: Guest) -> Iterator[Result]:
     guest = _traced(guest)
-    run = boot(replace(guest, steps=[_END_OF_BIND, *_STEPS]))
+    run = boot(replace(guest, steps=[_END_OF_BIND, *_STEPS], allow=[*guest.allow, _DEAD]))
     yield from run.results
     yield from _binds_as_gently_as_linux(guest, run)
 
@@ -92,7 +93,7 @@ def _oddities(kernel: str) -> Iterator[Result]:
                    "! ls /sys/bus/event_source/devices | grep nvidia_pcie"), *_STEPS]
     yield from boot(_clock.steady(Guest(kernel, board=None, cpus=2, nodes=1, devices=devices,
                                         dts=describe.dts(nodes), steps=steps,
-                                        expect=[_TOO_FAST]))).results
+                                        expect=[_TOO_FAST], allow=[_DEAD]))).results
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
