@@ -13,6 +13,7 @@ from lab.harness.tables import Table
 
 # An array of events or of MPMU_FIXED64() counters, or a macro of rows that such arrays share
 _EVENT_LIST = re.compile(r"^static const struct mpmu_event \w+\[\] = \{\n(?:\t.*\n)*\};\n"
+                         r"|^MPMU_LIST\(struct mpmu_event, \w+, \{\n(?:\t.*\n)*\}\);\n"
                          r"|^static const struct mpmu_fixed \w+\[\] = \{\n"
                          r"(?:\tMPMU_FIXED64.*\n)+\t\{ \}\n\};\n"
                          r'|^#define \w+_EVENTS\s*\\\n(?:\t.*\{ ".*\n)+', re.M)

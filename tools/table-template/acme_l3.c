@@ -2,21 +2,18 @@
 /* A table to start from. "Adding a SoC" in the manual explains each part. */
 #include "mmio_pmu.h"
 
-static const struct mpmu_event l3_events[] = {
+MPMU_LIST(struct mpmu_event, l3_events, {
 	{ "read_hit", 0x20 },
 	{ "read_miss", 0x21 },
-	{ }
-};
+});
 
-static const struct mpmu_field l3_fields[] = {
+MPMU_LIST(struct mpmu_field, l3_fields, {
 	{ MPMU_FORMAT("event", 0, 7, 0), .to = MPMU_ARRAY32(0x220, 8) },
-	{ }
-};
+});
 
-static const struct mpmu_write l3_init[] = {
+MPMU_LIST(struct mpmu_write, l3_init, {
 	{ MPMU_REG32(0x504), 0 },	/* wrap rather than saturate */
-	{ }
-};
+});
 
 static const struct mpmu_desc l3 = {
 	.name = "acme_l3_{index}",
