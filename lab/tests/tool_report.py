@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lab.harness import chromium
-from lab.harness.install import fake_sysfs, tool
+from lab.harness.install import fake_server, fake_sysfs, tool
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.tests import _recordings as recordings
 from lab.tests._recordings import number, rows, same
@@ -152,6 +152,42 @@ def files() -> Iterator[Result]:
         yield same("a run is never overwritten", (at.top / "ramp").read_text(), _RAMP)
 
 
+def corrections() -> Iterator[Result]:
+    def correct(formula: str, name: str = "mcu_read_bandwidth", unit: str = "1B/s",
+                pmu: str = "ampere_mcu_pmu") -> None:
+        at.write("new.json", json.dumps([{
+            "MetricName": name, "MetricExpr": formula, "Unit": pmu, "ScaleUnit": unit,
+            "BriefDescription": "Assumes better."}]))
+
+    def means(command: str) -> list[str]:
+        return [row[2] for row in rows(at.run(command).stdout)]
+
+    with fake_server.server(3, cache=True) as at:
+        at.write(f"sys/bus/event_source/devices/{fake_server.controller(2)}/fake/counters", "1")
+        stat = "FAKE_PERF_STEP=1 mmio-pmu stat -I 10 -n 2"
+        report = "mmio-pmu report --metrics new.json"
+        at.run(f"{stat} --json -o run memory_bandwidth; {stat} --csv -o csv mcu_read_bandwidth;"
+               f"{stat} --json -o cache --per-slice llc_hit_ratio")
+        correct("rd_rda_sent * 64 / duration_time")
+        yield same("the same formula gives the same values, scaled up where events took turns",
+                   means(f"{report} run"), means("mmio-pmu report run"))
+        correct("rd_rda_sent * 32 / duration_time")
+        yield same("an inner formula, for PMUs, sockets and the total", means(f"{report} run"),
+                   [f"{value}.00 MB/s" for value in (100, 200, 300, 400, 200, 600)])
+        yield at.expect(f"{report} run", 0, "corrected by --metrics", "Assumes better.")
+        yield at.expect(f"{report} csv", 1, "no raw counts")
+        yield at.expect(f"{report} cache", 0, "names no metric")
+        correct("0", pmu=fake_server.controller(0))
+        yield same("a formula for one PMU", means(f"{report} run"),
+                   [f"{value}.00 MB/s" for value in (50, 300, 450, 500, 300, 800)])
+        correct("1 - tad_hit_any / tad_tag_rd", "llc_hit_ratio", "100%", "tad")
+        yield same("a ratio, for slices too", means(f"{report} cache"), ["25.00 %"] * 9)
+        for formula, message in (("act_sent", "no 'act_sent'"), ("1 +", "new.json"),
+                                 ("mcu_read_bandwidth", "refers to itself")):
+            correct(formula)
+            yield at.expect(f"{report} run", 1, message, name=formula)
+
+
 # Whether a shape is drawn at that second of a run of 100, at any height.
 _DRAWN = """
 const drawn = (paths, second) => [...paths].some(path => [...Array(200).keys()].some(
@@ -223,7 +259,7 @@ def memory(pmus: int) -> Iterator[Result]:
 
 
 def check_jobs() -> Iterator[Job]:
-    for check in (figures, released, files):
+    for check in (figures, released, files, corrections):
         yield Check(check.__name__, check)
 
 

@@ -62,7 +62,7 @@ class FakeServer(FakeSysfs):
     def _add(self, name: str, number: int, address: int, events: Mapping[str, int],
              files: Mapping[str, str]) -> None:
         """The PMU appears at once, as in the real sysfs."""
-        draft = f".{name}"
+        draft = f".{address:x}"
         self.add_counting_pmu(draft, {
             "address": f"{address:#x}", "numa_node": str(number % 2), "caps/slices": "1",
             "cpumask": str(number % 2), "associated_cpus": str(number % 2), **files,
@@ -97,11 +97,15 @@ class FakeServer(FakeSysfs):
 
     def add_cache(self) -> None:
         self._add("tad", 0, 0x87e280000000, _CACHE,
-                  {"identifier": "marvell_odyssey_tad", "caps/slices": str(SLICES)})
+                  {"identifier": "marvell_odyssey_tad", "caps/slices": str(SLICES),
+                   "format/slice": "config2:16-25", "format/slice_en": "config2:26"})
 
     def set_cache(self, lookups: list[float], hit_ratio: float) -> None:
         """There is a rate of lookups for each slice."""
-        self.set_rates("tad", [f"{_CACHE[event]} * * * {sum(lookups) * share}"
+        filters = {0: sum(lookups),
+                   **{1 << 26 | number << 16: rate for number, rate in enumerate(lookups)}}
+        self.set_rates("tad", [f"{_CACHE[event]} * {config} * {rate * share}"
+                               for config, rate in filters.items()
                                for event, share in (("tad_tag_rd", 1), ("tad_hit_any", hit_ratio))])
 
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,6 +62,14 @@ json_t *json_read_list(const char *path, char **fault)
 	json_decref(list);
 	*fault = format("%s: expected a list, [ {...}, {...} ]", path);
 	return NULL;
+}
+
+/* The number under @key, or NAN if there is none. */
+double json_number(const json_t *object, const char *key)
+{
+	const json_t *value = json_object_get(object, key);
+
+	return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
 /* The string under @key, or "" if there is none. */

@@ -10,6 +10,7 @@
 
 json_t *json_read_list(const char *path, char **fault);
 const char *json_text(const json_t *object, const char *key);
+double json_number(const json_t *object, const char *key);
 char *json_trimmed(const json_t *string);
 json_t *json_text_or_null(const char *text);
 json_t *json_index_or_null(long index);

@@ -10,7 +10,7 @@ const struct metric *pmu_metric(const struct pmu *pmu, const char *name)
 	return map_get_any_case(&pmu->metric_names, name);
 }
 
-static bool is_for(const struct target *target, const struct pmu *pmu)
+bool target_matches(const struct target *target, const struct pmu *pmu)
 {
 	if (target->unit ? !pmu_name_matches(pmu, target->unit) : !target->compat)
 		return false;
@@ -106,10 +106,10 @@ void metrics_attach(struct pmu *pmu)
 
 	vec_for_each(file, metric_files()) {
 		vec_for_each(event, &file->events)
-			if (is_for(&event->target, pmu))
+			if (target_matches(&event->target, pmu))
 				attach_event(pmu, &events, event);
 		vec_for_each(metric, &file->metrics)
-			if (is_for(&metric->target, pmu))
+			if (target_matches(&metric->target, pmu))
 				attach_metric(pmu, metric);
 	}
 	map_clear(&events);

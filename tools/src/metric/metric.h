@@ -63,6 +63,7 @@ const struct metric *metric_named(const char *name);
 bool metric_group_exists(const char *name);
 
 /* attach.c */
+bool target_matches(const struct target *target, const struct pmu *pmu);
 void metrics_attach(struct pmu *pmu);
 const struct metric *pmu_metric(const struct pmu *pmu, const char *name);
 

@@ -103,7 +103,7 @@ static json_t *describe_row(const struct series *series, const struct row *row)
 
 	add_location(add_result(object, &row->result), row);
 	add_counts(object, row);
-	if (!streq(row->metric->formula, series->metric->formula))
+	if (row->kind != series->kinds.at[0])
 		add_formula(object, row);
 	if (row->slices.len)
 		set(object, "slices", describe_slices(row));

@@ -7,20 +7,23 @@
 
 #include "commands.h"
 #include "lib/options.h"
+#include "report/correct.h"
 #include "report/pages.h"
 
 static const char help[] =
-	"Usage: mmio-pmu report [--html FILE] RUN [RUN2]\n"
+	"Usage: mmio-pmu report [OPTION...] RUN [RUN2]\n"
 	"\n"
 	"Reads what 'mmio-pmu stat' wrote with --json or --csv, and prints the minimum,\n"
 	"mean, 95th percentile and maximum of each row, or the change from RUN to RUN2.\n"
 	"A RUN of '-' is standard input.\n"
 	"\n"
 	"      --html FILE     also write a page with charts, which needs no network\n"
+	"      --metrics FILE  work the values out again by this file's formulas\n"
 	"  -h, --help          show this help\n";
 
 static const struct option long_options[] = {
 	{ "html", required_argument, NULL, 'H' },
+	{ "metrics", required_argument, NULL, 'm' },
 	{ "help", no_argument, NULL, 'h' },
 	{}
 };
@@ -53,7 +56,7 @@ static void write_page(const char *page, const struct vec *runs)
 
 int report_main(int argc, char **argv)
 {
-	struct vec paths = {}, runs = {};
+	struct vec paths = {}, runs = {}, corrections = {};
 	const char *page = NULL, *path;
 	int option;
 
@@ -62,7 +65,10 @@ int report_main(int argc, char **argv)
 			fputs(help, stdout);
 			return EXIT_SUCCESS;
 		}
-		page = optarg;
+		if (option == 'm')
+			corrections_read(&corrections, optarg);
+		else
+			page = optarg;
 	}
 	if (paths.len < 1 || paths.len > 2)
 		errx(EXIT_USAGE, "report takes one run, or two to compare");
@@ -72,7 +78,7 @@ int report_main(int argc, char **argv)
 		protect_recording(page);
 
 	vec_for_each(path, &paths)
-		vec_add(&runs, recording_read(path, page));
+		vec_add(&runs, recording_read(path, &corrections, page));
 	if (page)
 		write_page(page, &runs);
 	print_text_page(stdout, &runs);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "lib/text.h"
+#include "report/correct.h"
 #include "report/recording.h"
 #include "report/source.h"
 
@@ -16,6 +17,7 @@
 struct reader {
 	struct source source;
 	struct recording *recording;
+	const struct vec *corrections;
 	bool timelines;
 	void *metric_index;	/* a tsearch() tree */
 	size_t tracks;
@@ -24,13 +26,6 @@ struct reader {
 	/* Of the present report, in seconds since the recording began: */
 	double start, end;
 };
-
-static double number(const json_t *object, const char *key)
-{
-	const json_t *value = json_object_get(object, key);
-
-	return json_is_number(value) ? json_number_value(value) : NAN;
-}
 
 static int compare_metrics(const void *a, const void *b)
 {
@@ -104,7 +99,7 @@ static struct track *find_track(struct reader *reader, struct recorded_metric *m
 
 static void add_result(const struct reader *reader, struct track *track, const json_t *result)
 {
-	double value = number(result, "value"), seconds = number(result, "seconds");
+	double value = json_number(result, "value"), seconds = json_number(result, "seconds");
 	double start = reader->start;
 
 	if (isnan(value) || !(seconds > 0))
@@ -114,7 +109,7 @@ static void add_result(const struct reader *reader, struct track *track, const j
 	if (reader->end - start > 1.5 * seconds)
 		start = reader->end - seconds;
 	track->counted_seconds += (reader->end - start) *
-				  fmax(fmin(number(result, "measured"), 1), 0);
+				  fmax(fmin(json_number(result, "measured"), 1), 0);
 	if (track->timeline)
 		timeline_add(track->timeline, start, reader->end, value);
 }
@@ -127,7 +122,8 @@ static char *row_name(const json_t *rows, size_t i)
 
 	if (streq(name, json_text(json_array_get(rows, i - 1), "name")) ||
 	    streq(name, json_text(json_array_get(rows, i + 1), "name")))
-		return format("%s:socket%.0f", *label ? label : name, number(row, "socket"));
+		return format("%s:socket%.0f", *label ? label : name,
+			      json_number(row, "socket"));
 	return format("%s", *label ? label : name);
 }
 
@@ -141,7 +137,7 @@ static void add_rows(struct reader *reader, struct recorded_metric *metric, cons
 
 		add_result(reader, find_track(reader, metric, SCOPE_PMU, name), row);
 		json_array_foreach(json_object_get(row, "slices"), j, slice) {
-			char *part = format("%s:slice%.0f", name, number(slice, "slice"));
+			char *part = format("%s:slice%.0f", name, json_number(slice, "slice"));
 
 			add_result(reader, find_track(reader, metric, SCOPE_SLICE, part), slice);
 			free(part);
@@ -162,7 +158,7 @@ static void add_metric(struct reader *reader, const json_t *entry)
 		vec_add(&metric->assumptions, must(strdup(assumption)));
 	add_rows(reader, metric, json_object_get(entry, "pmus"));
 	json_array_foreach(json_object_get(entry, "sockets"), i, row) {
-		double id = number(row, "socket");
+		double id = json_number(row, "socket");
 		char *name = isnan(id) ? format("socket?") : format("socket%.0f", id);
 
 		add_result(reader, find_track(reader, metric, SCOPE_SOCKET, name), row);
@@ -180,14 +176,14 @@ static double longest_interval(const json_t *report)
 
 	json_array_foreach(json_object_get(report, "metrics"), i, entry)
 		json_array_foreach(json_object_get(entry, "pmus"), j, row)
-			longest = fmax(longest, number(row, "seconds"));
+			longest = fmax(longest, json_number(row, "seconds"));
 	return longest;
 }
 
 /* The file may begin in the middle of a run, or hold several runs. */
 static void advance_clock(struct reader *reader, const json_t *report)
 {
-	double time = number(report, "time"), length = time - reader->last_time;
+	double time = json_number(report, "time"), length = time - reader->last_time;
 
 	reader->restarts += length < 0;
 	if (length < 0 || !reader->recording->reports) {
@@ -209,15 +205,21 @@ static void add_report(struct reader *reader, json_t *report)
 	if (!recording->reports++)
 		recording->first_report = json_incref(report);
 	recording->seconds = reader->end;
-	json_array_foreach(json_object_get(report, "metrics"), i, entry)
+	json_array_foreach(json_object_get(report, "metrics"), i, entry) {
+		if (reader->corrections->len)
+			recording->corrected |= correct_metric(reader->corrections, entry,
+							       recording->path);
 		add_metric(reader, entry);
+	}
 }
 
 /* Exits if the file has no report at all, and warns of anything else. */
-struct recording *recording_read(const char *path, bool timelines)
+struct recording *recording_read(const char *path, const struct vec *corrections, bool timelines)
 {
 	struct recording *recording = zalloc(sizeof(*recording));
-	struct reader reader = { .recording = recording, .timelines = timelines };
+	struct reader reader = {
+		.recording = recording, .corrections = corrections, .timelines = timelines,
+	};
 	const char *note;
 	json_t *report;
 
@@ -233,6 +235,8 @@ struct recording *recording_read(const char *path, bool timelines)
 	if (reader.restarts)
 		vec_add(&recording->notes, format("it holds %lu runs, which are joined end to end",
 						  reader.restarts + 1));
+	if (corrections->len && !recording->corrected)
+		vec_add(&recording->notes, "--metrics names no metric of its PMUs");
 	vec_for_each(note, &recording->notes)
 		complain("%s: %s", recording->path, note);
 	return recording;

@@ -39,10 +39,11 @@ struct recording {
 	json_t *first_report;	/* which describes the run */
 	uint64_t reports;
 	double seconds;
+	bool corrected;		/* some values are not those in the file */
 	struct vec metrics;
 	struct vec notes;	/* what was wrong with the file, or changed in reading it */
 };
 
-struct recording *recording_read(const char *path, bool timelines);
+struct recording *recording_read(const char *path, const struct vec *corrections, bool timelines);
 
 #endif

@@ -250,6 +250,7 @@ struct vec summary_facts(const struct recording *run)
 	add_fact(&facts, "First report", json_text(report, "date"));
 	add_fact(&facts, "Machine", join_texts(parts, ", "));
 	add_fact(&facts, "Command", join_texts(json_object_get(report, "command"), " "));
+	add_fact(&facts, "Formulas", run->corrected ? "corrected by --metrics" : "");
 	json_decref(parts);
 	return facts;
 }
