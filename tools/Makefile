@@ -4,13 +4,16 @@
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 
 prefix ?= /usr/local
+unitdir ?= $(prefix)/lib/systemd/system
 BUILD ?= build
 CFLAGS ?= -O2 -g
+LDLIBS := -ljansson -lmicrohttpd -lncursesw -ltinfo -lm
 
 share := $(DESTDIR)$(prefix)/share
 program := $(DESTDIR)$(prefix)/bin/mmio-pmu
 man_pages := $(wildcard *.1)
 completion := $(share)/bash-completion/completions/mmio-pmu
+unit := $(DESTDIR)$(unitdir)/mmio-pmu.service
 
 objects := $(patsubst src/%.c,$(BUILD)/%.o,$(sort $(wildcard src/*.c src/*/*.c)))
 metrics := $(patsubst ../vendors/%,%,$(wildcard ../vendors/*/*.json))
@@ -26,7 +29,7 @@ $(BUILD)/mmio-pmu-data:
 	ln -sr ../vendors $@/metrics
 
 $(BUILD)/mmio-pmu: $(objects)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -lm
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(BUILD)/%.o: src/%.c $(wildcard src/*.h src/*/*.h) ../dkms.conf
 	@mkdir -p $(@D)
@@ -41,6 +44,8 @@ install-tool: $(BUILD)/mmio-pmu
 	install -D -m 644 -t "$(share)/man/man1" $(man_pages)
 	install -D -m 644 mmio-pmu.bash "$(completion)"
 	install -D -m 644 -t "$(share)/mmio-pmu" devices.json pmus.json
+	install -D -m 644 monitoring/mmio-pmu.service "$(unit)"
+	install -D -m 644 -t "$(share)/mmio-pmu/monitoring" monitoring/*.json monitoring/*.yml
 	for file in $(metrics); do \
 		install -D -m 644 ../vendors/$$file "$(share)/mmio-pmu/metrics/$$file" || exit; \
 	done
@@ -52,7 +57,8 @@ install install-source install-arch install-arch-source:
 uninstall:
 	$(MAKE) -C dkms $@
 	rm -rf "$(share)/mmio-pmu"
-	rm -f "$(program)" "$(completion)"
+	rm -f "$(program)" "$(completion)" "$(unit)"
 	rm -f $(foreach page,$(man_pages),"$(share)/man/man1/$(page)")
 	cd "$(DESTDIR)$(prefix)" && rmdir share/man/man1 share/bash-completion/completions \
-		share/bash-completion lib/modules-load.d libexec 2>/dev/null || true
+		share/bash-completion lib/modules-load.d lib/systemd/system lib/systemd \
+		libexec 2>/dev/null || true

@@ -21,7 +21,7 @@ class Terminal:
         return process.run(["tmux", "-u", "-f", "/dev/null", "-S", self.socket, *words]).stdout
 
     def screen(self, colours: bool = False) -> str:
-        return self.tmux("capture-pane", "-p", *(["-e"] if colours else []))
+        return self.tmux("capture-pane", "-p", *(["-e", "-N"] if colours else []))
 
     def state(self, variable: str) -> str:
         return self.tmux("display-message", "-p", f"#{{{variable}}}").strip()

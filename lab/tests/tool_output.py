@@ -9,8 +9,8 @@ import time
 from collections.abc import Iterator
 from datetime import datetime
 
-from lab.harness import tmux
-from lab.harness.install import fake_server
+from lab.harness import debian, tmux
+from lab.harness.install import fake_server, tool
 from lab.harness.install.fake_server import controller
 from lab.harness.process import eventually
 from lab.harness.suite import Check, Job, Result, Tier
@@ -45,6 +45,45 @@ def terminal() -> Iterator[Result]:
                 r"(\d\d:\d\d:\d\d +117600\.0 +75\.0 +100\n){5}\n*\Z")
         yield same("a pipe gets the headings once", len(at.run(
             "mmio-pmu stat -I 10 -n 30 --line tad_hit_ratio").stdout.splitlines()), 33)
+
+
+def one_line() -> Iterator[Result]:
+    with fake_server.server(2, 1, cache=True) as at:
+        stat = f"{_EXACT} mmio-pmu stat -I 10 -n 1 --line"
+        lines = at.run(stat).stdout.splitlines()
+        yield same("by default: memory, cache and PCIe", lines[3].split()[1:],
+                   ["300.0", "150.0", "75.0", "1000.0", "100.0", "100"])
+        yield Result("which fit 80 columns", max(map(len, lines)) <= 80, "\n".join(lines))
+        yield at.expect(f"{stat} --per-socket memory_read_bandwidth", 0,
+                        "socket0 MB/s* socket1 MB/s*", "100.0 200.0 100")
+
+
+def new_pmu() -> Iterator[Result]:
+    with fake_server.server(1) as at:
+        with at.background("stat", "-I", "20", "--json", "-o", "run", "memory_read_bandwidth"):
+            eventually(lambda: at.read("run"))
+            at.add_controller(1)
+            at.set_memory(controller(1), 64e9)
+            yield Result("a long run takes it up",
+                         eventually(lambda: at.read("run").count(controller(1)) > 30))
+        yield Result("and its report has it, for part of the time", bool(re.search(
+            rf"{controller(1)} .* 64\.00 GB/s +\d?\d%", at.run("mmio-pmu report run").stdout)))
+
+
+def help_pages() -> Iterator[Result]:
+    debian.install("man-db")
+    share = tool.for_host() / "usr/share"
+    with fake_server.server(0) as at:
+        for command in ("top", "report", "serve"):
+            options = re.findall(r"^ +(?:-\w, )?(--[\w-]+)",
+                                 at.run(f"mmio-pmu {command} --help").stdout, re.M)
+            page = f"man --warnings=w -l {share}/man/man1/mmio-pmu-{command}.1"
+            yield at.expect(f'[ -z "$({page} 2>&1 >/dev/null)" ]', 0, name=f"man {command}")
+            yield at.expect(page, 0, "OPTIONS", *options, name=f"it has {options}")
+            yield same(f"the completion of {command}", at.run(
+                f". {share}/bash-completion/completions/mmio-pmu; COMP_CWORD=2;"
+                f"COMP_WORDS=(mmio-pmu {command} -); _mmio_pmu; echo ${{COMPREPLY[*]}}"
+            ).stdout.split(), options)
 
 
 def json_members() -> Iterator[Result]:
@@ -99,7 +138,7 @@ def full_disk() -> Iterator[Result]:
 
 
 def check_jobs() -> Iterator[Job]:
-    for check in (terminal, json_members, full_disk):
+    for check in (terminal, one_line, new_pmu, help_pages, json_members, full_disk):
         yield Check(check.__name__, check)
 
 

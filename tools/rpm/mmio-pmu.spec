@@ -14,6 +14,8 @@ Source0:        %{name}-%{version}.tar.gz
 BuildRequires:  gcc
 BuildRequires:  make
 BuildRequires:  pkgconfig(jansson)
+BuildRequires:  pkgconfig(libmicrohttpd)
+BuildRequires:  pkgconfig(ncursesw)
 Suggests:       %{name}-dkms
 Suggests:       perf
 
@@ -94,6 +96,7 @@ fi
 %license debian/copyright
 %doc Documentation/*.rst Documentation/devices
 %{_bindir}/%{name}
+%{_prefix}/lib/systemd/system/%{name}.service
 %{_mandir}/man1/%{name}*.1*
 %{_datadir}/bash-completion/completions/%{name}
 %{_datadir}/%{name}

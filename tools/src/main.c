@@ -14,9 +14,12 @@
 static const char help[] =
 	"Usage: mmio-pmu list [--json | --names] [PMU...]\n"
 	"       mmio-pmu stat [OPTION...] [NAME[/TERM,.../]...] [-- COMMAND...]\n"
-	"       mmio-pmu report [--html FILE] RUN [RUN2]\n"
+	"       mmio-pmu top [OPTION...] [NAME...]\n"
+	"       mmio-pmu report [OPTION...] RUN [RUN2]\n"
+	"       mmio-pmu serve [OPTION...] [NAME...]\n"
 	"\n"
-	"report sums up what 'stat --json' wrote, and has its own --help.\n"
+	"top shows where the traffic is, report sums up what 'stat --json' wrote, and\n"
+	"serve exports counters for Prometheus. Each has its own --help.\n"
 	"\n"
 	"list shows each PMU with its location, counters, filters, events and metrics,\n"
 	"and any supported device that the driver does not have.\n"
@@ -153,7 +156,8 @@ static int list_main(int argc, char **argv)
 	parse_options(argc, argv, &options);
 	if (options.interval_ms || options.count || options.output || options.prometheus ||
 	    options.command || options.style == STYLE_CSV || options.style == STYLE_LINE)
-		errx(EXIT_USAGE, "list takes only PMU names, --json, --names, --metrics and --labels");
+		errx(EXIT_USAGE,
+		     "list takes only PMU names, --json, --names, --metrics and --labels");
 	if (options.per_socket || options.per_node || options.session.per_slice)
 		errx(EXIT_USAGE, "--per-socket, --per-node and --per-slice are options of stat");
 	return run_list(&options);
@@ -180,7 +184,9 @@ static const struct command {
 } commands[] = {
 	{ "list", list_main },
 	{ "stat", stat_main },
+	{ "top", top_main },
 	{ "report", report_main },
+	{ "serve", serve_main },
 };
 
 static const struct command *find_command(int argc, char **argv)

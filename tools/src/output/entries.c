@@ -5,6 +5,16 @@
 #include "lib/text.h"
 #include "output/entries.h"
 
+const struct series *plan_find(const struct vec *plan, const char *label)
+{
+	const struct series *series;
+
+	vec_for_each(series, plan)
+		if (streq(series->label, label))
+			break;
+	return series;
+}
+
 char *row_name(const struct row *row)
 {
 	char *name = printable(*row->pmu->label ? row->pmu->label : row->pmu->name), *longer;

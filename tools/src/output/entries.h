@@ -18,6 +18,9 @@ struct entry {
 struct vec entries_of(const struct series *series, const struct options *options);
 void entries_free(struct vec *entries);
 
+/* The first series with that label, or NULL. */
+const struct series *plan_find(const struct vec *plan, const char *label);
+
 /* Printable, and to be freed. */
 char *row_name(const struct row *row);
 

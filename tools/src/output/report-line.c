@@ -72,6 +72,13 @@ static void add_columns(struct lines *lines, const struct series *series,
 	entries_free(&entries);
 }
 
+/* By default, the sum of reads and writes shows only where they cannot be told apart. */
+static bool is_redundant(const struct series *series, const struct report *report)
+{
+	return !report->options->session.requests.len && streq(series->label, MEMORY_BANDWIDTH) &&
+	       plan_find(report->plan, MEMORY_READ_BANDWIDTH);
+}
+
 void report_line(FILE *out, const struct report *report, struct screen *screen)
 {
 	struct lines lines = { .least_share = 1 };
@@ -82,7 +89,8 @@ void report_line(FILE *out, const struct report *report, struct screen *screen)
 	for (int i = 0; i < LINES; i++)
 		lines.out[i] = must(open_memstream(&text[i], &size[i]));
 	vec_for_each(series, report->plan)
-		add_columns(&lines, series, report->options);
+		if (!is_redundant(series, report))
+			add_columns(&lines, series, report->options);
 	for (int i = 0; i < LINES; i++)
 		fclose(lines.out[i]);
 

@@ -29,7 +29,7 @@ static double next_report(const struct run *run)
 static struct session *open_session(const struct options *options)
 {
 	static const char * const common_names[] = {
-		MEMORY_READ_BANDWIDTH, MEMORY_WRITE_BANDWIDTH, LLC_HIT_RATIO,
+		MEMORY_READ_BANDWIDTH, MEMORY_WRITE_BANDWIDTH, MEMORY_BANDWIDTH, LLC_HIT_RATIO,
 		PCIE_INBOUND_BANDWIDTH, PCIE_OUTBOUND_BANDWIDTH,
 	};
 	struct session_options wanted = options->session;

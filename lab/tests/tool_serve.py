@@ -1,0 +1,267 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`mmio-pmu serve` on the host: its series, its limits, and what Prometheus makes of it."""
+
+import functools
+import json
+import math
+import re
+import resource
+import shutil
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from lab.harness import process
+from lab.harness.install import fake_server, tool
+from lab.harness.install.fake_server import controller
+from lab.harness.paths import TOP
+from lab.harness.process import eventually
+from lab.harness.suite import Check, Job, Result, Tier
+from lab.tests import _exporter
+from lab.tests._exporter import bytes_read, exporter, labels, request, samples
+from lab.tests._recordings import same
+
+_MONITORING = TOP / "tools/monitoring"
+_CONNECTIONS, _SECONDS = 64, 10
+_OWN_METRICS = [
+    {"MetricName": name, "MetricExpr": formula, "ScaleUnit": unit, "Unit": "ampere_mcu_pmu",
+     "MetricGroup": "own"} for name, formula, unit in (
+        ("dram.reads", "rd_rda_sent * 64 / 1e6 / duration_time", "1MB/s"),
+        ("net_rate", "(wr_wra_sent - rd_rda_sent) / duration_time", "1/s"),
+        ("write_share", "wr_wra_sent / rd_rda_sent", "100%"))]
+
+
+def _lint(name: str, text: str) -> Result:
+    done = process.run([_exporter.prometheus_program("promtool"), "check", "metrics"], input=text,
+                       check=False)
+    return same(f"promtool accepts {name}", (done.returncode, done.stdout), (0, ""))
+
+
+def _rate(found: dict[str, float], series: str, metric: str, number: int) -> float:
+    measured = f'mmio_pmu_measured_seconds_total{{{labels(number)},metric="{metric}"}}'
+    return float(f"{found[series] / found[measured]:.4g}")
+
+
+def series() -> Iterator[Result]:
+    with fake_server.server(2, 1, cache=True) as at:
+        with exporter(at) as served:
+            text = request(served.port, "/metrics")[1]
+            yield _lint("the default series", text)
+            yield same("the counters", re.findall(r"^# TYPE mmio_pmu_(\w+) counter", text, re.M), [
+                "llc_hits_total", "llc_lookups_total", "measured_seconds_total",
+                "memory_bytes_total", "memory_read_bytes_total", "memory_write_bytes_total",
+                "pcie_inbound_bytes_total", "pcie_outbound_bytes_total"])
+            yield same("bytes are the rate times the time",
+                       _rate(samples(text), bytes_read(1), "memory_read_bandwidth", 1), 2e8)
+            for line in ('mmio_pmu_assumption_info{metric="memory_read_bandwidth",assumption="As',
+                         f'mmio_pmu_device_info{{{labels(1)},name="{controller(1)}"',
+                         f'mmio_pmu_up{{pmu="{fake_server.port(0)}",node="0",socket="0"}} 1'):
+                yield Result(line, line in text, text)
+            yield same("only two pages, and only to read", [
+                request(served.port, path, method)[0] for method, path in (
+                    ("GET", "/-/healthy"), ("HEAD", "/metrics"), ("GET", "/"),
+                    ("GET", "/metrics/x"), ("POST", "/metrics"))], [200, 200, 404, 404, 405])
+            yield at.expect(f"mmio-pmu serve --listen {served.port}", 1, "already in use",
+                            name="a port that is taken")
+            served.process.terminate()
+            yield same("SIGTERM ends it", served.process.wait(), 0)
+
+        at.write("own.json", json.dumps(_OWN_METRICS))
+        with exporter(at, "--metrics", "own.json", "--per-slice", "own", "llc_hit_rate") as served:
+            text = request(served.port, "/metrics")[1]
+            found = samples(text)
+            yield _lint("a user's series", text)
+            yield same("MB/s become bytes", _rate(
+                found, f"mmio_pmu_dram_reads_bytes_total{{{labels(0)}}}", "dram.reads", 0), 1e8)
+            yield same("a ratio becomes its events", _rate(
+                found, f'mmio_pmu_events_total{{{labels(0)},event="wr_wra_sent"}}', "write_share",
+                0), 781200)
+            yield same("a negative rate does not turn a counter back",
+                       found[f"mmio_pmu_nets_total{{{labels(0)}}}"], 0)
+            yield same("slices take the place of their PMU",
+                       re.findall(r'^mmio_pmu_llc_hits_total.*?(?:slice="(\d)")?}', text, re.M),
+                       list("01234567"))
+        for address in ("", "x", "65536", "::1:80", "127.0.0.1:"):
+            yield at.expect(f"mmio-pmu serve --listen '{address}'", 2, "--listen takes")
+        yield at.expect("mmio-pmu serve --listen 0 llc_hit_rat", 1, "llc_hit_rate")
+        yield at.expect("mmio-pmu serve --textfile absent/file", 1, "cannot write absent/file")
+
+
+def changes() -> Iterator[Result]:
+    """The installed files are replaced first, as by an upgrade."""
+    with fake_server.server(0) as at:
+        shutil.copytree(tool.for_host() / "usr", at.top / "usr")
+        with exporter(at, "-I", "100", program=at.top / "usr/bin/mmio-pmu") as served:
+            seen: list[dict[str, float]] = []
+
+            def comes(name: str, series: str, least: float = 0) -> Result:
+                def has_come() -> bool:
+                    seen.append(served.scrape())
+                    return seen[-1].get(series, -1) > least
+                return Result(name, eventually(has_come), f"{seen[-1]}\n{at.read('log')}")
+
+            def add(number: int, name: str) -> None:
+                at.add_controller(number, name)
+                at.set_memory(name, 1e9)
+
+            yield comes("it starts without a PMU", "mmio_pmu_last_read_timestamp_seconds")
+            shutil.rmtree(at.top / "usr")
+            shutil.copytree(tool.for_host() / "usr", at.top / "usr")
+            for number in (0, 1):
+                add(number, controller(number))
+            yield comes("after an upgrade, it takes up a PMU that appears", bytes_read(1), 5e8)
+
+            for number in (0, 1):
+                at.remove(controller(number))
+            up = f"mmio_pmu_up{{{labels(1)}}}"
+            yield Result("one that has gone is down", eventually(lambda: not served.scrape()[up]))
+            yield Result("and its counter has no value", bytes_read(1) not in served.scrape())
+            before = seen[-1][bytes_read(1)]
+            add(1, controller(0))
+            yield comes("under another number, its series goes on", bytes_read(1), before)
+            yield same("and it is up again",
+                       {name: value for name, value in seen[-1].items() if "_up{" in name},
+                       {f"mmio_pmu_up{{{labels(0)}}}": 0, up: 1})
+            values = [found[bytes_read(1)] for found in seen if bytes_read(1) in found]
+            yield same("it never went backwards", values, sorted(values))
+
+
+def textfile() -> Iterator[Result]:
+    with fake_server.server(2) as at, at.background("serve", "-I", "100", "--textfile",
+                                                    "file.prom") as served:
+        def counted() -> float:
+            return samples(at.read("file.prom")).get(bytes_read(0), 0)
+
+        yield Result("the file has the same series", eventually(counted), at.read("log"))
+        yield _lint("it", at.read("file.prom"))
+        yield same("it does not listen", at.read("log"), "")
+        before, most = counted(), resource.RLIM_INFINITY
+        resource.prlimit(served.pid, resource.RLIMIT_FSIZE, (500, most))
+        yield Result("a file that cannot be renewed is removed",
+                     eventually(lambda: not list(at.top.glob("file.prom*"))))
+        resource.prlimit(served.pid, resource.RLIMIT_FSIZE, (most, most))
+        yield Result("and comes back with the count going on",
+                     eventually(counted) and counted() > before)
+        served.terminate()
+        yield same("it is removed at the end", (served.wait(), list(at.top.glob("file.prom*"))),
+                   (0, []))
+
+
+def slow_clients() -> Iterator[Result]:
+    with fake_server.server(1) as at, exporter(at) as served, ExitStack() as stack:
+        def connect() -> socket.socket:
+            client = stack.enter_context(socket.create_connection(("127.0.0.1", served.port), 60))
+            client.sendall(b"GET /metrics HTTP/1.1\r\nX-Slow: ")
+            return client
+
+        def is_dropped() -> bool:
+            with suppress(OSError):
+                return not slow.send(b".")
+            return True
+
+        start = time.monotonic()
+        slow = connect()
+        before = served.scrape()[bytes_read(0)]
+        yield Result("counting and scraping go on beside a slow client", eventually(
+            lambda: served.scrape()[bytes_read(0)] > before, _SECONDS) and not is_dropped())
+        crowd = [connect() for _ in range(_CONNECTIONS + 8)]
+        files = Path(f"/proc/{served.process.pid}/fd")
+
+        def sockets() -> int:
+            with suppress(FileNotFoundError):
+                return sum(str(file.readlink()).startswith("socket:") for file in files.iterdir())
+            return 0
+
+        yield Result("it takes as many connections as stated",
+                     eventually(lambda: sockets() == _CONNECTIONS + 1), str(sockets()))
+        yield Result("a client that trickles is dropped at the stated time",
+                     eventually(is_dropped) and time.monotonic() - start >= _SECONDS)
+        yield same("so is one that is silent", crowd[0].recv(1), b"")
+        yield Result("what was counted meanwhile is there",
+                     served.scrape()[bytes_read(0)] >= 1e8 * _SECONDS)
+
+
+def prometheus() -> Iterator[Result]:
+    dashboard = json.loads((_MONITORING / "dashboard.json").read_text())
+    with (fake_server.server(4, 2, cache=True) as at, exporter(at) as served,
+          _exporter.prometheus(at, served) as server):
+        yield Result("it scrapes", eventually(lambda: server.query("count_over_time(up[1m]) > 9")),
+                     at.read("prometheus.log"))
+        for query, want in (
+                ('sum(rate(mmio_pmu_memory_read_bytes_total{socket="1"}[8s]))', 2e8 + 4e8),
+                ("sum(increase(mmio_pmu_pcie_inbound_bytes_total[8s]))", 8 * (1e9 + 2e9)),
+                ("rate(mmio_pmu_llc_hits_total[8s]) / rate(mmio_pmu_llc_lookups_total[8s])", 0.75),
+                ("min(rate(mmio_pmu_measured_seconds_total[8s]))", 1)):
+            # On a loaded host, a scrape can be late for the time that Prometheus gives it.
+            yield Result(f"{query} is {want:g}", eventually(lambda: [
+                math.isclose(value, want, rel_tol=0.02) for _, value in server.query(query)
+            ] == [True]), str(server.query(query)))
+        for panel in dashboard["panels"]:
+            for target in panel["targets"]:
+                query = (target["expr"].replace("$instance", f"127.0.0.1:{served.port}")
+                         .replace("$__rate_interval", "8s"))
+                found = server.query(query)
+                named = re.findall(r"{{(\w+)}}", target.get("legendFormat", ""))
+                sound = all(math.isfinite(value) and {*named} <= {*has} for has, value in found)
+                yield Result(f"{panel['title']} has data for {target['refId']}",
+                             bool(found) and sound, f"{query}: {found}")
+        machines = re.findall(r"label_values\((\w+), instance\)", json.dumps(dashboard))[0]
+        yield same("the dashboard finds the machine",
+                   [has["instance"] for has, _ in server.query(machines)],
+                   [f"127.0.0.1:{served.port}"])
+        for name in sorted(set(re.findall(r"mmio_pmu_\w+",
+                                          (_MONITORING / "alerts.yml").read_text()))):
+            yield Result(f"the alerts' {name} exists", bool(server.query(name)))
+
+
+def alerts() -> Iterator[Result]:
+    tests = Path(__file__).with_name("alerts-test.yml")
+    done = process.run([_exporter.prometheus_program("promtool"), "test", "rules", tests],
+                       check=False)
+    yield Result("promtool's rule tests", not done.returncode, done.stdout)
+    for name in re.findall(r"alert: (\w+)", (_MONITORING / "alerts.yml").read_text()):
+        yield Result(f"{name} is seen to fire",
+                     f"alertname: {name}\n        exp_alerts:" in tests.read_text())
+
+
+def cost(pmus: int, scrapes: int) -> Iterator[Result]:
+    program = tool.optimised_for_host() / "usr/bin/mmio-pmu"
+    with fake_server.server(pmus) as at, exporter(at, "-I", "3600000", program=program) as served:
+        status = Path(f"/proc/{served.process.pid}")
+
+        def cpu_ms() -> float:
+            return int((status / "schedstat").read_text().split()[0]) / 1e6
+
+        yield Result("all are exported", bytes_read(pmus - 1) in served.scrape())
+        start = cpu_ms()
+        for _ in range(10):
+            time.sleep(0.11)  # so that each scrape reads the counters afresh
+            request(served.port, "/metrics")
+        each = (cpu_ms() - start) / 10
+        yield Result(f"a scrape of {pmus} PMUs takes {each:.1f} ms of CPU, under 50", each < 50)
+
+    with fake_server.server(pmus if scrapes > 2000 else 8) as at, exporter(
+            at, "-I", "100", program=program) as served:
+        def kib_after(count: int) -> int:
+            for _ in range(count):
+                request(served.port, "/metrics")
+            return int(re.findall(r"VmHWM:\s+(\d+)",
+                                  Path(f"/proc/{served.process.pid}/status").read_text())[0])
+
+        early, late = kib_after(scrapes // 5), kib_after(scrapes - scrapes // 5)
+        yield Result(f"memory goes from {early} to {late} KiB over {scrapes} scrapes",
+                     late <= early * 1.03)
+
+
+def check_jobs() -> Iterator[Job]:
+    for check in (series, changes, textfile):
+        yield Check(check.__name__, check)
+
+
+def jobs(tier: Tier) -> Iterator[Job]:
+    yield from check_jobs()
+    for check in (slow_clients, prometheus, alerts):
+        yield Check(check.__name__, check)
+    yield Check("cost", functools.partial(cost, 200, 10_000 if tier == "full" else 2000))
