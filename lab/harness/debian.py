@@ -145,6 +145,13 @@ def refresh(suite: str, arch: str) -> None:
         apt.refresh()
 
 
+def search(suite: str, arch: str, pattern: str) -> list[str]:
+    """Return the packages whose name matches."""
+    with _apt(suite, arch) as apt:
+        names = apt.run(["apt-cache", "pkgnames"]).split()
+    return [name for name in names if re.search(pattern, name)]
+
+
 def dependencies(suite: str, arch: str, package: str) -> list[str]:
     """Return the first choice of each direct dependency."""
     with _apt(suite, arch) as apt:
