@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "lib/json.h"
 #include "lib/text.h"
+#include "list/cpu-pmus.h"
 #include "list/list.h"
 #include "list/unbound.h"
 #include "measure/plan.h"
@@ -168,7 +169,7 @@ int run_list(const struct options *options)
 {
 	struct vec pmus = session_find_pmus(&options->session);
 	struct vec chosen = choose(&pmus, &options->session.requests);
-	json_t *described = json_array(), *previous = NULL, *unbound;
+	json_t *described = json_array(), *previous = NULL, *unbound, *cpu_pmus;
 	const struct pmu *pmu;
 
 	if (options->style == STYLE_NAMES) {
@@ -181,11 +182,14 @@ int run_list(const struct options *options)
 		json_array_append_new(described, previous);
 	}
 	unbound = options->session.requests.len ? json_array() : describe_unbound(&pmus);
-	if (options->style == STYLE_JSON)
-		json_print_line(json_pack("{sO,sO}", "pmus", described, "unbound", unbound),
-				stdout);
-	else
+	cpu_pmus = options->session.requests.len ? json_array() : cpu_pmus_describe();
+	if (options->style == STYLE_JSON) {
+		json_print_line(json_pack("{sO,sO,sO}", "pmus", described, "unbound", unbound,
+					  "cpu_pmus", cpu_pmus), stdout);
+	} else {
 		list_print_text(described, unbound);
+		cpu_pmus_print(cpu_pmus);
+	}
 	if (!pmus.len && !json_array_size(unbound))
 		fail("%s", why_no_pmus());
 	return EXIT_SUCCESS;
