@@ -7,11 +7,12 @@ check the emulation, on which the module must then give the same results.
 
 import dataclasses
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lab.harness import kernels, manual
+from lab.harness.install import tool
 from lab.harness.spec import Guest, Ktap, Result, Run, Shell
-from lab.harness.suite import Boot, Job, Tier
+from lab.harness.suite import Boot, Check, Job, Tier
 from lab.tests import _arch_perf as perf
 
 _MODULE = "mmio_pmu_arch"
@@ -27,6 +28,7 @@ _FILES = "(cd /sys/bus/event_source/devices && grep -r . arm*/format arm*/caps |
 _NOT_LOADED = Shell("nothing loads the module",
                     f"! grep {_MODULE} /proc/modules && {_FILES} > files")
 _LOAD = Shell("load", f"modprobe {_MODULE}")
+_LOAD_AGAIN = Shell("load again", _LOAD.command)
 _UNLOAD = Shell("unloading leaves the kernel's files as they were",
                 f"rmmod {_MODULE} && {_FILES} | diff files -")
 _INDEPENDENT = Shell("no alias or other module leads to it",
@@ -39,19 +41,20 @@ def _cases(*groups: str) -> list[Shell]:
 
 
 def _job(name: str, machine: Guest, kernel: str, steps: Sequence[Shell], firmware: str = "dt",
-         tool: bool | str = False, expect: Sequence[str] = ()) -> Boot:
-    guest = dataclasses.replace(machine, kernel=kernel, firmware=firmware, steps=steps, perf=tool,
-                                expect=expect)
+         with_perf: bool | str = False, expect: Sequence[str] = ()) -> Boot:
+    guest = dataclasses.replace(machine, kernel=kernel, firmware=firmware, steps=steps,
+                                perf=with_perf, expect=expect)
     return Boot(f"{kernel}-{firmware}-{name}", guest, functools.partial(perf.judge, guest))
 
 
-def _features(kernel: str, firmware: str, tool: bool | str) -> Boot:
-    """Everything that the three features promise. Without `tool`, perf is left out."""
+def _features(kernel: str, firmware: str, with_perf: bool | str) -> Boot:
+    """Everything that the three features promise. Without `with_perf`, perf is left out."""
     mainline = [*_cases("threshold", "threshold-scheduling", "filter"),
-                *([*perf.THRESHOLD, perf.FILTER] if tool else [])]
-    edge = [*_cases("edge", "edge-scheduling"), *([perf.EDGE] if tool else [])]
+                *([*perf.THRESHOLD, perf.FILTER] if with_perf else [])]
+    edge = [*_cases("edge", "edge-scheduling"), *([perf.EDGE] if with_perf else [])]
     if kernels.is_6_1(kernel):
-        bare = [*_cases("bare"), *([perf.refused("threshold=2", "unknown term")] if tool else [])]
+        bare = [*_cases("bare"),
+                *([perf.refused("threshold=2", "unknown term")] if with_perf else [])]
         steps = [*bare, _LOAD, *mainline, *_cases("spe-hook"), *edge]
         messages = ["added threshold$", "added inv_event_filter"]
     else:
@@ -60,10 +63,10 @@ def _features(kernel: str, firmware: str, tool: bool | str) -> Boot:
         steps = [*mainline, _LOAD, *again, *edge]
         messages = [f"has {term}; standing aside" for term in ("threshold", "inv_event_filter")]
     return _job("features", _EXACT, kernel, [_NOT_LOADED, *steps, *_cases("unload"), _UNLOAD],
-                firmware, tool, [*messages, "added threshold_edge"])
+                firmware, with_perf, [*messages, "added threshold_edge"])
 
 
-def _with_manual(job: Boot) -> Boot:
+def _with_manual(job: Boot) -> Check:
     """Add the manual's examples, under Debian 12's own perf, to a job that has no perf steps."""
     commands = {f"{block.place}: {command.text.splitlines()[0]}": command
                 for block in manual.blocks() if "suite-arch" in block.words
@@ -76,10 +79,13 @@ def _with_manual(job: Boot) -> Boot:
             yield Result(f"{name}: its output", manual.resembles(output, command.output)
                          and "<not " not in output, output)
 
-    steps = [*job.guest.steps, Shell("forget earlier loads", "dmesg -c > /dev/null"),
-             *(Shell(name, command.text) for name, command in commands.items())]
-    guest = dataclasses.replace(job.guest, steps=steps, perf="old")
-    return Boot(f"{job.name}-manual", guest, judge)
+    steps = [*job.guest.steps, *(Shell(name, command.text) for name, command in commands.items())]
+
+    def results() -> Iterable[Result]:
+        guest = dataclasses.replace(job.guest, steps=steps, perf="old", files=tool.guest_files())
+        return Boot(job.name, guest, judge).results()
+
+    return Check(f"{job.name}-manual", results)
 
 
 def _races(kernel: str) -> Boot:
@@ -94,7 +100,7 @@ def _narrow(kernel: str) -> Boot:
     machine = dataclasses.replace(_CAPABLE, cpu=perf.cpu("4", "0", "2"))
     return _job("narrow", machine, kernel, [
         _LOAD, *_cases("narrow"), perf.refused("threshold=16", "invalid argument|not supported")],
-        tool=True)
+        with_perf=True)
 
 
 def _absent(name: str, kernel: str, cpu: str) -> Boot:
@@ -108,8 +114,29 @@ def _mixed() -> Boot:
     return _job("mixed", machine, "6.1", [_LOAD, *_cases("mixed"), reload, *_cases("narrow")])
 
 
+def _two_kinds() -> Boot:
+    """No overflow is tested, so the PMUs' interrupts may be lines that nothing drives."""
+    pmus = "".join(f"""pmu-{name} {{ compatible = "arm,cortex-{name}-pmu";
+                                    interrupts = <0 {200 + cpu} 4>;
+                                    interrupt-affinity = <&cpu{cpu}>; }};"""
+                   for cpu, name in enumerate(("a76", "a55")))
+    machine = dataclasses.replace(_CAPABLE, cpu=perf.cpu("12:4", "1:0", "3"),
+                                  dts=f"/ {{ /delete-node/ pmu; {pmus} }};")
+    return _job("two-kinds", machine, "6.1", [_NOT_LOADED, _LOAD, *_cases("two-kinds"), _UNLOAD])
+
+
+def _debug() -> Boot:
+    """First as Linux 6.12 is, then with its own terms hidden, so that all of the module runs."""
+    hide = Shell("hide the kernel's terms",
+                 f"rmmod {_MODULE} && modprobe arm_spe_pmu && modprobe lab_old_pmu")
+    return _job("hooks", _EXACT, "debug", [
+        _LOAD, *_cases("edge", "edge-scheduling", "unload"), hide, _LOAD_AGAIN,
+        *_cases("threshold", "filter 0x40 reserved period two-page", "spe-hook pins")],
+        expect=["added threshold$", "added inv_event_filter"])
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
-    yield _job("edge", _EXACT, "debug", [_LOAD, *_cases("edge", "edge-scheduling", "unload")])
+    yield _debug()
     yield from (_features(kernel, "dt", True) for kernel in ("6.1", "6.12", "newest"))
     yield _with_manual(_features("6.1", "acpi", False))
     yield _races("6.1")
@@ -117,6 +144,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
     yield _absent("no-threshold", "6.1", Guest.cpu)
     yield _absent("old-cpu", "6.1", "neoverse-n1")
     yield _mixed()
+    yield _two_kinds()
     if tier == "full":
         yield from (_features(kernel, "acpi", False) for kernel in ("6.12", "6.12-rt", "6.12-16k"))
         yield _features("6.1", "acpi", "old")

@@ -140,7 +140,7 @@ struct mode {
 extern const struct mode threshold_mode, edge_mode, *mode;
 
 extern const struct ktap_case threshold_cases[], edge_cases[], scheduling_cases[], filter_cases[];
-extern const struct ktap_case unload_cases[], spe_hook_cases[];
+extern const struct ktap_case unload_cases[], spe_hook_cases[], two_kinds_cases[];
 extern const struct ktap_case bare_cases[], narrow_cases[], absent_cases[], mixed_cases[];
 
 #endif

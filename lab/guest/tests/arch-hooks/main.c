@@ -21,6 +21,7 @@ static const struct {
 	{ "narrow", narrow_cases, NULL },
 	{ "absent", absent_cases, NULL },
 	{ "mixed", mixed_cases, NULL },
+	{ "two-kinds", two_kinds_cases, NULL },
 };
 
 int main(int argc, char **argv)
