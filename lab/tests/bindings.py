@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The device tree bindings under the dt-schema tools. This is `make dt_binding_check`."""
+"""The device tree bindings under the dt-schema tools."""
 
 import re
 from collections.abc import Iterator
@@ -102,6 +102,21 @@ def check_dtbs_check() -> Iterator[Result]:
                          (done.returncode == 0) == succeeds and text in done.stdout, done.stdout)
 
 
+def check_alone() -> Iterator[Result]:
+    """In a copy without the lab, on a machine that has new enough tools."""
+    with cache.scratch() as copy:
+        process.run(["cp", "-r", "Makefile", "bindings", "tools", copy], TOP)
+        done = trixie.run(["make", "dt_binding_check"], copy, check=False)
+        yield Result("make dt_binding_check passes", not done.returncode
+                     and bool(re.search(r"^[1-9]\d* passed, 0 failed", done.stdout, re.M)),
+                     done.stdout)
+        binding = copy / "bindings/perf/marvell,odyssey-pem-pmu.yaml"
+        binding.write_text(binding.read_text().replace(" reg = <", " rag = <"))
+        done = trixie.run(["make", "dt_binding_check"], copy, check=False)
+        yield Result("and fails on a wrong example",
+                     done.returncode != 0 and "'reg' is a required" in done.stdout, done.stdout)
+
+
 def narrowings(binding: schema.Schema, rival: str) -> set[str]:
     """Return the compatibles and properties over which ours is stricter than the other text."""
     def section(name: str) -> str:
@@ -136,6 +151,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("examples", check_examples)
     yield Check("boards", check_boards)
     yield Check("bad-nodes", check_bad_nodes)
+    yield Check("without-the-lab", check_alone)
     yield Check("dtbs_check", check_dtbs_check)
     if tier == "full":
         yield Check("mainline", check_mainline)

@@ -3,7 +3,6 @@
 
 import json
 import re
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ from lab.harness.paths import TOP
 from lab.harness.process import LabError
 
 BINDINGS = TOP / "bindings"
-_FDT_MAGIC = b"\xd0\x0d\xfe\xed"
 
 Schema = dict[str, Any]
 
@@ -61,18 +59,6 @@ def compatibles(binding: Schema) -> set[str]:
         return {part} if isinstance(part, str) else set()
 
     return strings(binding["properties"]["compatible"])
-
-
-def import_tree(source: Path, directory: Path) -> Path:
-    """Copy a DTB from anywhere into a scratch directory, where the tools can see it."""
-    try:
-        with source.open("rb") as file:
-            if file.read(len(_FDT_MAGIC)) != _FDT_MAGIC:
-                raise LabError(f"{source} is not a compiled device tree; dtc -O dtb makes one")
-    except OSError as error:
-        raise LabError(f"cannot read {source}: {error.strerror}") from error
-    # dt-validate goes by the suffix, which /sys/firmware/fdt lacks.
-    return Path(shutil.copyfile(source, directory / f"{source.name.removesuffix('.dtb')}.dtb"))
 
 
 def compile_tree(source: Path, directory: Path) -> Path:
