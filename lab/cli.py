@@ -61,6 +61,7 @@ def _test(args: argparse.Namespace) -> int:
 
 def _check(args: argparse.Namespace) -> int:
     """lint what has changed, build with W=1, and run the main tests on one kernel"""
+    cache.forbidden.update(["linux", "trixie", "machine"])  # a kernel build, and two Debian roots
     return runner.execute(suite.discover("check"), args.verbose, args.jobs or CPUS)
 
 

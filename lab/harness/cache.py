@@ -14,9 +14,12 @@ from typing import IO
 
 from lab.harness import slots
 from lab.harness.paths import CACHE, TOP
+from lab.harness.process import LabError
 
 Input = str | bytes | Path
 
+# Names of steps that this run promises to do without, even where the cache has them
+forbidden: set[str] = set()
 # Whether this thread holds a lock
 _locked = ContextVar("locked", default=False)
 
@@ -89,6 +92,8 @@ def step(name: str, inputs: Iterable[Input], build: Callable[[Path], object],
     What an interrupted build left is thrown away, unless `resume` says that `build` copes with it.
     `shared` names the lock of a tree in which builds for other inputs work too.
     """
+    if name in forbidden:
+        raise LabError(f"this needs the build step '{name}', which is too slow for this target")
     key = digest(inputs)
     out = CACHE / name / key
     done = out.with_suffix(".done")
