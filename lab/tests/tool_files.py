@@ -118,6 +118,10 @@ def _overrides() -> Iterator[Result]:
                 (["toy_pmu_1", "toy_pmu_10"], None), (["toy_pmu_2"], assumption)], str(got))
 
 
+def check_jobs() -> Iterator[Job]:
+    return jobs("test")
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("malformed", _malformed)
     yield Check("spellings", _spellings)

@@ -150,6 +150,10 @@ def _help() -> Iterator[Result]:
             yield at.expect(script, 0, f"<{words}>", name=f"completion of '{typed}'")
 
 
+def check_jobs() -> Iterator[Job]:
+    return jobs("test")
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("errors", _errors)
     yield Check("list", _list)
