@@ -138,6 +138,7 @@ struct mpmu {
 	struct rb_root shared_configs;
 	struct list_head events;	/* by perf_event.active_entry */
 	unsigned int nr_events;
+	u32 used_words;			/* all others are zero, and need no programming */
 
 	/* Under mpmu_move_lock */
 	int cpu;

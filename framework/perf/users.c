@@ -141,6 +141,9 @@ int mpmu_attach(struct mpmu *pmu, struct perf_event *event, const char **why)
 		return *why ? -EINVAL : -ENOMEM;
 	}
 	fresh->planned = !fresh->hw.pools && !fresh->hw.shared;
+	for (unsigned int word = 0; word < pmu->table->nr_words; word++)
+		if (fresh->hw.value[word] || pmu->careful)
+			WRITE_ONCE(pmu->used_words, pmu->used_words | BIT(word));
 	user->event = event;
 	user->shared = share(pmu, fresh);
 	INIT_LIST_HEAD(&user->node);
