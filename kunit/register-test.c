@@ -209,21 +209,32 @@ static void wait_is_bounded_and_warns_once(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, fixture->warnings, 1);
 }
 
+static void zero_at_start(u32 offset)
+{
+	if (offset == 0x90 && memory_get(0, 0x90) == 1)
+		memory_set(0, 0, 0);
+}
+
 static void selection_is_made_within_a_restart(struct kunit *test)
 {
-	struct perf_event *first;
+	for (int zeroes = 0; zeroes < 2; zeroes++) {
+		struct perf_event *first;
 
-	memory_describe(&lanes);
-	fixture->desc.global = (struct mpmu_reg){ };
-	fixture->desc.restart = (struct mpmu_restart){ .hold = strobe_stop, .zero = strobe_start };
-	fixture->desc.stop_to_program = true;
-	first = first_open(1, 0);
-	fixture_enable(first);
-	EXPECT_WRITES("90=2 40=1 50=1 90=1");
-	memory_set(0, 0, 30);
-	fixture_run(2, 0);
-	memory_set(0, 0, 4);
-	KUNIT_EXPECT_EQ(test, fixture_count(first), 34);
+		memory_describe(&lanes);
+		fixture->desc.global = (struct mpmu_reg){ };
+		fixture->desc.restart.hold = strobe_stop;
+		fixture->desc.restart.zero = strobe_start;
+		fixture->desc.stop_to_program = true;
+		memory.after_write = zeroes ? zero_at_start : NULL;
+		first = first_open(1, 0);
+		fixture_enable(first);
+		EXPECT_WRITES("90=2 40=1 50=1 90=1");
+		memory_set(0, 0, 30);
+		fixture_run(2, 0);
+		memory_set(0, 0, memory_get(0, 0) + 4);
+		KUNIT_EXPECT_EQ(test, fixture_count(first), 34);
+		fixture_unbind();
+	}
 }
 
 static void restart_can_include_fixed_counters(struct kunit *test)

@@ -81,8 +81,15 @@ void mpmu_pause(struct mpmu *pmu)
 void mpmu_unpause(struct mpmu *pmu)
 {
 	pmu->paused = false;
-	if (mpmu_pauses_by_restart(pmu))
+	if (mpmu_pauses_by_restart(pmu)) {
 		zero(pmu, NULL);
+		/* Linux's driver takes only a restart of full counters to zero them. */
+		mpmu_for_each_counter(counter, pmu) {
+			counter->tally.needs_baseline |= counter->wiring->saturates;
+			if (counter->busy && counter->wiring->saturates)
+				mpmu_update_tally(pmu, counter, &counter->tally, -1);
+		}
+	}
 	mpmu_run(pmu, pmu->table->desc.start, NULL);
 	set_global(pmu, true);
 }
