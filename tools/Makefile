@@ -61,4 +61,4 @@ uninstall:
 	rm -f $(foreach page,$(man_pages),"$(share)/man/man1/$(page)")
 	cd "$(DESTDIR)$(prefix)" && rmdir share/man/man1 share/bash-completion/completions \
 		share/bash-completion lib/modules-load.d lib/systemd/system lib/systemd \
-		libexec 2>/dev/null || true
+		lib/modprobe.d libexec 2>/dev/null || true

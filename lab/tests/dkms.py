@@ -56,6 +56,8 @@ def _debs(version: str) -> Iterator[Result]:
         log += server.run(f"export RELEASE={_GOOD}; {copy}; {keep}").stdout
         wanted = {_GOOD: set(_ALL)}
         yield _has(server, "the good one gets everything", wanted, log)
+        yield Result("the rules for modprobe are installed",
+                     (server.root / "usr/lib/modprobe.d/mmio-pmu.conf").exists())
 
         wanted["7.0.0-1"] = {_DRIVERS, _TABLE}
         stub_headers.add(server, "7.0.0-1", broken=[_HOOKS])
@@ -144,12 +146,14 @@ def _rpms() -> Iterator[Result]:
         shutil.copytree(packages.built("rpm"), server.checkout / "dist")
         _three_kernels(server)
         # An RPM distribution has these already.
-        server.run("mkdir /usr/lib/modules-load.d /usr/share/licenses")
+        server.run("mkdir -p /usr/{lib/{modules-load.d,modprobe.d,systemd/system},share/licenses}")
         before = server.files()
         log = server.run(f"{rpm} --ignorearch -i dist/*.rpm dist/optional/*.rpm").stdout
         yield from _reported(log)
         wanted = {_GOOD: {_DRIVERS, _HOOKS}}
         yield _has(server, "the good one gets everything", wanted, log)
+        yield Result("the rules for modprobe are installed",
+                     (server.root / "usr/lib/modprobe.d/mmio-pmu.conf").exists())
         server.run(f"{rpm} -e mmio-pmu mmio-pmu-dkms mmio-pmu-arch-dkms")
         changed = sorted(server.files() ^ before)
         yield Result("removal leaves nothing behind", not changed, "\n".join(changed))

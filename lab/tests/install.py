@@ -20,7 +20,7 @@ from lab.tests import _arch_perf
 _FIRMWARE = {"6.1": "acpi", "6.12": "dt"}
 # What a guest gets of an installation, beside the modules
 _KEPT = ("usr/bin/mmio-pmu", "usr/share/mmio-pmu", "usr/libexec/mmio-pmu", "usr/lib/modules-load.d",
-         "etc/mmio-pmu")
+         "usr/lib/modprobe.d", "etc/mmio-pmu")
 
 # A device for the template's table, which no driver of the project knows.
 _ACME_BASE = 0x1600_0000_0000
@@ -67,6 +67,7 @@ def _guest(name: str, built: Sequence[Path], prefix: Path, files: Mapping[str, P
                  modules=built, steps=[smoke.COUNTS],
                  files={**tool.guest_files(prefix), **files,
                         "/usr/bin/load-drivers": prefix / "libexec/mmio-pmu/load-drivers",
+                        "/usr/lib/modprobe.d": prefix / "lib/modprobe.d",
                         "/usr/lib/modules-load.d": prefix / "lib/modules-load.d"})
 
 

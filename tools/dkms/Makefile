@@ -9,6 +9,7 @@ prefix ?= /usr/local
 KERNEL_HOOKS ?= postinst.d header_postinst.d
 
 modules_load := $(DESTDIR)$(prefix)/lib/modules-load.d/mmio-pmu.conf
+modprobe_rules := $(DESTDIR)$(prefix)/lib/modprobe.d/mmio-pmu.conf
 helpers := $(DESTDIR)$(prefix)/libexec/mmio-pmu
 template := $(DESTDIR)$(prefix)/share/mmio-pmu/table-template
 template_files := Kbuild Makefile dkms.conf acme_l3.c acme_l3.json
@@ -30,6 +31,7 @@ install-source:
 	$(unless_checkout) install -m 644 kernels.sh "$(source)/tools/dkms"
 	install -D -t "$(helpers)" ../load-drivers
 	install -D -m 644 $(top)/acpi/mmio-pmu.conf "$(modules_load)"
+	install -D -m 644 ../modprobe.conf "$(modprobe_rules)"
 	install -D -m 644 -t "$(template)" $(addprefix ../table-template/,$(template_files))
 
 install-arch-source:
@@ -66,4 +68,5 @@ ifeq ($(DESTDIR),)
 endif
 	$(unless_checkout) rm -rf "$(source)"
 	rm -rf "$(arch_source)" "$(helpers)" "$(template)"
-	rm -f "$(modules_load)" $(KERNEL_HOOKS:%="$(DESTDIR)/etc/kernel/%/mmio-pmu-arch")
+	rm -f "$(modules_load)" "$(modprobe_rules)"
+	rm -f $(KERNEL_HOOKS:%="$(DESTDIR)/etc/kernel/%/mmio-pmu-arch")

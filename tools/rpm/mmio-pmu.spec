@@ -65,6 +65,19 @@ make -C tools install-tool install-source install-arch-source prefix=%{_prefix} 
 # The brp-compress of Debian 12's rpm fails to.
 gzip -9n %{buildroot}%{_mandir}/man1/*.1
 
+# Installing opens no port, so the unit is neither enabled nor started. Debian's
+# rpm has no macros for systemd.
+%preun
+if [ "$1" = 0 ] && [ -d /run/systemd/system ]; then
+    systemctl disable --now %{name}.service || :
+fi
+
+%postun
+if [ -d /run/systemd/system ]; then
+    systemctl daemon-reload || :
+    [ "$1" = 0 ] || systemctl try-restart %{name}.service || :
+fi
+
 %post dkms
 # Status 2 says that some kernels have the drivers. The others have been named.
 %{_usrsrc}/%{name}-%{version}/tools/dkms-install %{version} || [ $? = 2 ] || exit
@@ -94,7 +107,7 @@ fi
 
 %files
 %license debian/copyright
-%doc Documentation/*.rst Documentation/devices
+%doc Documentation/*.rst Documentation/*.svg Documentation/*.txt Documentation/devices
 %{_bindir}/%{name}
 %{_prefix}/lib/systemd/system/%{name}.service
 %{_mandir}/man1/%{name}*.1*
@@ -108,6 +121,7 @@ fi
 %{_usrsrc}/%{name}-%{version}
 %{_prefix}/libexec/%{name}
 %{_prefix}/lib/modules-load.d/%{name}.conf
+%{_prefix}/lib/modprobe.d/%{name}.conf
 %dir %{_datadir}/%{name}
 %{_datadir}/%{name}/table-template
 
