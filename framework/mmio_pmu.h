@@ -27,8 +27,9 @@
 #define MPMU_MAX_SLICES		1024
 
 /* MPMU_LIST(struct mpmu_event, events, { rows }) defines a list, with room for its end. */
-#define MPMU_LIST(type, name, ...) \
-	static const type name[sizeof((type[])__VA_ARGS__) / sizeof(type) + 1] = __VA_ARGS__
+#define MPMU_LIST(row_struct, name, ...) \
+	static const row_struct name[sizeof((row_struct[])__VA_ARGS__) / sizeof(row_struct) + 1] = \
+		__VA_ARGS__
 
 /**
  * struct mpmu_reg - some bits of a register, or of an array of registers

@@ -25,8 +25,8 @@ bool mpmu_fault(struct mpmu_check *check, const char *format, ...)
 
 static void check_term(struct mpmu_check *check, const char *member, const char *name)
 {
-	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-				     "0123456789_-");
+	size_t length = strspn(name,
+			       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
 
 	require(length && length <= MPMU_LONGEST_TERM && !name[length],
 		"%s '%s' is not a name of 1 to %d letters, digits, _ and -", member, name,
