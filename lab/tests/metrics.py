@@ -58,13 +58,16 @@ def _counts(formula: Formula) -> dict[str, int]:
     return {event: 100_000 + zlib.crc32(event.encode()) % 900_000 for event in events}
 
 
-def _step(pmu: str, batch: Sequence[Formula]) -> Shell:
-    counts = {event: count for formula in batch for event, count in _counts(formula).items()}
-    traffic = " ".join(f"{event.replace('__', '-')}={count}" for event, count in counts.items())
-    names = ",".join(formula.metric for formula in batch)
-    return Shell(f"{pmu}/{names}/", f"""
-        mmio-pmu stat --json -o /out/{pmu}.{batch[0].metric} {pmu}/{names}/ -- \\
-            traffic {pmu} {traffic}""")
+def _step(board: Board, first: int) -> Shell:
+    """Measure some metrics of every PMU at once, since starting the command is the main cost."""
+    wanted, traffic = [], []
+    for pmu, expected in board.items():
+        if batch := expected[first:first + _METRICS_A_RUN]:
+            counts = {event: count for each in batch for event, count in _counts(each).items()}
+            traffic += [pmu, *(f"{event.replace('__', '-')}={n}" for event, n in counts.items())]
+            wanted.append(f"{pmu}/{','.join(formula.metric for formula in batch)}/")
+    return Shell(f"metrics from number {first}", f"mmio-pmu stat --json -o /out/stat.{first} "
+                 f"{' '.join(wanted)} -- traffic {' '.join(traffic)}")
 
 
 def _judge(board: Board, run: Run) -> Iterator[Result]:
@@ -73,30 +76,32 @@ def _judge(board: Board, run: Run) -> Iterator[Result]:
               if metric["error"]]
     yield Result("each formula names only events of its table", not errors, "\n".join(errors))
 
+    measured = {(row["name"], metric["name"]): (metric, row)
+                for name, text in run.files.items() if name.startswith("stat.")
+                for metric in json.loads(text)["metrics"] for row in metric["pmus"]}
     for pmu, expected in board.items():
         names = sorted(metric["name"] for metric in listed.get(pmu, ()))
         yield Result(f"{pmu} has its metrics and no others",
                      names == sorted(formula.metric for formula in expected), f"it has {names}")
-        measured = {metric["name"]: metric for name, text in run.files.items()
-                    if name.startswith(f"{pmu}.") for metric in json.loads(text)["metrics"]}
+        # A report gives one assumption for all the PMUs that have a metric of this name.
+        assumed = {metric["name"] for metric in listed.get(pmu, ()) if metric["assumption"]}
         for formula in expected:
-            got = measured.get(formula.metric)
-            if not got or got["total"]["value"] is None:
-                yield Result(f"{formula.metric} on {pmu}", False, f"not measured: {got}")
+            metric, row = measured.get((pmu, formula.metric), ({}, {}))
+            if row.get("value") is None:
+                yield Result(f"{formula.metric} on {pmu}", False, f"not measured: {metric}")
                 continue
-            want = eval(formula.expression, {"t": got["total"]["seconds"], **_counts(formula)})
+            want = eval(formula.expression, {"t": row["seconds"], **_counts(formula)})
             yield Result(f"{formula.metric} on {pmu}",
-                         math.isclose(got["total"]["value"], want) and got["unit"] == formula.unit
-                         and bool(got["assumption"]) == (formula.assumed == "assumed"),
-                         f"expected {want} for {formula}, got {got}")
+                         math.isclose(row["value"], want) and metric["unit"] == formula.unit
+                         and (formula.metric in assumed) == (formula.assumed == "assumed"),
+                         f"expected {want} for {formula}, got {metric}")
 
 
 def _measure(guest: Guest) -> Iterator[Result]:
     board = _formulas(guest)
     steps = [Shell("list", "mmio-pmu list --json > /out/list"),
-             *(_step(pmu, expected[first:first + _METRICS_A_RUN])
-               for pmu, expected in board.items()
-               for first in range(0, len(expected), _METRICS_A_RUN))]
+             *(_step(board, first)
+               for first in range(0, max(map(len, board.values())), _METRICS_A_RUN))]
     measured = boot(replace(guest, steps=steps, files=tool.guest_files()))
     yield from measured.results
     yield from _judge(board, measured)

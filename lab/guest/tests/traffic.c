@@ -14,22 +14,30 @@ static const struct event *event_called(const struct device *dev, const char *na
 	errx(2, "%s has no event %s", dev->name, name);
 }
 
+static void inject(const struct device *dev, char *count)
+{
+	const char *name = strsep(&count, "=");
+	char *end;
+	uint64_t amount = strtoull(count, &end, 0);
+
+	if (end == count || *end)
+		errx(2, "\"%s\" is not a count", count);
+	device_inject(dev, event_called(dev, name), amount);
+}
+
 int main(int argc, char **argv)
 {
-	const struct model *model = argc > 2 ? model_by_pmu(argv[1]) : NULL;
 	struct device dev;
 
-	if (!model)
-		errx(2, "usage: traffic PMU EVENT=COUNT...; \"model list\" shows the PMUs");
-	device_describe(&dev, model);
-	for (int i = 2; i < argc; i++) {
-		char *count = argv[i], *end = NULL;
-		const char *name = strsep(&count, "=");
-		uint64_t amount = count ? strtoull(count, &end, 0) : 0;
-
-		if (end == count || *end)
-			errx(2, "%s needs =COUNT", name);
-		device_inject(&dev, event_called(&dev, name), amount);
+	if (argc < 3 || strchr(argv[1], '='))
+		errx(2, "usage: traffic {PMU EVENT=COUNT...}...");
+	for (int i = 1; i < argc; i++) {
+		if (strchr(argv[i], '='))
+			inject(&dev, argv[i]);
+		else if (model_by_pmu(argv[i]))
+			device_describe(&dev, model_by_pmu(argv[i]));
+		else
+			errx(2, "no model is called \"%s\"; see \"model list\"", argv[i]);
 	}
 	return 0;
 }
