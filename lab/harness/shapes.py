@@ -8,6 +8,7 @@ from lab.harness.kernels import Kernel
 from lab.harness.paths import TOP
 from lab.harness.spec import Guest
 
+_PREFIX = "mmio_pmu_shape_"
 # A new mechanism adds a folder to lab/shapes/, and a new family adds nothing here.
 _REAL_DEVICES = (
     "coresight",  # interrupts, polling, split reads, two pages, many counters, CPU affinity
@@ -38,11 +39,12 @@ def modules_for(guest: Guest, kernel: Kernel) -> list[Path]:
     wanted = [folder.name for folder in boards.folders(guest) if folder.parent == boards.SHAPES]
     if not wanted:
         return []
-    sources = {f"shape_{path.parent.name}.c": path.read_bytes()
+    sources = {f"{_PREFIX}{path.parent.name}.c": path.read_bytes()
                for path in sorted(boards.SHAPES.glob("*/table.c"))}
     kbuild = "".join(f"obj-m += {name.removesuffix('.c')}.o\n" for name in sources)
+    kbuild += "ccflags-y += -Werror\nKBUILD_EXTRA_SYMBOLS += $(M)/symbols\n"
     built = modules.build_sources(kernel, "shapes", {
-        **sources, "Kbuild": f"{kbuild}KBUILD_EXTRA_SYMBOLS += $(M)/symbols\n".encode(),
+        **sources, "Kbuild": kbuild.encode(),
         "mmio_pmu.h": (TOP / "framework/mmio_pmu.h").read_bytes(),
         "symbols": (modules.build(kernel) / "Module.symvers").read_bytes()})
-    return [built / f"shape_{name}.ko" for name in wanted]
+    return [built / f"{_PREFIX}{name}.ko" for name in wanted]

@@ -54,7 +54,7 @@ def checkpatch(files: Sequence[Path]) -> Iterator[Result]:
         source = kernels.source("6.12")
         # checkpatch knows only the kernel's bindings; firmware_ids looks in ours.
         ignored = ["UNDOCUMENTED_DT_STRING"]
-        if any(path.is_relative_to(TOP / directory) for directory in _USER_SPACE):
+        if path.name == "cases.c" or any(path.is_relative_to(TOP / each) for each in _USER_SPACE):
             ignored += _KERNEL_ONLY
         if re.search(r"^#define \w*for_each_", path.read_text(), re.M):
             ignored += _ITERATORS

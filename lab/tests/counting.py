@@ -12,6 +12,7 @@ from lab.tests import _clock
 _COUNTING = Ktap("counting --distinct", "counting")
 _RANDOM = "SEED=1 OPERATIONS=600 random --distinct"
 _PERF_SMOKE = Ktap("perf-tool count.tad_by group.fits")
+_EXAMPLES_CASES = Ktap(f"families {' '.join(shapes.examples())}", "own cases")
 # K14: what the CPU's own events must do beside the drivers is what they do without them.
 _DRIVERLESS = [Shell("unload", "unload-drivers.sh"), Ktap("perf-tool others.", "no drivers")]
 # Each kernel meets the perf of its own time.
@@ -40,9 +41,10 @@ def _steady(name: str, guest: Guest) -> Job:
 
 
 def _shapes(kernel: str, firmware: str) -> Job:
+    steps = [_COUNTING, Ktap(_RANDOM, "random"), _PERF_SMOKE,
+             *([_EXAMPLES_CASES] if firmware == "dt" else [])]
     return _steady(f"shapes-{kernel}-{firmware}", replace(
-        shapes.guest(kernel, firmware), steps=[_COUNTING, Ktap(_RANDOM, "random"), _PERF_SMOKE],
-        perf=_PERF.get(kernel, True)))
+        shapes.guest(kernel, firmware), steps=steps, perf=_PERF.get(kernel, True)))
 
 
 def _perf_and_races(kernel: str, firmware: str) -> Job:
@@ -59,6 +61,14 @@ def _debug() -> Job:
                                  steps=[_COUNTING, Ktap(_RANDOM, "random"), _PERF_SMOKE]))
 
 
+def _examples(kernel: str) -> Job:
+    """The tables that are built outside the tree, also through suspend, reloads and removal."""
+    steps = [_COUNTING, Ktap(_RANDOM, "random"), _EXAMPLES_CASES] if kernel == "debug" else []
+    return _steady(f"examples-{kernel}", Guest(
+        kernel, "dt", "+".join(shapes.examples()), [*steps, Ktap("lifetime 'every device'")],
+        cpus=2, nodes=1, timeout=2400))
+
+
 def _cautious(name: str, guest: Guest) -> Job:
     # With cautious=1 every change closes the global gate, which pauses the other events.
     return _steady(f"cautious-{name}", replace(guest, steps=[
@@ -67,6 +77,7 @@ def _cautious(name: str, guest: Guest) -> Job:
 
 
 def _full_jobs() -> Iterator[Job]:
+    yield _examples("debug")
     for kernel in ("6.1", "6.12", "6.12-rt", "newest"):
         yield Boot(f"races-{kernel}", replace(shapes.guest(kernel, "acpi"),
                                               steps=[Ktap(_RANDOM, "random")]))
@@ -79,6 +90,7 @@ def check_jobs() -> Iterator[Job]:
 
 def jobs(tier: Tier) -> Iterator[Job]:
     yield _debug()
+    yield _examples("6.12")
     for kernel, firmware in matrix(tier):
         if (kernel, firmware) != ("debug", "dt"):
             yield _shapes(kernel, firmware)

@@ -90,6 +90,24 @@ struct event device_missed(const struct device *dev, const struct filter *filter
 	return with_filter(dev, filter, nth, &filter->miss);
 }
 
+bool has_slice_terms(const struct device *dev)
+{
+	return dev->slices > 1 && line_find(&dev->sysfs, "format/slice_en");
+}
+
+struct event device_sliced(const struct device *dev, const struct event *event, unsigned int slice)
+{
+	struct event one = device_event(dev, 0, "%s,slice=%u,slice_en=1", event->terms, slice);
+
+	one.traffic = event->traffic;
+	return one;
+}
+
+unsigned int device_slice_of(const struct device *dev, unsigned int part)
+{
+	return part / (dev->model->info.slices / dev->slices);
+}
+
 int device_try_open(const struct device *dev, const struct event *event, int group,
 		    unsigned int flags)
 {

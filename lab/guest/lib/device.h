@@ -18,6 +18,8 @@ struct event {
 	char terms[160];
 	struct config config;
 	struct model_traffic traffic;
+	uint64_t counters;		/* a bit for each that can count it; 0 for all */
+	uint64_t multiplier;		/* what it reports for one of its traffic; 0 for 1 */
 };
 
 struct event_list {
@@ -56,7 +58,10 @@ struct device {
 
 	unsigned int counters;		/* that the programmed events compete for */
 	unsigned int width;
+	unsigned int slices;		/* each may be several of the model's */
 	bool atomic_groups;
+	bool pauses_for_groups;		/* all counters stand still while any group starts */
+	bool pauses_to_program;		/* and while any event does */
 
 	uint64_t max_rate;		/* counts a second; needed below 64 bits */
 	bool saturates;			/* programmed counters stop at their maximum */
@@ -73,6 +78,8 @@ struct device {
 	struct event_list programmed;
 	/* Those that all fit beside a full set of programmed ones. */
 	struct event_list fixed;
+	/* Those with event.counters, or fixed ones with event.multiplier; in neither list above. */
+	struct event_list unusual;
 	/* Valid codes that have no name. */
 	struct event_list unnamed;
 };
@@ -111,6 +118,12 @@ struct event device_filtered(const struct device *dev, const struct filter *filt
 /* The same event, with the traffic that it must not count. */
 struct event device_missed(const struct device *dev, const struct filter *filter,
 			   unsigned int nth);
+
+/* Whether it takes slice=N,slice_en=1; and @event with those terms. */
+bool has_slice_terms(const struct device *dev);
+struct event device_sliced(const struct device *dev, const struct event *event, unsigned int slice);
+/* The slice to which the model's slice number @part belongs. */
+unsigned int device_slice_of(const struct device *dev, unsigned int part);
 
 /* Open on the owner CPU. @flags are of enum event_flag. */
 int device_try_open(const struct device *dev, const struct event *event, int group,

@@ -20,6 +20,7 @@
 static const char *const keys[] = {
 	"max_rate", "uses_irq", "saturates", "counters", "members_inherit", "code", "traffic",
 	"fixed", "apart", "silent", "spare", "valid", "invalid", "filter", "shared_filter",
+	"only_on", "multiplier", "pauses_for_groups", "pauses_to_program",
 };
 
 static const struct line *next_fact(const struct line_list *facts, const struct line *line,
@@ -122,6 +123,20 @@ static bool is_listed(const struct line_list *facts, const char *key, const char
 	return false;
 }
 
+/* From a line "KEY NUMBER NAME..."; 0 if none has the name. */
+static uint64_t number_for(const struct line_list *facts, const char *key, const char *name)
+{
+	for_each_fact(line, facts, key) {
+		char *names = strdupa(line->value);
+		uint64_t value = number(line, strsep(&names, BLANKS));
+
+		for_each_word(pattern, names ?: "")
+			if (!fnmatch(pattern, name, 0))
+				return value;
+	}
+	return 0;
+}
+
 static void add_alias(struct device *dev, const struct line_list *facts, const char *name,
 		      const char *terms)
 {
@@ -132,6 +147,10 @@ static void add_alias(struct device *dev, const struct line_list *facts, const c
 		.silent = is_listed(facts, "silent", name),
 	};
 
+	alias.event.counters = number_for(facts, "only_on", name);
+	alias.event.multiplier = number_for(facts, "multiplier", name);
+	if (alias.event.counters || (alias.event.multiplier && list == &dev->fixed))
+		list = &dev->unusual;
 	dev->aliases = grow(dev->aliases, dev->alias_count, sizeof(alias));
 	dev->aliases[dev->alias_count++] = alias;
 	if (!alias.silent && !is_listed(facts, "apart", name))
@@ -258,6 +277,8 @@ void device_describe(struct device *dev, const struct model *model)
 		.max_rate = number_or(&facts, "max_rate", 0),
 		.saturates = line_find(&facts, "saturates"),
 		.uses_irq = line_find(&facts, "uses_irq"),
+		.pauses_for_groups = line_find(&facts, "pauses_for_groups"),
+		.pauses_to_program = line_find(&facts, "pauses_to_program"),
 		.members_inherit = line_find(&facts, "members_inherit"),
 		.sysfs = sections_select("sysfs", model),
 	};
@@ -265,6 +286,7 @@ void device_describe(struct device *dev, const struct model *model)
 		    model->info.kind, model->info.variant);
 	REQUIRE_MSG(dev->max_rate || !device_is_narrow(dev),
 		    "%s has %u bits, so its facts need \"max_rate\"", dev->name, dev->width);
+	dev->slices = number_or(&dev->sysfs, "caps/slices", model->info.slices);
 	add_events(dev, &facts);
 	add_invalid_terms(dev, &facts);
 	add_filters(dev, &facts);

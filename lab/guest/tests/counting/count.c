@@ -45,6 +45,7 @@ static void restart_event(const struct device *dev, const struct event *event)
 
 static void restart(struct device *dev)
 {
+	keep_in_use(dev);
 	restart_event(dev, full_set_event(dev, 0));
 	restart_event(dev, full_set_event(dev, full_set_size(dev) - 1));
 }
@@ -127,6 +128,6 @@ const struct device_case count_cases[] = {
 	{ "count.every_counter", every_counter, NULL },
 	{ "count.every_slice", every_slice, is_sliced },
 	{ "count.another_starts", another_starts, NULL },
-	{ "count.bystander", bystander, is_ours },
+	{ "count.bystander", bystander, spares_bystanders },
 	{ }
 };

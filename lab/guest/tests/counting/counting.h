@@ -11,6 +11,7 @@
 /* Room for a full set of events on any device. */
 #define MAX_EVENTS 320
 
+extern const struct device_case constraint_cases[];
 extern const struct device_case count_cases[];
 extern const struct device_case cpu_cases[];
 extern const struct device_case filter_cases[];
@@ -22,6 +23,7 @@ extern const struct device_case overflow_cases[];
 extern const struct device_case refusal_cases[];
 extern const struct device_case shared_filter_cases[];
 extern const struct device_case sharing_cases[];
+extern const struct device_case slice_cases[];
 extern const struct device_case split_read_cases[];
 extern const struct device_case sysfs_cases[];
 extern const struct device_case together_cases[];
@@ -33,6 +35,7 @@ extern const struct device_case wrap_cases[];
 /* Conditions for struct device_case. */
 bool is_ours(const struct device *dev);
 bool is_ours_and_first(const struct device *dev);
+bool spares_bystanders(const struct device *dev);
 bool is_programmable(const struct device *dev);
 bool has_filters(const struct device *dev);
 
@@ -47,6 +50,12 @@ void full_set_start(const struct device *dev, int *fds);
 void full_set_group(const struct device *dev, int *fds);
 /* Inject a different amount for each, and check that each count grows by its own. */
 void full_set_check(const struct device *dev, const int *fds);
+
+/*
+ * The first open resets a device, which would hide what one event leaves behind
+ * for the next. This keeps a disabled event open until the case ends.
+ */
+void keep_in_use(const struct device *dev);
 
 /* Open disabled and then enable, which every driver accepts. */
 int start(const struct device *dev, const struct event *event);

@@ -4,6 +4,7 @@
 
 static void passes_only_its_traffic(struct device *dev)
 {
+	keep_in_use(dev);
 	for_each_filter(filter, dev) {
 		struct event hit = device_filtered(dev, filter, 0);
 		struct event miss = device_missed(dev, filter, 0);
@@ -25,6 +26,7 @@ static void passes_only_its_traffic(struct device *dev)
 
 static void none_passes_everything(struct device *dev)
 {
+	keep_in_use(dev);
 	for_each_filter(filter, dev) {
 		struct event hit = device_filtered(dev, filter, 0);
 		struct event miss = device_missed(dev, filter, 0);
@@ -44,6 +46,7 @@ static bool has_counter_filters(const struct device *dev)
 /* The two differ in the filter alone, and so must not share a counter. */
 static void beside_the_unfiltered(struct device *dev)
 {
+	keep_in_use(dev);
 	for_each_filter(filter, dev) {
 		struct event hit = device_filtered(dev, filter, 0);
 		struct event miss = device_missed(dev, filter, 0);
@@ -88,6 +91,7 @@ static void check_successors(const struct device *dev, const struct filter *filt
 
 static void leaves_nothing_behind(struct device *dev)
 {
+	keep_in_use(dev);
 	run_on_owner(dev);
 	for_each_filter(filter, dev) {
 		struct event hit = device_filtered(dev, filter, 0);
@@ -102,6 +106,7 @@ static void leaves_nothing_behind(struct device *dev)
 
 static void under_a_software_leader(struct device *dev)
 {
+	keep_in_use(dev);
 	for_each_filter(filter, dev) {
 		struct event hit = device_filtered(dev, filter, 0);
 		struct event miss = device_missed(dev, filter, 0);

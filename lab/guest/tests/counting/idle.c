@@ -7,20 +7,31 @@ static bool timer_is_armed(void)
 	return timer_list_has("[mmio_pmu]");
 }
 
+/* A fixed counter may have no gate, and the model then does not call it enabled. */
 static void counters_stop(struct device *dev)
 {
 	int fds[MAX_EVENTS];
+	uint64_t gated;
+
+	keep_in_use(dev);
+	for (unsigned int i = 0; i < dev->fixed.count; i++)
+		start(dev, &dev->fixed.at[i]);
+	gated = model_stats(dev->model).enabled;
+	CHECK(gated <= dev->fixed.count);
+	event_close_all();
 
 	full_set_start(dev, fds);
-	CHECK_EQ(model_stats(dev->model).enabled, full_set_size(dev));
+	CHECK_EQ(model_stats(dev->model).enabled, dev->counters + gated);
 	event_close_all();
 	CHECK_EQ(model_stats(dev->model).enabled, 0);
 }
 
+/* Only the first open and the last close do. */
 static void disabled_events_touch_nothing(struct device *dev)
 {
 	int fds[MAX_EVENTS];
 
+	keep_in_use(dev);
 	model_clear_stats(dev->model);
 	full_set_group(dev, fds);
 	event_count(fds[0]);
@@ -41,6 +52,7 @@ static void timer_only_for_polling(struct device *dev)
 	int fd;
 
 	REQUIRE(!timer_is_armed() || EVENTUALLY(timer_lapsed()));
+	keep_in_use(dev);
 	fd = start(dev, device_nth(dev, 0));
 	if (device_polls(dev))
 		CHECK(EVENTUALLY(timer_is_armed()));

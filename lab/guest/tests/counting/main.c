@@ -19,6 +19,7 @@ static const char *const facts[] = {
 	"filter.beside_the_unfiltered", "filter.leaves_nothing_behind",
 	"shared_filter.conflict_in_a_group", "shared_filter.cycles_never_conflict",
 	"group.full", "together.full_group", "refusal.every_*", "idle.counters_stop",
+	"slice.all_at_once", "constraint.*",
 };
 
 /* A device that is just like an earlier one has only to be the right one. */
@@ -37,7 +38,8 @@ int main(int argc, char **argv)
 	static const struct device_case *const tables[] = {
 		sysfs_cases, count_cases, name_cases, sharing_cases, multiplex_cases,
 		wrap_cases, overflow_cases, split_read_cases, filter_cases, shared_filter_cases,
-		group_cases, together_cases, refusal_cases, cpu_cases, idle_cases, NULL
+		group_cases, together_cases, refusal_cases, cpu_cases, idle_cases,
+		slice_cases, constraint_cases, NULL
 	};
 
 	if (argc > 1 && !strcmp(argv[1], "--facts"))

@@ -98,7 +98,7 @@ static void pinned_stays_exact(struct device *dev)
 
 static bool rotates_around_bystanders(const struct device *dev)
 {
-	return is_ours(dev) && rotates(dev);
+	return spares_bystanders(dev) && rotates(dev);
 }
 
 static void pinned_one_too_many(struct device *dev)

@@ -24,7 +24,7 @@ static void count_by_name(const struct device *dev, const struct alias *alias)
 
 		device_inject(dev, other, amount(i));
 		if (other->traffic.event == alias->event.traffic.event && !alias->silent)
-			expected += amount(i);
+			expected += amount(i) * (alias->event.multiplier ?: 1);
 	}
 	count = event_count(fd);
 	CHECK_MSG(count == expected, "%s counts %lu, not %lu", alias->name, count, expected);
@@ -38,6 +38,7 @@ static bool has_names(const struct device *dev)
 
 static void each_counts_its_own(struct device *dev)
 {
+	keep_in_use(dev);
 	for (unsigned int i = 0; i < dev->alias_count; i++)
 		count_by_name(dev, &dev->aliases[i]);
 }
@@ -49,6 +50,7 @@ static bool has_unnamed(const struct device *dev)
 
 static void raw_codes(struct device *dev)
 {
+	keep_in_use(dev);
 	for (unsigned int i = 0; i < dev->unnamed.count; i++) {
 		const struct event *event = &dev->unnamed.at[i];
 		int fd = start(dev, event);

@@ -125,6 +125,21 @@ static int try_invalid_terms(const struct device *dev)
 	return dev->invalid[0] ? try_terms(dev, dev->invalid[0]) : NOT_POSSIBLE;
 }
 
+static int try_missing_slice(const struct device *dev)
+{
+	if (!has_slice_terms(dev))
+		return NOT_POSSIBLE;
+	return try_terms(dev, text("%s,slice=%u,slice_en=1", device_nth(dev, 0)->terms,
+				   dev->slices));
+}
+
+static int try_slice_alone(const struct device *dev)
+{
+	if (!has_slice_terms(dev))
+		return NOT_POSSIBLE;
+	return try_terms(dev, text("%s,slice=1", device_nth(dev, 0)->terms));
+}
+
 static int try_large_group(const struct device *dev)
 {
 	int fds[MAX_EVENTS];
@@ -186,6 +201,8 @@ static const struct mistake {
 	{ "config3", try_config3, EINVAL, "config" },
 	{ "config4", try_config4, EINVAL, "config" },
 	{ "invalid terms", try_invalid_terms, EINVAL, "" },
+	{ "a slice beyond the last", try_missing_slice, EINVAL, "caps/slices" },
+	{ "slice without slice_en", try_slice_alone, EINVAL, "slice_en" },
 	{ "too large a group", try_large_group, EINVAL, "counters" },
 	{ "another PMU's group", try_foreign_leader, EINVAL, "PMU" },
 	{ "conflicting filters", try_filter_conflict, EINVAL, "filter" },

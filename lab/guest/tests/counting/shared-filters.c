@@ -149,6 +149,7 @@ static void close_in_order(const struct device *dev, const int *order)
 
 static void held_until_the_last_closes(struct device *dev)
 {
+	keep_in_use(dev);
 	static const int orders[][HOLDERS] = {
 		{ 0, 1, 2 }, { 0, 2, 1 }, { 1, 0, 2 }, { 1, 2, 0 }, { 2, 0, 1 }, { 2, 1, 0 },
 	};

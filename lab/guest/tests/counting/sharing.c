@@ -26,6 +26,7 @@ static void come_and_go(const struct device *dev, const struct event *event)
 
 static void two_users(struct device *dev)
 {
+	keep_in_use(dev);
 	come_and_go(dev, full_set_event(dev, 0));
 	come_and_go(dev, full_set_event(dev, full_set_size(dev) - 1));
 }

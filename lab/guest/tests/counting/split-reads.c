@@ -44,6 +44,7 @@ static void carry_at(const struct device *dev, const struct event *event,
 
 static void carry_between_halves(struct device *dev)
 {
+	keep_in_use(dev);
 	for (unsigned int i = 0; i < full_set_size(dev); i++) {
 		carry_at(dev, full_set_event(dev, i), MODEL_AFTER_HIGH_READ);
 		carry_at(dev, full_set_event(dev, i), MODEL_AFTER_LOW_READ);

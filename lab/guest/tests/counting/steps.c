@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Steps that many cases take. */
+#include <unistd.h>
+
 #include "counting.h"
 
 bool is_ours(const struct device *dev)
@@ -11,6 +13,11 @@ bool is_ours(const struct device *dev)
 bool is_ours_and_first(const struct device *dev)
 {
 	return is_ours(dev) && device_is_first_of_its_shape(dev);
+}
+
+bool spares_bystanders(const struct device *dev)
+{
+	return is_ours(dev) && !dev->pauses_to_program;
 }
 
 bool is_programmable(const struct device *dev)
@@ -66,6 +73,21 @@ void full_set_check(const struct device *dev, const int *fds)
 		device_inject(dev, full_set_event(dev, i), 1000 + i);
 	for (unsigned int i = 0; i < full_set_size(dev); i++)
 		CHECK_EQ(event_count(fds[i]) - before[i], 1000 + i);
+}
+
+static void close_copy(void *fd)
+{
+	close((intptr_t)fd);
+}
+
+void keep_in_use(const struct device *dev)
+{
+	int fd = device_open(dev, device_nth(dev, 0), NO_GROUP, EVENT_DISABLED);
+	intptr_t copy = dup(fd);	/* which event_close_all() leaves alone */
+
+	REQUIRE(copy >= 0);
+	ktap_defer(close_copy, (void *)copy);
+	event_close(fd);
 }
 
 int start(const struct device *dev, const struct event *event)

@@ -57,6 +57,7 @@ static void full_group(struct device *dev)
 	unsigned int lasts[] = { dev->counters - 1, full_set_size(dev) - 1 };
 	int fds[MAX_EVENTS];
 
+	keep_in_use(dev);
 	for (unsigned int i = 0; i < ARRAY_SIZE(lasts); i++) {
 		full_set_group(dev, fds);
 		run_group(dev, fds[0], full_set_event(dev, 0), full_set_event(dev, lasts[i]));
@@ -95,7 +96,8 @@ static void both_counters_already_run(struct device *dev)
 /* One write starts a small group, so nothing else has to pause for it. */
 static bool has_room_for_a_bystander(const struct device *dev)
 {
-	return is_ours(dev) && dev->counters < 32 && full_set_size(dev) >= 3;
+	return spares_bystanders(dev) && !dev->pauses_for_groups && dev->counters < 32 &&
+	       full_set_size(dev) >= 3;
 }
 
 static void bystander(struct device *dev)

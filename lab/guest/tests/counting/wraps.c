@@ -78,26 +78,34 @@ static bool race_the_timer(const struct device *dev)
 	const struct event *event = device_nth(dev, 0);
 	int fd = start(dev, event), flow;
 	struct model_stats stats;
-	uint64_t injected, count, elapsed = now_ns();
+	uint64_t injected, count, reads_a_poll, polls, elapsed = now_ns();
+
+	/* A count may be in halves or in slices. */
+	run_on_owner(dev);
+	device_inject(dev, event, 1000);
+	model_clear_stats(dev->model);
+	event_count(fd);
+	reads_a_poll = model_stats(dev->model).counter_reads;
+	REQUIRE(reads_a_poll);
 
 	model_clear_stats(dev->model);
 	flow = flow_start(dev, event, MODEL_PER_SECOND, dev->max_rate);
 	sleep_ms(wrap_ns(dev) * 7 / 2 / NS_PER_MS);
-	injected = model_flow_stop(dev->model, flow);
+	injected = 1000 + model_flow_stop(dev->model, flow);
 	stats = model_stats(dev->model);
+	polls = stats.counter_reads / reads_a_poll;
 	elapsed = now_ns() - elapsed;
 	count = event_count(fd);
 	event_close(fd);
 
 	ktap_note("%lu polls in %lu ms, at most %lu ms apart; a wrap takes %llu ms",
-		  stats.counter_reads, (uint64_t)(elapsed / NS_PER_MS),
+		  polls, (uint64_t)(elapsed / NS_PER_MS),
 		  (uint64_t)(stats.longest_gap_ns / NS_PER_MS), wrap_ns(dev) / NS_PER_MS);
-	if (stats.longest_gap_ns >= wrap_ns(dev) ||
-	    stats.counter_reads < elapsed * 2 / wrap_ns(dev))
+	if (stats.longest_gap_ns >= wrap_ns(dev) || polls < elapsed * 2 / wrap_ns(dev))
 		return false;
 	CHECK(injected > 3 * device_range(dev));
 	CHECK_EQ(count, injected);
-	CHECK(stats.counter_reads <= elapsed * 4 / wrap_ns(dev));
+	CHECK(polls <= elapsed * 4 / wrap_ns(dev));
 	return true;
 }
 

@@ -66,6 +66,18 @@ static void tad_partition(void)
 	CHECK_COUNT("tad_alloc_any", 7);
 }
 
+static void tad_slices(void)
+{
+	const char *first = "tad/tad_hit_any,slice_en=1,name=first/";
+	const char *last = "tad/tad_hit_any,slice=47,slice_en=1,name=last/";
+
+	CHECK(!perf_stat(text("-e %s,%s,tad/tad_hit_any,name=sum/", first, last),
+			 "model inject tad 31 1 slice=0 tad 31 20 slice=46 tad 31 300 slice=47"));
+	CHECK_COUNT("first", 1);
+	CHECK_COUNT("last", 300);
+	CHECK_COUNT("sum", 321);
+}
+
 static void groups(void)
 {
 	CHECK(!perf_stat("-e '{tad/tad_alloc_any/,tad/tad_hit_any/},{" MCU(2) "/cycles/,"
@@ -276,8 +288,12 @@ static void per_thread_is_refused(void)
 	check_quiet_refusal();
 }
 
+/* The kernel refuses a cgroup only after the driver took the event, and a first one resets it. */
 static void cgroup_is_refused(void)
 {
+	const struct device *tad = device_by_name("tad");
+
+	device_open(tad, device_nth(tad, 0), NO_GROUP, EVENT_DISABLED);
 	if (!mkdir("/tmp/cgroups", 0755))
 		REQUIRE(!mount("none", "/tmp/cgroups", "cgroup2", 0, NULL));
 	start_refusal();
@@ -294,6 +310,7 @@ int main(int argc, char **argv)
 		{ "count.pems_are_summed", pems_are_summed, NULL },
 		{ "count.ampere_filters", ampere_filters, NULL },
 		{ "count.tad_partition", tad_partition, NULL },
+		{ "count.tad_slices", tad_slices, NULL },
 		{ "count.once_on_all_cpus", counts_once_on_all_cpus, NULL },
 		{ "count.intervals", intervals, NULL },
 		{ "group.fits", groups, NULL },

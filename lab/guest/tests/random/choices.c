@@ -11,7 +11,9 @@ static struct choice *add(struct choices *choices, struct event event, unsigned 
 	choices->at[choices->count] = (struct choice){
 		.event = event,
 		.source = source,
-		.fixed = source >= choices->dev->programmed.count,
+		.fixed = source >= choices->dev->programmed.count && !event.counters,
+		.slice = -1,
+		.shares_with = choices->count,
 	};
 	return &choices->at[choices->count++];
 }
@@ -22,6 +24,16 @@ static void add_plain(struct choices *choices, unsigned int source)
 		if (choices->at[i].source == source && !choices->at[i].filter)
 			return;
 	add(choices, *device_nth(choices->dev, source), source);
+}
+
+static void add_slice(struct choices *choices, unsigned int of, unsigned int slice)
+{
+	const struct choice *sum = &choices->at[of];
+	struct choice *choice = add(choices, device_sliced(choices->dev, &sum->event, slice),
+				    sum->source);
+
+	choice->slice = slice;
+	choice->shares_with = of;
 }
 
 void choices_init(struct choices *choices, const struct device *dev)
@@ -42,6 +54,19 @@ void choices_init(struct choices *choices, const struct device *dev)
 		}
 		add_plain(choices, filter->event);
 	}
+	if (has_slice_terms(dev)) {
+		add_slice(choices, 0, 0);
+		add_slice(choices, 0, dev->slices - 1);
+		add_slice(choices, 1, 1);
+	}
+}
+
+void choices_add_unusual(struct choices *choices)
+{
+	const struct device *dev = choices->dev;
+
+	for (unsigned int i = 0; i < dev->unusual.count; i++)
+		add(choices, dev->unusual.at[i], device_event_count(dev) + i);
 }
 
 const struct filter *shared_setting(const struct choice *choice)
@@ -49,20 +74,42 @@ const struct filter *shared_setting(const struct choice *choice)
 	return choice->filter && choice->filter->shared ? choice->filter : NULL;
 }
 
-bool demand_fits(const struct choices *choices, const struct demand *demand)
+/* How many counters the demand takes for events that can use no others than these. */
+static unsigned int taken_of(const struct choices *choices, const struct demand *demand,
+			     uint64_t counters)
 {
-	const struct choice *first = NULL;
-	unsigned int counters = 0;
+	struct demand seen = { };
+	unsigned int taken = 0;
 
 	for (unsigned int i = 0; i < choices->count; i++) {
 		const struct choice *choice = &choices->at[i];
+		uint64_t usable = choice->event.counters ?: UINT64_MAX;
+
+		if (!demand->wants[i] || choice->fixed || usable & ~counters)
+			continue;
+		taken += !seen.wants[choice->shares_with];
+		seen.wants[choice->shares_with] = true;
+	}
+	return taken;
+}
+
+/* Sets of counters are nested or apart, so it is enough that none of them is overfull. */
+bool demand_fits(const struct choices *choices, const struct demand *demand)
+{
+	const struct choice *first = NULL;
+
+	for (unsigned int i = 0; i < choices->count; i++) {
+		const struct choice *choice = &choices->at[i];
+		uint64_t counters = choice->event.counters;
 
 		if (!demand->wants[i] || choice->fixed)
 			continue;
 		first = first ?: choice;
 		if (shared_setting(choice) != shared_setting(first))
 			return false;
-		counters++;
+		if (counters && (int)taken_of(choices, demand, counters) >
+				__builtin_popcountll(counters))
+			return false;
 	}
-	return counters <= choices->dev->counters;
+	return taken_of(choices, demand, UINT64_MAX) <= choices->dev->counters;
 }

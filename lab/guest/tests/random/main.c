@@ -17,11 +17,17 @@ bool is_time_to_unplug(uint64_t done, uint64_t total, uint64_t period)
 	return done % period == (total < period ? total : period) / 2;
 }
 
+/* The threads need an event that loses nothing while others come and go. */
+static bool keeps_running(const struct device *dev)
+{
+	return !dev->pauses_to_program;
+}
+
 int main(int argc, char **argv)
 {
 	static const struct device_case cases[] = {
 		{ "sequence", run_sequence, NULL },
-		{ "threads", run_threads, NULL },
+		{ "threads", run_threads, keeps_running },
 		{ }
 	};
 	static const struct device_case *const tables[] = { cases, NULL };

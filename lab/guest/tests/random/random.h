@@ -29,6 +29,8 @@ struct choice {
 	unsigned int source;		/* choices with one source count the same event code */
 	struct model_traffic miss;	/* with a filter: what only the unfiltered one counts */
 	bool fixed;
+	int slice;			/* the only one that it counts, or -1 */
+	unsigned int shares_with;	/* the first choice that uses the same counter */
 };
 
 struct choices {
@@ -43,6 +45,8 @@ struct demand {
 };
 
 void choices_init(struct choices *choices, const struct device *dev);
+/* Add the device's unusual events. To make room for one, the driver may pause another. */
+void choices_add_unusual(struct choices *choices);
 /* Its filter, if that is a shared one. */
 const struct filter *shared_setting(const struct choice *choice);
 bool demand_fits(const struct choices *choices, const struct demand *demand);

@@ -58,8 +58,11 @@ void reference_enabled(struct reference *ref, bool rescheduled)
 }
 
 void reference_traffic(struct reference *ref, const struct choice *choice, bool miss,
-		       uint64_t count)
+		       const struct model_traffic *traffic)
 {
+	uint64_t count = traffic->count * (choice->event.multiplier ?: 1);
+	int slice = device_slice_of(ref->choices.dev, traffic->slice);
+
 	for_each_slot(slot, ref) {
 		const struct choice *own;
 
@@ -67,6 +70,8 @@ void reference_traffic(struct reference *ref, const struct choice *choice, bool 
 			continue;
 		own = &ref->choices.at[slot->choice];
 		if (own->source != choice->source || (own->filter && miss))
+			continue;
+		if (own->slice >= 0 && own->slice != slice)
 			continue;
 		slot->possible += count;
 		if (ref->all_running || slot->leader->pinned)

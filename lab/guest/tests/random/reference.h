@@ -44,7 +44,7 @@ bool reference_group_fits(struct reference *ref, const struct slot *leader, int 
 void reference_enabled(struct reference *ref, bool rescheduled);
 /* Traffic of @choice; with @miss, what only the same event without its filter counts. */
 void reference_traffic(struct reference *ref, const struct choice *choice, bool miss,
-		       uint64_t count);
+		       const struct model_traffic *traffic);
 void reference_reset(struct slot *slot);
 /* Read the event and check it. */
 void reference_check(struct reference *ref, struct slot *slot);

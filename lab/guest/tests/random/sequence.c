@@ -228,6 +228,17 @@ static void read_from_another_cpu(struct sequence *seq)
 	REQUIRE(cpu_try_move_to(seq->owner));
 }
 
+/* One of the model's slices; for a choice that counts only one slice, often a part of that. */
+static unsigned int pick_part(const struct device *dev, const struct choice *choice)
+{
+	unsigned int parts = dev->model->info.slices / dev->slices;
+	unsigned int slice = rng_below(dev->slices);
+
+	if (choice->slice >= 0 && rng_one_in(2))
+		slice = choice->slice;
+	return slice * parts + rng_below(parts);
+}
+
 /* Mostly traffic that some open event counts. */
 static void inject_amount(struct sequence *seq, uint64_t count)
 {
@@ -235,27 +246,31 @@ static void inject_amount(struct sequence *seq, uint64_t count)
 	const struct choices *choices = &seq->ref.choices;
 	const struct choice *choice;
 	struct model_traffic traffic;
-	bool miss;
+	bool miss, by_slice = false;
 
 	if (index == SOFTWARE)
 		index = rng_below(choices->count);
 	choice = &choices->at[index];
 	/* Where a source has a filter, only its hit and its miss have a known effect. */
-	for (unsigned int i = 0; i < choices->count; i++)
-		if (choices->at[i].source == choice->source && choices->at[i].filter)
+	for (unsigned int i = 0; i < choices->count; i++) {
+		if (choices->at[i].source != choice->source)
+			continue;
+		by_slice |= choices->at[i].slice >= 0;
+		if (choices->at[i].filter)
 			choice = &choices->at[i];
+	}
 	miss = choice->filter && rng_one_in(3);
 	traffic = miss ? choice->miss : choice->event.traffic;
 	traffic.count = count;
-	if (rng_one_in(2)) {
+	if (by_slice || rng_one_in(2)) {
 		traffic.placement = MODEL_ONE_SLICE;
-		traffic.slice = rng_below(seq->dev->model->info.slices);
+		traffic.slice = pick_part(seq->dev, choice);
 	}
 
 	journal(miss ? "inject %lu that miss choice %lu" : "inject %lu for choice %lu", count,
 		choice - choices->at, 0);
 	model_inject_traffic(seq->dev->model, &traffic);
-	reference_traffic(&seq->ref, choice, miss, count);
+	reference_traffic(&seq->ref, choice, miss, &traffic);
 	seq->unread += count;
 }
 
@@ -371,6 +386,7 @@ void run_sequence(struct device *dev)
 
 	seq = (struct sequence){ .dev = dev, .owner = pmu_owner(dev->name), .offline = -1 };
 	choices_init(&seq.ref.choices, dev);
+	choices_add_unusual(&seq.ref.choices);
 	rng_seed(dev, 0);
 	ktap_defer(journal_explain, NULL);
 	cpu_run_on(seq.owner);
