@@ -14,6 +14,8 @@ void print_csv_cell(FILE *out, const char *text);
 /* What goes between the quotes of a Prometheus label. */
 void print_label_value(FILE *out, const char *text);
 
+typedef void reporter_fn(const char *fmt, ...);
+
 /* Like warnx() and errx(), with the message made printable. */
 void complain(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
 void complain_once(const char *fmt, ...) __attribute__((format(printf, 1, 2)));

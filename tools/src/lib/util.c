@@ -50,7 +50,9 @@ bool starts_with(const char *text, const char *prefix)
 
 bool ends_with(const char *text, const char *suffix)
 {
-	return strlen(text) >= strlen(suffix) && streq(text + strlen(text) - strlen(suffix), suffix);
+	size_t len = strlen(text);
+
+	return len >= strlen(suffix) && streq(text + len - strlen(suffix), suffix);
 }
 
 void **vec_begin(const struct vec *vec)

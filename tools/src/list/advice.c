@@ -9,6 +9,7 @@
 #include "list/klog.h"
 
 #define SWITCHING "\"Switching from an in-tree driver\" in the manual."
+#define SIGNED_ONLY "This kernel loads only signed modules; see \"Secure Boot\" in the manual."
 
 static char *device_dir(const char *device)
 {
@@ -69,12 +70,18 @@ static bool blacklists(const struct vec *words, const char *module)
 {
 	const char *word;
 
-	if (words->len > 1 && (streq(words->at[0], "blacklist") || streq(words->at[0], "install")))
+	if (words->len > 1 && streq(words->at[0], "blacklist"))
 		return names_module(words->at[1], module);
+	if (words->len == 3 && streq(words->at[0], "install"))
+		return names_module(words->at[1], module) &&
+		       (ends_with(words->at[2], "false") || ends_with(words->at[2], "true"));
+	if (*(char *)words->at[0] == '#')
+		return false;
 	vec_for_each(word, words)
-		if ((starts_with(word, "modprobe.blacklist=") || starts_with(word, "module_blacklist=")) &&
-		    names_module(strchr(word, '=') + 1, module))
-			return *(char *)words->at[0] != '#';
+		if (starts_with(word, "modprobe.blacklist=") ||
+		    starts_with(word, "module_blacklist="))
+			if (names_module(strchr(word, '=') + 1, module))
+				return true;
 	return false;
 }
 
@@ -100,10 +107,18 @@ const char *advise_from_log(const char *text)
 	return format("The kernel's log says:\n%s", klog_quote(text));
 }
 
+static bool needs_signatures(void)
+{
+	const char *lockdown = read_line(sysfs_path("kernel/security"), "lockdown");
+
+	return (lockdown && !strstr(lockdown, "[none]")) ||
+	       streq(read_line(sysfs_path("module/module/parameters"), "sig_enforce") ?: "", "Y");
+}
+
 /* For a module that is not loaded. */
 const char *advise_on_module(const char *module)
 {
-	const char *blacklist = blacklist_of(module), *lockdown, *index;
+	const char *blacklist = blacklist_of(module), *in_log = format("%s: ", module), *index;
 	struct utsname kernel;
 
 	uname(&kernel);
@@ -111,21 +126,17 @@ const char *advise_on_module(const char *module)
 	if (file_exists(index, "modules.dep") &&
 	    !find_line(format("%s/modules.dep", index), is_file_of, module).len)
 		return format("%s is not installed for Linux %s.\n"
-			      "Install mmio-pmu-dkms and this kernel's headers; 'dkms status' shows what was built.",
-			      module, kernel.release);
+			      "Install mmio-pmu-dkms and this kernel's headers.\n"
+			      "'dkms status' shows what was built.", module, kernel.release);
 	if (read_number(root_path("proc/sys/kernel"), "modules_disabled", 0))
-		return format("%s is not loaded, and kernel.modules_disabled forbids that until the next boot.",
-			      module);
+		return format("%s is not loaded.\n"
+			      "kernel.modules_disabled forbids that until the next boot.", module);
 	if (blacklist)
 		return format("%s is blacklisted in %s.\nTake it out there, and reboot or run:\n"
 			      "    modprobe %s", module, blacklist, module);
-
-	lockdown = read_line(sysfs_path("kernel/security"), "lockdown") ?: "[none]";
 	return format("%s is not loaded. Run:\n    modprobe %s\n%s%s", module, module,
-		      klog_quote(format("%s: ", module)) ? advise_from_log(format("%s: ", module)) : "",
-		      !strstr(lockdown, "[none]") ||
-		      streq(read_line(sysfs_path("module/module/parameters"), "sig_enforce") ?: "", "Y") ?
-		      "This kernel loads only signed modules; see \"Secure Boot\" in the manual." : "");
+		      klog_quote(in_log) ? advise_from_log(in_log) : "",
+		      needs_signatures() ? SIGNED_ONLY : "");
 }
 
 static char *probe_command(const char *device)
@@ -147,7 +158,7 @@ const char *advise_on_free_device(const char *device, const char *module)
 	if (!is_loaded(module))
 		return advise_on_module(module);
 	if (deferred.len || read_number(device_dir(device), "waiting_for_supplier", 0))
-		return format("%s is loaded, but the device waits for something else to appear.\n    %s",
+		return format("%s is loaded, but the device waits for another.\n    %s",
 			      module, vec_join(&deferred, " "));
 	if (read_number(sysfs_path("bus/platform"), "drivers_autoprobe", 1))
 		cause = advise_from_log(format(" %s: ", device));
@@ -166,9 +177,11 @@ const char *advise_on_taken_device(const char *device, const char *module, bool 
 		return "That driver is built into the kernel. To disable it, see\n" SWITCHING;
 	if (needs_reboot)
 		return format("To switch, blacklist %s and reboot; see\n" SWITCHING, rival);
+	/* The package's install rule would load the other driver again. */
 	return format("To switch until the next boot, run:\n"
 		      "    modprobe -r %s\n"
 		      "    %s\n"
 		      "If it is in use, or to switch for good, see\n" SWITCHING, rival,
-		      is_loaded(module) ? probe_command(device) : format("modprobe %s", module));
+		      is_loaded(module) ? probe_command(device) :
+		      format("modprobe %s --ignore-install", module));
 }

@@ -185,7 +185,8 @@ void list_print_text(const json_t *pmus, const json_t *unbound)
 		printf("%s%s (%s) has %s%s\n", i || json_array_size(pmus) ? "\n" : "",
 		       printable(json_text(device, "device")), json_text(device, "description"),
 		       !*driver ? "no driver" :
-		       starts_with(driver, "mmio_pmu") ? "no PMU under " : "another driver, ", driver);
+		       starts_with(driver, "mmio_pmu") ? "no PMU under " : "another driver, ",
+		       driver);
 		vec_for_each(line, &advice)
 			printf("  %s\n", printable(line));
 	}

@@ -195,5 +195,5 @@ const char *why_no_pmus(void)
 		return "no PMUs: the drivers have no device; 'mmio-pmu list' says what to do";
 	if (!file_exists(sysfs_path("bus"), "."))
 		return format("no PMUs: sysfs is not mounted at %s", sysfs_path(""));
-	return "no PMUs: no driver has one that counts for the whole system, and the firmware of this machine describes no supported device";
+	return "no PMUs: no driver has one, and the firmware describes no supported device";
 }

@@ -21,40 +21,37 @@ static bool has_capability(int capability)
 }
 
 /* Debian and Ubuntu add levels above 2, at which the call is for CAP_SYS_ADMIN alone. */
-static const char *permission_advice(void)
+static void explain_permission(reporter_fn *report, const char *pmu)
 {
 	long level = read_number("/proc/sys/kernel", "perf_event_paranoid", 2);
-	static char *advice;
 
-	if (advice)
-		return advice;
-	if (level <= 0 || has_capability(CAP_SYS_ADMIN) || (level <= 2 && has_capability(CAP_PERFMON)))
-		advice = "privilege is not what it lacks; a container, a seccomp filter or a security module forbids it";
-	else if (level <= 2)
-		advice = format("run as root or with CAP_PERFMON, or set kernel.perf_event_paranoid to 0 (it is %ld)",
-				level);
+	if (level <= 0 || has_capability(CAP_SYS_ADMIN) ||
+	    (level <= 2 && has_capability(CAP_PERFMON)))
+		report("no permission to count on %s, though this process has the privilege: %s",
+		       pmu, "a container, a seccomp filter or a security module forbids it");
 	else
-		advice = format("run as root or with CAP_SYS_ADMIN, or set kernel.perf_event_paranoid to 0 (it is %ld; above 2, CAP_PERFMON is not enough)",
-				level);
-	return advice;
+		report("no permission to count on %s: run as root or with %s, or %s (it is %ld)",
+		       pmu, level <= 2 ? "CAP_PERFMON" : "CAP_SYS_ADMIN",
+		       "set kernel.perf_event_paranoid to 0", level);
 }
 
 static void explain_refusal(const struct row *row, const struct counter *counter, int error,
 			    enum strictness strictness)
 {
-	void (*report)(const char *fmt, ...) = strictness == PLAN_STRICT ? fail : complain_once;
-	void (*give_up)(const char *fmt, ...) = strictness == PLAN_RUNNING ? complain_once : fail;
+	reporter_fn *report = strictness == PLAN_STRICT ? fail : complain_once;
+	reporter_fn *give_up = strictness == PLAN_RUNNING ? complain_once : fail;
 	const char *pmu = row->pmu->name;
 
 	if (error == EACCES || error == EPERM)
-		give_up("no permission to count on %s: %s", pmu, permission_advice());
+		explain_permission(give_up, pmu);
 	else if (error == EMFILE)
 		give_up("too many events: name fewer, or raise 'ulimit -Hn'");
 	else if (error == ENODEV && strictness != PLAN_RUNNING)
-		complain_once("%s is not measured: its CPUs are offline, or it is being removed", pmu);
+		complain_once("%s is not measured: its CPUs are offline, or it is being removed",
+			      pmu);
 	else if (error == EINVAL && *row->series->filter)
-		report("%s refuses %s with %s: the filters conflict, or the event does not take them",
-		       pmu, counter->terms, row->series->filter);
+		report("%s refuses %s with %s: %s", pmu, counter->terms, row->series->filter,
+		       "the filters conflict, or the event does not take them");
 	else if (error == EINVAL)
 		report("%s refuses %s: the device cannot count it", pmu, counter->terms);
 	else if (error != ENODEV)
@@ -93,19 +90,19 @@ static const struct counter *first_filtered(const struct row *row)
 
 static void explain_split(const struct row *row, enum strictness strictness)
 {
+	reporter_fn *report = strictness == PLAN_STRICT ? fail : complain_once;
 	const struct counter *counter;
 
 	vec_for_each(counter, &row->counters) {
 		char *conflict = shared_conflict(row->pmu, first_filtered(row), counter);
 
 		if (conflict)
-			(strictness == PLAN_STRICT ? fail : complain_once)("%s: %s", row->series->label,
-									    conflict);
+			report("%s: %s", row->series->label, conflict);
 		free(conflict);
 	}
 	if (row == row->series->rows.at[0])
-		complain_once("%s: %s cannot count these events as a group, so they are counted separately",
-			      row->series->label, row->pmu->name);
+		complain_once("%s: %s cannot count these events as a group, so %s",
+			      row->series->label, row->pmu->name, "they are counted separately");
 }
 
 /* Says it once: the share of time measured shows the rest. */
@@ -122,7 +119,8 @@ static void warn_of_turns(const struct vec *plan)
 
 			if (!first)
 				map_set(&firsts, row->pmu->name, first_filtered(row));
-			conflict = conflict ?: shared_conflict(row->pmu, first, first_filtered(row));
+			else if (!conflict)
+				conflict = shared_conflict(row->pmu, first, first_filtered(row));
 		}
 	}
 	if (conflict)
@@ -154,7 +152,7 @@ static void connect_row(struct row *row, enum strictness strictness)
 	int error = source_connect(row, &refused);
 
 	if (error)
-		explain_refusal(row, refused, error, strictness);
+		explain_refusal(row, refused, -error, strictness);
 	else if (!row->metric->ungrouped && !row_is_one_group(row))
 		explain_split(row, strictness);
 }

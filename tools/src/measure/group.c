@@ -17,7 +17,7 @@
 enum { READ_MEMBERS, READ_ENABLED, READ_RUNNING, READ_COUNTS };
 
 static int open_on_cpu(const struct source *source, const struct encoding *encoding, int cpu,
-		       int leader)
+		       int leader, bool disabled)
 {
 	/* Older headers lack config3 and config4, which follow sig_data. */
 	union {
@@ -33,7 +33,7 @@ static int open_on_cpu(const struct source *source, const struct encoding *encod
 	event.attr.config2 = encoding->config[2];
 	event.words[ARRAY_LEN(event.words) - 2] = encoding->config[3];
 	event.words[ARRAY_LEN(event.words) - 1] = encoding->config[4];
-	event.attr.disabled = leader < 0;
+	event.attr.disabled = disabled;
 	event.attr.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 				 PERF_FORMAT_TOTAL_TIME_RUNNING;
 	fd = syscall(SYS_perf_event_open, &event.attr, -1, cpu, leader, PERF_FLAG_FD_CLOEXEC);
@@ -42,6 +42,20 @@ static int open_on_cpu(const struct source *source, const struct encoding *encod
 	close(fd);
 	errno = EMFILE;
 	return -1;
+}
+
+/* A member stays enabled, and follows its leader. But some drivers refuse an enabled event. */
+static int open_member(const struct source *source, const struct encoding *encoding, int cpu,
+		       int leader)
+{
+	int fd = open_on_cpu(source, encoding, cpu, leader, false);
+
+	if (fd >= 0 || errno != EINVAL || *source->pmu->platform_device)
+		return fd;
+	fd = open_on_cpu(source, encoding, cpu, leader, true);
+	if (fd >= 0)
+		ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
+	return fd;
 }
 
 static void close_event(struct open_event *event, size_t cpus)
@@ -71,15 +85,18 @@ struct open_event *group_find(const struct group *group, const struct encoding *
 struct open_event *group_add(struct group *group, const struct encoding *encoding)
 {
 	const struct open_event *leader = *vec_begin(&group->events);
-	const struct cpus *cpus = &group->source->cpus;
+	const struct source *source = group->source;
+	const struct cpus *cpus = &source->cpus;
 	struct open_event *event = zalloc(sizeof(*event));
 
 	event->encoding = *encoding;
 	event->group = group;
 	event->fds = zalloc(cpus->len * sizeof(*event->fds));
 	for (size_t i = 0; i < cpus->len; i++) {
-		event->fds[i] = open_on_cpu(group->source, encoding, cpus->at[i],
-					    leader ? leader->fds[i] : -1);
+		if (leader)
+			event->fds[i] = open_member(source, encoding, cpus->at[i], leader->fds[i]);
+		else
+			event->fds[i] = open_on_cpu(source, encoding, cpus->at[i], -1, true);
 		if (event->fds[i] < 0) {
 			close_event(event, i);
 			return NULL;
@@ -129,10 +146,10 @@ bool group_read(struct group *group)
 		}
 	}
 	vec_for_each(event, &group->events) {
-		event->latest.count = event->count - (event->encoding.snapshot ? 0 : event->last_count);
+		event->latest.count = event->count - event->last_count;
 		event->latest.enabled = (enabled - group->enabled) / cpus;
 		event->latest.running = (running - group->running) / cpus;
-		event->last_count = event->count;
+		event->last_count = event->encoding.snapshot ? 0 : event->count;
 	}
 	group->enabled = enabled;
 	group->running = running;

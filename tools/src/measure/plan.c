@@ -59,7 +59,8 @@ static bool is_clock(const struct pmu *pmu, const char *terms)
 	struct encoding clock, own;
 
 	return pmu_event(pmu, "cycles") && !encode_terms(pmu, "cycles", &clock) &&
-	       !encode_terms(pmu, terms, &own) && !memcmp(own.config, clock.config, sizeof(own.config));
+	       !encode_terms(pmu, terms, &own) &&
+	       !memcmp(own.config, clock.config, sizeof(own.config));
 }
 
 static char *add_counter(struct row *row, const struct operand *operand, const char *filter)
@@ -177,7 +178,8 @@ static const struct formula *kind_in(const struct series *series, const struct f
 	const struct formula *kind;
 
 	vec_for_each(kind, &series->kinds)
-		if (formulas_equal(kind, formula) && kind->metric->distance == formula->metric->distance)
+		if (formulas_equal(kind, formula) &&
+		    kind->metric->distance == formula->metric->distance)
 			break;
 	return kind;
 }
@@ -254,9 +256,8 @@ void plan_add(struct planner *planner, const struct formula *formula, const char
 	for (size_t i = 0; pmu->spans_sockets && i < pmu->mask.len && !fault; i++)
 		fault = add_row(planner, formula, filter, cpu_socket(pmu->mask.at[i]));
 	if (fault)
-		(planner->strictness == PLAN_RUNNING ? complain_once : fail)
-			("%s%s%s%s: %s", formula->metric->name, *filter ? "/" : "", filter,
-			 *filter ? "/" : "", fault);
+		refusal(planner)(*filter ? "%s/%s/: %s" : "%s%s: %s",
+				 formula->metric->name, filter, fault);
 }
 
 static int compare_subtotals(const void *a, const void *b)

@@ -3,6 +3,7 @@
 #ifndef PLAN_H
 #define PLAN_H
 
+#include "lib/text.h"
 #include "measure/measure.h"
 #include "metric/formula.h"
 
@@ -20,6 +21,12 @@ struct planner {
 	struct vec plan;
 	struct map last_of_label;
 };
+
+/* For what is wrong with a request. */
+static inline reporter_fn *refusal(const struct planner *planner)
+{
+	return planner->strictness == PLAN_RUNNING ? complain_once : fail;
+}
 
 /* request.c */
 void plan_requests(struct planner *planner, const struct vec *requests);

@@ -7,9 +7,6 @@
 #include "lib/text.h"
 #include "measure/plan.h"
 
-#define refuse(planner, ...) \
-	((planner)->strictness == PLAN_RUNNING ? complain_once : fail)(__VA_ARGS__)
-
 /* A request, on one PMU. */
 struct wish {
 	struct planner *planner;
@@ -45,7 +42,7 @@ static void add_metric(const struct wish *wish, const struct metric *metric, boo
 			plan_add(wish->planner, formula, wish->filter);
 	} else if (metric->file->origin == ORIGIN_FILE ||
 		   (by_name && wish->planner->strictness == PLAN_STRICT)) {
-		refuse(wish->planner, "%s", fault);
+		refusal(wish->planner)("%s", fault);
 	} else if (!map_get(&left_out, metric->name)) {
 		complain("%s; it is left out", fault);
 		map_set(&left_out, metric->name, metric);
@@ -122,8 +119,8 @@ static void refuse_term(const struct wish *wish, const char *term)
 	plan_add_names(wish->pmu, &known);
 	vec_for_each(field, &wish->pmu->fields)
 		vec_add(&known, field->name);
-	refuse(wish->planner, "%s has no metric, event or filter '%s'%s",
-	       wish->pmu->name, term, suggest(term, &known));
+	refusal(wish->planner)("%s has no metric, event or filter '%s'%s",
+			       wish->pmu->name, term, suggest(term, &known));
 	free(known.at);
 }
 
@@ -159,8 +156,8 @@ static void add_pmu(struct planner *planner, const struct pmu *pmu, const struct
 		if (!add_named(&wish, term))
 			refuse_term(&wish, term);
 	if (!wanted.len && !pmu->metrics.len)
-		refuse(planner, "%s has no metrics; name an event, as in %s/EVENT/",
-		       pmu->name, pmu->name);
+		refusal(planner)("%s has no metrics; name an event, as in %s/EVENT/",
+				 pmu->name, pmu->name);
 	if (!wanted.len)
 		add_every_metric(&wish);
 	free(filter);

@@ -7,7 +7,7 @@
 #include "metric/formula.h"
 
 /* Rounding must not make 100% impossible. */
-#define PERCENT_SLACK 1e-6
+#define PERCENT_SLACK 0.000001
 
 static void update_counter(struct counter *counter)
 {
@@ -124,7 +124,8 @@ static void update_row(const struct series *series, struct row *row)
 		update_counter(counter);
 		seconds += counter->seconds;
 	}
-	row->result = evaluate(series, &(struct vec){ alone, 1 }, seconds / (row->counters.len ?: 1));
+	seconds /= row->counters.len ?: 1;
+	row->result = evaluate(series, &(struct vec){ alone, 1 }, seconds);
 	vec_for_each(slice, &row->slices)
 		update_row(series, slice);
 }

@@ -101,11 +101,12 @@ static void warn_of_thin_sweep(const struct vec *plan)
 
 	vec_for_each(series, plan) {
 		vec_for_each(row, &series->rows) {
-			if (!series->swept || !row->result.seconds || row->result.share >= THIN_SHARE)
+			double share = row->result.share;
+
+			if (!series->swept || !row->result.seconds || share >= THIN_SHARE)
 				continue;
-			complain("the sweep is spread too thinly: %s was measured %.0f%% of the time; %s",
-				 series->label, floor(100 * row->result.share),
-				 "sweep fewer values, or measure for longer");
+			complain("the sweep is spread too thinly: %s had %.0f%% of the time; %s",
+				 series->label, floor(100 * share), "sweep fewer values at once");
 			return;
 		}
 	}

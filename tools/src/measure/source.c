@@ -78,6 +78,40 @@ static bool share(const struct source *source, struct counter **counters, size_t
 	return false;
 }
 
+/* Adds the events that the group lacks, if it has one of them already and all fit. */
+static bool extend(struct group *group, struct counter **counters, size_t len)
+{
+	size_t before = group->events.len;
+	bool fits = false;
+
+	for (size_t i = 0; i < len; i++)
+		fits |= !!group_find(group, &counters[i]->encoding);
+	for (size_t i = 0; i < len && fits; i++)
+		fits = group_find(group, &counters[i]->encoding) ||
+		       group_add(group, &counters[i]->encoding);
+	if (fits && group_can_run(group))
+		return true;
+	while (group->events.len > before)
+		group_drop_last(group);
+	return false;
+}
+
+/*
+ * Our drivers count an event once for all groups. Others give each group a counter for it, so two
+ * groups that need the only clock would take turns, where one larger group would not.
+ */
+static bool join(const struct source *source, struct counter **counters, size_t len)
+{
+	struct group *group;
+
+	if (*source->pmu->platform_device)
+		return false;
+	vec_for_each(group, &source->groups)
+		if (!group->started && extend(group, counters, len))
+			return share(source, counters, len);
+	return false;
+}
+
 /* Opens a group for as many of @counters as fit, and returns how many; with 0, errno says why. */
 static size_t open_group(struct source *source, struct counter **counters, size_t len)
 {
@@ -93,9 +127,10 @@ static size_t open_group(struct source *source, struct counter **counters, size_
 			continue;
 		if (!group_add(group, encoding))
 			break;
-		/* If the leader cannot run alone, others have the counters, and trying is in vain. */
+		/* If the leader cannot run alone, others have the counters: trying is in vain. */
 		if (!taken) {
-			try_each = len > 1 && !pmu_cap(source->pmu, "counters") && group_can_run(group);
+			try_each = len > 1 && !pmu_cap(source->pmu, "counters") &&
+				   group_can_run(group);
 		} else if (try_each && !group_can_run(group)) {
 			group_drop_last(group);
 			break;
@@ -112,7 +147,7 @@ static size_t open_group(struct source *source, struct counter **counters, size_
 	return taken;
 }
 
-/* Gets each of the row's counters an event. Returns 0, or an errno and the counter in @refused. */
+/* Gets each of the row's counters an event. Returns 0, or -errno and the counter in @refused. */
 int source_connect(struct row *row, const struct counter **refused)
 {
 	struct counter **counters = (struct counter **)row->counters.at;
@@ -124,12 +159,14 @@ int source_connect(struct row *row, const struct counter **refused)
 		size_t wanted = row->metric->ungrouped ? 1 : len - done;
 
 		*refused = counters[done];
-		if (!share(row->source, counters + done, wanted)) {
-			if (!get_ready(row->source))
-				return ENODEV;
+		if (!share(row->source, counters + done, wanted) &&
+		    !join(row->source, counters + done, wanted)) {
+			row->source->absent = row->source->absent || !get_ready(row->source);
+			if (row->source->absent)
+				return -ENODEV;
 			wanted = open_group(row->source, counters + done, wanted);
 			if (!wanted)
-				return errno;
+				return -errno;
 		}
 		done += wanted;
 	}
@@ -211,6 +248,7 @@ void sources_close_broken(void)
 		if (source->broken)
 			close_groups(source, true);
 		source->broken = false;
+		source->absent = false;
 	}
 }
 

@@ -20,6 +20,7 @@ struct source {
 	struct pmu_binding binding;	/* that the events were opened under */
 	struct cpus cpus;
 	struct vec groups;
+	bool absent;		/* so it was found in this round of opening events */
 	bool broken;		/* its events will not count again */
 };
 

@@ -49,7 +49,8 @@ static void expand(const char *typed, const char *request, size_t from, struct v
 		if (high < low)
 			fail("%s: a range goes from low to high, as in 0-3", typed);
 		do {
-			char *step = format(strncasecmp(at, "0x", 2) ? "%.*s%llu%s" : "%.*s0x%llx%s",
+			bool hex = !strncasecmp(at, "0x", 2);
+			char *step = format(hex ? "%.*s0x%llx%s" : "%.*s%llu%s",
 					    (int)(at - request), request, low, end);
 
 			expand(typed, step, strlen(step) - strlen(end), steps);

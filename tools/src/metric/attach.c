@@ -47,6 +47,20 @@ static void attach_event(struct pmu *pmu, struct map *earlier, const struct file
 	pmu_define_event(pmu, &event);
 }
 
+/* One file of perf's gives two metrics one name. The second is attached as NAME#2. */
+static bool attach_as_second(struct pmu *pmu, const struct metric *metric)
+{
+	struct metric *second = zalloc(sizeof(*second));
+
+	*second = *metric;
+	second->name = format("%s#2", metric->name);
+	if (map_get(&pmu->metric_names, second->name))
+		return false;
+	vec_add(&pmu->metrics, second);
+	map_set(&pmu->metric_names, second->name, second);
+	return true;
+}
+
 static void attach_metric(struct pmu *pmu, const struct metric *metric)
 {
 	const struct metric *old = map_get(&pmu->metric_names, metric->name);
@@ -60,6 +74,9 @@ static void attach_metric(struct pmu *pmu, const struct metric *metric)
 	}
 	if (old->fault || (old->file != metric->file && old->scale == metric->scale &&
 			   streq(old->formula, metric->formula)))
+		return;
+	if (old->file == metric->file && !streq(old->description, metric->description) &&
+	    attach_as_second(pmu, metric))
 		return;
 	unusable = zalloc(sizeof(*unusable));
 	*unusable = *old;

@@ -80,7 +80,7 @@ static unsigned int add_name(struct parser *p, enum expr_kind kind, char *name)
 	return node;
 }
 
-static unsigned int expected(struct parser *p, const char *what)
+static unsigned int lacking(struct parser *p, const char *what)
 {
 	if (!p->fault && *p->at)
 		p->fault = format("expected %s at character %td, found '%s'",
@@ -109,7 +109,7 @@ static bool take(struct parser *p, char token)
 static void require(struct parser *p, char token)
 {
 	if (!take(p, token))
-		expected(p, (char []){ '\'', token, '\'', '\0' });
+		lacking(p, (char []){ '\'', token, '\'', '\0' });
 }
 
 static bool is_name_char(char c)
@@ -144,9 +144,9 @@ static char *parse_name(struct parser *p)
 		}
 	}
 	if (!len)
-		expected(p, "a number, a name or '('");
+		lacking(p, "a number, a name or '('");
 	else if (in_terms)
-		expected(p, "'@'");
+		lacking(p, "'@'");
 	return must(strndup(name, len));
 }
 
@@ -212,7 +212,7 @@ static unsigned int parse_operand(struct parser *p)
 	if (is_name_char(*end))
 		return parse_word(p);
 	if (!isfinite(number))
-		return expected(p, "a number");
+		return lacking(p, "a number");
 	p->at = end;
 	return add_number(p, number);
 }
@@ -246,7 +246,7 @@ static unsigned int parse_choice(struct parser *p)
 		return value;
 	condition = parse_binary(p, 0);
 	if (!take_word(p, "else"))
-		return expected(p, "'else'");
+		return lacking(p, "'else'");
 	return add(p, EXPR_IF, value, condition, parse_choice(p));
 }
 
@@ -275,7 +275,7 @@ struct expr *expr_parse(const char *text, char **fault)
 	p.len = 1;
 	parse_choice(&p);
 	if (peek(&p))
-		expected(&p, "an operator, such as +, -, * or /,");
+		lacking(&p, "an operator, such as +, -, * or /,");
 
 	expr = copy_nodes(p.nodes, p.len);
 	*fault = p.fault;

@@ -24,7 +24,8 @@ static double count_distinct(const char *file)
 	unsigned int count = 0;
 
 	for (size_t i = 0; i < cpus.len; i++) {
-		const char *text = read_line(cpu_dir(), format("cpu%d/topology/%s", cpus.at[i], file));
+		const char *name = format("cpu%d/topology/%s", cpus.at[i], file);
+		const char *text = read_line(cpu_dir(), name);
 
 		if (text && !map_get(&seen, text)) {
 			map_set(&seen, text, text);
@@ -73,7 +74,7 @@ static double has_pmem(void)
 }
 
 /* Of the CPUs' own PMU. */
-static double slots(void)
+static double pipeline_width(void)
 {
 	struct vec names = list_dir(pmu_bus());
 	const char *name;
@@ -122,7 +123,7 @@ double machine_constant(const char *name)
 		{ .name = "num_cpus_online", .read = num_cpus_online },
 		{ .name = "num_dies", .read = num_dies },
 		{ .name = "num_packages", .read = num_packages },
-		{ .name = "slots", .read = slots },
+		{ .name = "slots", .read = pipeline_width },
 		{ .name = "smt_on", .read = smt_on },
 		{ .name = "system_tsc_freq", .read = system_tsc_freq },
 		{ .name = "target_cpu", .read = always },

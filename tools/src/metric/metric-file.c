@@ -101,7 +101,8 @@ static char *check_keys(json_t *entry)
 			map_set(&harmless, must(strdup(key)), &harmless);
 		} else if (!json_is_string(value) && !json_is_null(value)) {
 			return format("%s must be a string, in quotes", key);
-		} else if (!streq(key, "MetricExpr") && json_string_length(value) > MAX_TEXT_LENGTH) {
+		} else if (json_string_length(value) > MAX_TEXT_LENGTH &&
+			   !streq(key, "MetricExpr")) {
 			return format("%s is longer than %d characters", key, MAX_TEXT_LENGTH);
 		}
 	}
@@ -249,21 +250,22 @@ static char *read_event(struct metric_file *file, const json_t *entry)
 
 static bool has(const json_t *entry, const char *key)
 {
-	return *json_text(entry, key);
+	return json_object_get(entry, key);
 }
 
 static char *read_entry(struct metric_file *file, json_t *entry)
 {
-	bool is_metric = json_object_get(entry, "MetricName") || json_object_get(entry, "MetricExpr");
-	bool is_event = json_object_get(entry, "EventName");
+	bool is_metric = has(entry, "MetricName") || has(entry, "MetricExpr");
+	bool has_target = *json_text(entry, "Unit") || *json_text(entry, "Compat");
+	bool is_event = has(entry, "EventName");
 	char *fault;
 
 	/* A CPU's events, what it takes over from its architecture, and its number of counters. */
-	if (json_object_get(entry, "ArchStdEvent") || json_object_get(entry, "CountersNumGeneric") ||
-	    (is_event && !is_metric && !has(entry, "Unit") && !has(entry, "Compat")))
+	if ((is_event && !is_metric && !has_target) || has(entry, "ArchStdEvent") ||
+	    has(entry, "CountersNumGeneric"))
 		return NULL;
 	fault = check_keys(entry);
-	if (!fault && is_event && (has(entry, "Unit") || has(entry, "Compat")))
+	if (!fault && is_event && has_target)
 		fault = read_event(file, entry);
 	if (!fault && (is_metric || !is_event))
 		fault = read_metric(file, entry);
@@ -298,10 +300,11 @@ void metric_file_read(struct metric_file *file)
 	if (!list)
 		metric_file_report(file, fault);
 	json_array_foreach(list, index, entry) {
-		if (!json_is_object(entry))
-			fault = format("%s is not an object", where(file, entry, index));
-		else if ((fault = read_entry(file, entry)))
+		fault = json_is_object(entry) ? read_entry(file, entry) : NULL;
+		if (fault)
 			fault = format("%s: %s", where(file, entry, index), fault);
+		else if (!json_is_object(entry))
+			fault = format("%s is not an object", where(file, entry, index));
 		if (fault)
 			metric_file_report(file, fault);
 	}

@@ -80,9 +80,8 @@ static const char *check_cost(const char *pattern)
 				return "^ and $ may stand only at its ends, where they are implied";
 			last = (struct group){ .has_optional = true };
 		} else {
-			if (token == '\\' && at[1] && (isalnum((unsigned char)*++at) || strchr("<>`'", *at)))
-				if (!strchr("wWsS", *at))
-					return "it may have no back reference or word boundary";
+			if (token == '\\' && at[1] && strchr("123456789bB<>`'", *++at))
+				return "it may have no back reference or word boundary";
 			if (token == '[')
 				at = skip_class(at);
 			last = (struct group){ .size = 1 };
@@ -137,7 +136,8 @@ bool pattern_matches(const char *pattern, const char *text)
 	answer = zalloc(sizeof(*answer));
 	map_set(&answers, question, answer);
 	if (!regcomp(&regex, pattern, REG_EXTENDED)) {
-		*answer = !regexec(&regex, text, 1, &match, 0) && !match.rm_so && !text[match.rm_eo];
+		*answer = !regexec(&regex, text, 1, &match, 0) &&
+			  !match.rm_so && !text[match.rm_eo];
 		regfree(&regex);
 	}
 	return *answer;

@@ -24,11 +24,11 @@ static struct vec entries;
 static char *read_index(const json_t *value, const char *key, int *index)
 {
 	const char *text = json_string_value(value);
-	long long number = json_is_integer(value) ? json_integer_value(value) : -1;
+	double number = json_is_number(value) ? json_number_value(value) : -1;
 
 	if (text && *text && !text[strspn(text, "0123456789")])
-		number = strtoll(text, NULL, 10);
-	if (number < 0 || number > INT_MAX)
+		number = strtod(text, NULL);
+	if (number < 0 || number > INT_MAX || number != (int)number)
 		return format("%s must be a whole number, from 0", key);
 	*index = number;
 	return NULL;
@@ -113,7 +113,7 @@ static char *read_entry(struct entry *entry, json_t *object)
 /* A mistake in a file that was asked for ends the command; in any other it costs the entry. */
 static void load(const char *path, bool asked_for)
 {
-	void (*report)(const char *fmt, ...) = asked_for ? fail : complain;
+	reporter_fn *report = asked_for ? fail : complain;
 	json_t *list, *object;
 	char *fault;
 	size_t i;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which PMUs a name stands for, on the command line and in a metric's Unit. The rules are perf's. */
+/* Which PMUs a name stands for, on the command line and in a metric's Unit, by perf's rules. */
 #include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
@@ -22,14 +22,16 @@ static bool is_number(const char *text)
 	return len && (strspn(text, DIGITS) == len || (strspn(text, HEX_DIGITS) == len && len > 2));
 }
 
-/* "0", "_0", "_87e1c0000000", or a socket and an instance: "0_2". */
+/* "0", "_0", "_87e1c0000000" or "0_2". Unlike in perf, also "_a0", which is no word. */
 static bool is_suffix(const char *text)
 {
-	const char *underscore = strchr(text, '_');
+	const char *last = strchr(text, '_');
 
-	if (!underscore)
+	if (!last)
 		return is_number(text);
-	return text + strspn(text, DIGITS) == underscore && is_number(underscore + 1);
+	if (text + strspn(text, DIGITS) != last++)
+		return false;
+	return is_number(last) || (!last[strspn(last, HEX_DIGITS)] && strpbrk(last, DIGITS));
 }
 
 /* Each comma stands for a number, so "pcie_,rc_" matches pcie_0_rc_1. */

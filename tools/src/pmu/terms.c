@@ -197,5 +197,7 @@ char *encode_terms(const struct pmu *pmu, const char *terms, struct encoding *en
 /* Likewise for a formula's terms, whose parameters a filter may yet give. */
 char *check_terms(const struct pmu *pmu, const char *terms)
 {
-	return encode_list(&(struct encoder){ .pmu = pmu, .encoding = &(struct encoding){} }, terms);
+	struct encoding unused = {};
+
+	return encode_list(&(struct encoder){ .pmu = pmu, .encoding = &unused }, terms);
 }
