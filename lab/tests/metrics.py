@@ -6,18 +6,15 @@ import functools
 import json
 import math
 import re
-import shutil
-import sys
 import tomllib
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from lab.harness import boards, cache, families, kernels
+from lab.harness import boards, cache, families, perf_build
 from lab.harness.guest import boot
 from lab.harness.install import tool
-from lab.harness.process import run
 from lab.harness.spec import Guest, Run, Shell
 from lab.harness.suite import Check, Job, Result, Tier
 
@@ -37,7 +34,7 @@ Board = Mapping[str, Sequence[Formula]]
 _METRICS_A_RUN = 3
 
 
-def _formulas(guest: Guest) -> Board:
+def formulas(guest: Guest) -> Board:
     found: dict[str, list[Formula]] = {}
     for folder in boards.folders(guest):
         path = folder / "metrics.toml"
@@ -48,8 +45,8 @@ def _formulas(guest: Guest) -> Board:
     return found
 
 
-def _guests() -> dict[str, Guest]:
-    return {name: guest for name, guest in families.each_once().items() if _formulas(guest)}
+def guests() -> dict[str, Guest]:
+    return {name: guest for name, guest in families.each_once().items() if formulas(guest)}
 
 
 def _counts(formula: Formula) -> dict[str, int]:
@@ -58,19 +55,24 @@ def _counts(formula: Formula) -> dict[str, int]:
     return {event: 100_000 + zlib.crc32(event.encode()) % 900_000 for event in events}
 
 
+def traffic(pmu: str, batch: Sequence[Formula]) -> str:
+    """Return the arguments with which the guest's "traffic" injects the counts."""
+    counts = {event: count for each in batch for event, count in _counts(each).items()}
+    return " ".join([pmu, *(f"{event.replace('__', '-')}={n}" for event, n in counts.items())])
+
+
 def _step(board: Board, first: int) -> Shell:
     """Measure some metrics of every PMU at once, since starting the command is the main cost."""
-    wanted, traffic = [], []
+    wanted, injected = [], []
     for pmu, expected in board.items():
         if batch := expected[first:first + _METRICS_A_RUN]:
-            counts = {event: count for each in batch for event, count in _counts(each).items()}
-            traffic += [pmu, *(f"{event.replace('__', '-')}={n}" for event, n in counts.items())]
+            injected.append(traffic(pmu, batch))
             wanted.append(f"{pmu}/{','.join(formula.metric for formula in batch)}/")
     return Shell(f"metrics from number {first}", f"mmio-pmu stat --json -o /out/stat.{first} "
-                 f"{' '.join(wanted)} -- traffic {' '.join(traffic)}")
+                 f"{' '.join(wanted)} -- traffic {' '.join(injected)}")
 
 
-def _judge(board: Board, run: Run) -> Iterator[Result]:
+def judge(board: Board, run: Run) -> Iterator[Result]:
     listed = {pmu["name"]: pmu["metrics"] for pmu in json.loads(run.files["list"])["pmus"]}
     errors = [metric["error"] for metrics in listed.values() for metric in metrics
               if metric["error"]]
@@ -97,42 +99,35 @@ def _judge(board: Board, run: Run) -> Iterator[Result]:
                          f"expected {want} for {formula}, got {metric}")
 
 
+def steps(board: Board) -> list[Shell]:
+    return [Shell("list", "mmio-pmu list --json > /out/list"),
+            *(_step(board, first)
+              for first in range(0, max(map(len, board.values())), _METRICS_A_RUN))]
+
+
 def _measure(guest: Guest) -> Iterator[Result]:
-    board = _formulas(guest)
-    steps = [Shell("list", "mmio-pmu list --json > /out/list"),
-             *(_step(board, first)
-               for first in range(0, max(map(len, board.values())), _METRICS_A_RUN))]
-    measured = boot(replace(guest, steps=steps, files=tool.guest_files()))
+    board = formulas(guest)
+    measured = boot(replace(guest, steps=steps(board), files=tool.guest_files()))
     yield from measured.results
-    yield from _judge(board, measured)
+    yield from judge(board, measured)
 
 
 def _files() -> Iterator[Result]:
     shipped = {metric["MetricName"] for path in tool.METRIC_FILES
                for metric in json.loads(path.read_text()) if "MetricName" in metric}
-    tested = {formula.metric for guest in _guests().values()
-              for expected in _formulas(guest).values() for formula in expected}
+    tested = {formula.metric for guest in guests().values()
+              for expected in formulas(guest).values() for formula in expected}
     yield Result("every shipped metric is measured in a guest", shipped == tested,
                  " ".join(sorted(shipped ^ tested)))
 
-    generator = kernels.source("newest") / "tools/perf/pmu-events"
     with cache.scratch() as events:
-        (events / "arm64").mkdir()
-        shutil.copy(generator / "arch/arm64/common-and-microarch.json", events / "arm64")
-        (events / "arm64/mapfile.csv").write_text("# No CPUs: only system PMUs.\n")
-        shutil.copytree(generator / "arch/test", events / "test")
-        for path in tool.METRIC_FILES:
-            directory = events / "arm64" / path.parent.name / path.stem / "sys"
-            directory.mkdir(parents=True)
-            shutil.copy(path, directory)
-        run([sys.executable, "-B", generator / "jevents.py", "arm64", "all", events,
-             events / "out.c"])
-        compiled = set(re.findall(r'"(\w+)\\000', (events / "out.c").read_text()))
+        text = "".join(path.read_text() for path in perf_build.generate(tool.METRIC_FILES, events))
+        compiled = set(re.findall(r'"(\w+)\\000', text))
     yield Result("perf's jevents.py takes every metric", shipped <= compiled,
                  " ".join(sorted(shipped - compiled)))
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("files", _files)
-    for name, guest in _guests().items():
+    for name, guest in guests().items():
         yield Check(name, functools.partial(_measure, guest))
