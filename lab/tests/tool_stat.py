@@ -67,6 +67,20 @@ _SCRIPTS = {
             "await() { n=$(($(wc -l < /out/back) + $1));"
             " until [ $(wc -l < /out/back) -ge $n ]; do sleep .02; done; };"
             " await 1; echo 0 > online; await 8; echo 1 > online; await 2'",
+    "slices": f"{_STAT} --per-slice tad_tag_rd -- model inject tad 0x20 5 slice=3"
+              " tad 0x20 70 slice=47",
+    "bound again": f"""
+        cat > again.sh <<'END'
+        await() {{ n=$(($(wc -l < "$1") + 3))
+                   until [ $(wc -l < "$1") -ge $n ]; do sleep .02; done; }}
+        pmu=/sys/bus/event_source/devices/{_PEM}; device=$(cat $pmu/platform_device)
+        cd /sys/kernel/debug/lab_device
+        model inject {_PEM} 1 100; await "$1"; echo $device > unbind; await "$1"
+        echo $device > /sys/bus/platform/drivers_probe
+        until [ -e $pmu ]; do sleep .02; done; await "$1"; model inject {_PEM} 1 23
+END
+        modprobe lab_device && mmio-pmu stat --json -o /out/again -I 50 {_PEM}/event=1/ -- \\
+            sh again.sh /out/again""",
     "removed": f"modprobe lab_device && cd /sys/kernel/debug/lab_device && {_STAT} ib_tlp_pr --"
                f" sh -c 'echo $(cat /sys/bus/event_source/devices/{_PEM}/platform_device)"
                " > unbind'",
@@ -157,6 +171,14 @@ def _scheduling(run: Run) -> Iterator[Result]:
                  reports[back][2]["seconds"] < sum(pmus[0]["seconds"]
                                                    for pmus in reports[back - 3:back + 1]),
                  str(reports[back - 3:back + 1]))
+    counts = [json.loads(line)["metrics"][0]["total"]["value"]
+              for line in run.files["again"].splitlines()]
+    yield Result("a PMU that is bound again counts again",
+                 None in counts and sum(filter(None, counts)) == 123, str(counts))
+    yield _same("each slice has its own count", {
+        each["slice"]: each["value"] for each in
+        _metrics(run, "slices")["tad_tag_rd"]["pmus"][0]["slices"] if each["value"] != 0},
+        {3: 5, 47: 70})
     yield _same("a removed PMU is missing",
                 _values(_metrics(run, "removed")["ib_tlp_pr"]), [None, 0, 0, 0, None])
 

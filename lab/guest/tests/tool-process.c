@@ -2,11 +2,14 @@
 /* How "mmio-pmu stat" behaves as a process: on a terminal, under signals, without privilege. */
 #include <fcntl.h>
 #include <glob.h>
+#include <linux/capability.h>
 #include <pty.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -33,6 +36,22 @@ static void stop_tool([[maybe_unused]] void *arg)
 	close(tool.terminal);
 }
 
+/* What the tool keeps when it is started as another user, or -1. */
+static int kept_capability = -1;
+
+static bool become(uid_t user)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {};
+
+	if (kept_capability < 0)
+		return !setuid(user);
+	sets[CAP_TO_INDEX(kept_capability)].permitted = CAP_TO_MASK(kept_capability);
+	sets[CAP_TO_INDEX(kept_capability)].inheritable = CAP_TO_MASK(kept_capability);
+	return !prctl(PR_SET_KEEPCAPS, 1) && !setuid(user) && !syscall(SYS_capset, &header, sets) &&
+	       !prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, kept_capability, 0, 0);
+}
+
 static void start_as(uid_t user, unsigned short rows, const char *arguments)
 {
 	const char *command = text("TERM=vt100 exec mmio-pmu stat %s", arguments);
@@ -41,7 +60,7 @@ static void start_as(uid_t user, unsigned short rows, const char *arguments)
 	tool.pid = forkpty(&tool.terminal, NULL, NULL, &(struct winsize){ rows, 80, 0, 0 });
 	REQUIRE(tool.pid >= 0);
 	if (!tool.pid) {
-		if (!setuid(user))
+		if (become(user))
 			execlp("sh", "sh", "-c", command, NULL);
 		_exit(99);
 	}
@@ -172,7 +191,34 @@ static void explains_missing_permission(void)
 	start_as(NOBODY, 24, "-n 1 mcu_clock");
 	CHECK_EQ(exit_status(), 1);
 	AWAIT("no permission to count", 1);
+	AWAIT("CAP_PERFMON", 1);
 	AWAIT("perf_event_paranoid to 0 (it is 2)", 1);
+}
+
+static int status_with(int capability, const char *paranoid)
+{
+	file_override("/proc/sys/kernel/perf_event_paranoid", paranoid);
+	kept_capability = capability;
+	start_as(NOBODY, 24, "-n 1 -I 10 mcu_clock");
+	kept_capability = -1;
+	return exit_status();
+}
+
+/* The levels above 2 are Debian's, and 3 is its default. */
+static void perfmon_is_not_advised_at_3(void)
+{
+	CHECK_EQ(status_with(CAP_PERFMON, "3"), 1);
+	AWAIT("as root or with CAP_SYS_ADMIN, or set kernel.perf_event_paranoid to 0 (it is 3)", 1);
+}
+
+static void sys_admin_works_at_3(void)
+{
+	CHECK_EQ(status_with(CAP_SYS_ADMIN, "3"), 0);
+}
+
+static void perfmon_works_at_2(void)
+{
+	CHECK_EQ(status_with(CAP_PERFMON, "2"), 0);
 }
 
 static void counts_once_permitted(void)
@@ -219,6 +265,9 @@ static const struct ktap_case cases[] = {
 	CASE(sigterm_reaches_the_command),
 	CASE(passes_on_the_exit_status),
 	CASE(explains_missing_permission),
+	CASE(perfmon_is_not_advised_at_3),
+	CASE(sys_admin_works_at_3),
+	CASE(perfmon_works_at_2),
 	CASE(counts_once_permitted),
 	CASE(replaces_the_prometheus_file),
 	{ }

@@ -243,6 +243,8 @@ int ioctl(int fd, unsigned long request, ...)
 	va_end(args);
 	if (!event_of(fd))
 		return REAL(ioctl)(fd, request, arg);
+	if (event_of(fd)->leader != event_of(fd))
+		return 0;
 	if (event_of(fd)->on)
 		advance(event_of(fd));
 	event_of(fd)->then = now();
