@@ -11,7 +11,8 @@ from lab.harness.process import Argv, run
 from lab.harness.spec import Result
 
 _SETTINGS = LAB / "setup.cfg"
-_USER_SPACE = ("lab/guest", "lab/families", "lab/bench", "lab/tests/apmt-fuzz", "tools")
+_USER_SPACE = ("lab/guest", "lab/families", "lab/bench", "lab/tests/apmt-fuzz",
+               "lab/tests/tool-fuzz", "tools")
 # Advice to use what only the kernel has.
 _KERNEL_ONLY = ("BIT_MACRO", "CAMELCASE", "PREFER_KERNEL_TYPES", "PREFER_DEFINED_ATTRIBUTE_MACRO",
                 "PREFER_FALLTHROUGH", "SSCANF_TO_KSTRTO", "STRCPY", "STRNCPY", "VOLATILE")

@@ -8,7 +8,7 @@ import os
 import re
 import signal
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from lab.harness import debian
@@ -112,7 +112,7 @@ def endings() -> Iterator[Result]:
             os.mkfifo(at.top / name)
         reader = os.open(at.top / "unread", os.O_RDWR)
         stubborn = "trap '' TERM; echo $$ > stubborn; exec sleep 100"
-        cases = {
+        cases: dict[str, tuple[list[str], int, Callable[[int], bool]]] = {
             "its output is not read": (
                 ["-o", "unread", "--json", "hits/port=0-7/"], 128 + signal.SIGTERM,
                 lambda pid: _waits_in(pid, "pipe_write")),
@@ -123,8 +123,10 @@ def endings() -> Iterator[Result]:
         runs = {name: subprocess.Popen(["mmio-pmu", "stat", "-I", "10", *case[0]], cwd=at.top,
                                        env=at.environment, stdout=subprocess.DEVNULL)
                 for name, case in cases.items()}
-        stuck = {name: eventually(lambda: cases[name][2](run.pid)) and not run.terminate()
-                 for name, run in runs.items()}
+        stuck = {}
+        for name, run in runs.items():
+            stuck[name] = eventually(lambda: cases[name][2](run.pid))
+            run.terminate()
         for name, run in runs.items():
             eventually(lambda: run.poll() is not None)
             run.kill()

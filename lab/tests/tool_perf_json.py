@@ -80,9 +80,11 @@ def formulas() -> Iterator[Result]:
 
 
 def matching() -> Iterator[Result]:
-    names = ["cpum_cf", "ddr0", "ddr1_2", "ddr_1", "ddr_1_2", "ddr_87e1c", "ddrc0", "hisi_sccl3_l3c7",
+    names = ["cpum_cf", "ddr0", "ddr1_2", "ddr_1", "ddr_1_2", "ddr_87e1c", "ddrc0",
+             "hisi_sccl3_l3c7",
              "pcie_0_rc_1", "uncore_cbox_0", "uncore_imc_1", "uncore_imc_10"]
-    cases = {("ddr", None): ["ddr0", "ddr1_2", "ddr_1", "ddr_87e1c"], ("cpum", None): [],
+    cases = {("ddr", None): ["ddr0", "ddr1_2", "ddr_1", "ddr_87e1c"],
+             ("cpum", None): [],
              ("hisi_sccl,l3c", None): ["hisi_sccl3_l3c7"], ("pcie_,rc_", None): ["pcie_0_rc_1"],
              ("iMC", None): ["uncore_imc_1", "uncore_imc_10"], ("imc_1", None): ["uncore_imc_1"],
              ("CBO", None): ["uncore_cbox_0"], ("ddr", "(a|b)[0-9]{2}"): ["ddr0"],
@@ -105,8 +107,8 @@ def _by_python(entry: dict[str, str]) -> float:
     """Every event counts 1000 in the one second."""
     text = re.sub(r"\b[a-z]\w*@[^@]*@|\b[a-z][\w.]*", "1000",
                   entry["MetricExpr"].replace("duration_time", "1"))
-    scale = re.match(r"[\d.]+(e-?\d+)?", entry.get("ScaleUnit", "1"))
-    return eval(text) * float(scale[0])
+    scale = re.findall(r"[\d.]+(?:e-?\d+)?", entry.get("ScaleUnit", "1"))[0]
+    return float(eval(text)) * float(scale)
 
 
 def arm64() -> Iterator[Result]:

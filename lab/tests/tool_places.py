@@ -31,18 +31,21 @@ def _places(at: FakeSysfs, arguments: str = "") -> dict[str, tuple[object, ...]]
 def places() -> Iterator[Result]:
     with fake_sysfs.empty() as at:
         at.add_cpus([(36, 0), (36, 1), (80, 2), (80, 2)])
-        for name, files in {"by_node": {"numa_node": "1"}, "by_cpus": {"associated_cpus": "2-3"},
-                            "by_socket": {"associated_cpus": "0-1"}, "by_device": {},
-                            "by_iomem": {}, "smmuv3_pmcg_100020": {}}.items():
+        told: dict[str, dict[str, str]] = {
+            "by_node": {"numa_node": "1"}, "by_cpus": {"associated_cpus": "2-3"},
+            "by_socket": {"associated_cpus": "0-1"}, "by_device": {}, "by_iomem": {},
+            "smmuv3_pmcg_100020": {}}
+        for name, files in told.items():
             at.add_other_pmu(name, {**_PLAIN, **files})
         _link(at, "bus/event_source/devices/by_device/device", "devices/platform/7f000.pmu")
         at.write("sys/devices/platform/7f000.pmu/numa_node", "2\n")
         _link(at, "bus/event_source/devices/by_iomem/device", "devices/platform/ACME0001:00")
         at.write("proc/iomem", "1000-1fff : System RAM\n  5000-5fff : ACME0001:00\n")
-        found = {"by_cpus": (2, 80, None, None), "by_device": (2, 80, "0x7f000", None),
-                 "by_iomem": (None, None, "0x5000", None), "by_node": (1, 36, None, None),
-                 "by_socket": (None, 36, None, None),
-                 "smmuv3_pmcg_100020": (None, None, "0x100020000", None)}
+        found: dict[str, tuple[object, ...]] = {
+            "by_cpus": (2, 80, None, None), "by_device": (2, 80, "0x7f000", None),
+            "by_iomem": (None, None, "0x5000", None), "by_node": (1, 36, None, None),
+            "by_socket": (None, 36, None, None),
+            "smmuv3_pmcg_100020": (None, None, "0x100020000", None)}
         yield same("sysfs tells, and a lone CPU of a cpumask does not", _places(at), found)
 
         [series] = report(at, "--per-socket --per-node reads")
@@ -56,10 +59,10 @@ def places() -> Iterator[Result]:
             {"address": "0x100020000", "label": "Café", "node": 0}, {"pmu": "absent", "node": 0}]))
         at.write("more.json", json.dumps([{"pmu": "by_iomem", "label": " mine ", "socket": "80"},
                                           {"pmu": "by_iomme", "label": "x"}]))
-        yield same("the user's files add to that", _places(at, "--labels more.json"), {
-            **{name: (*place[:3], "any") for name, place in found.items()},
-            "by_iomem": (2, 80, "0x5000", "mine"),
-            "smmuv3_pmcg_100020": (0, 36, "0x100020000", "Café")})
+        found = {name: (*place[:3], "any") for name, place in found.items()}
+        found["by_iomem"] = (2, 80, "0x5000", "mine")
+        found["smmuv3_pmcg_100020"] = (0, 36, "0x100020000", "Café")
+        yield same("the user's files add to that", _places(at, "--labels more.json"), found)
         yield same("a bad entry and an idle one get a warning each",
                    [line.rpartition("/")[2] for line in said(at).splitlines()],
                    ["pmus.json: entry 2: node must be a whole number, from 0",
@@ -115,7 +118,8 @@ def reasons() -> Iterator[Result]:
     cases: list[tuple[dict[str, str], str]] = [
         ({index: "updates/mmio_pmu_pem_not.ko:\n"}, "mmio_pmu_pem is not installed for Linux"),
         ({index: "updates/mmio_pmu_pem.ko.xz: a.ko\n", "etc/modprobe.d/a.conf":
-          "# blacklist mmio_pmu_pem\ninstall mmio_pmu_pem \\\n"}, "is not loaded. Run: modprobe mmio_pmu_pem"),
+          "# blacklist mmio_pmu_pem\ninstall mmio_pmu_pem \\\n"},
+         "is not loaded. Run: modprobe mmio_pmu_pem"),
         ({"etc/modprobe.d/a.conf": "blacklist mmio-pmu-pem\n"}, "in /etc/modprobe.d/a.conf"),
         ({"proc/cmdline": "ro modprobe.blacklist=a,mmio_pmu_pem\n"}, "in /proc/cmdline"),
         ({"proc/sys/kernel/modules_disabled": "1\n"}, "kernel.modules_disabled forbids"),

@@ -73,8 +73,8 @@ def conventions() -> Iterator[Result]:
                 "lane_errors/lane=3/": {"lane_errors/lane=3": 9},
                 "MISSES": {"misses": 70},
                 "uncore_type_6/event=4,umask=0xc/": {"event=4/umask=0xc": 30},
-                "-e misses,mesh/lane_errors,lane=3/ -e energy":
-                    {"misses": 70, "lane_errors/lane=3": 9, "energy": 200}}.items():
+                "-e misses,mesh/lane_errors,lane=3/ -e energy": {
+                    "misses": 70, "lane_errors/lane=3": 9, "energy": 200}}.items():
             yield same(request, totals(at, request), want)
         yield at.expect(f"{STAT} lane_errors", 1, "needs a value for 'lane'")
         yield at.expect(f"{STAT} misses,energy", 1, "goes after -e")
@@ -87,7 +87,8 @@ def groups() -> Iterator[Result]:
                {"MetricName": "other_two", "MetricExpr": "a + c", "Unit": "small"},
                {"MetricName": "apart", "MetricExpr": "a + b", "Unit": "small",
                 "MetricConstraint": "NO_GROUP_EVENTS"}]
-    for kind, files in (("refuses", {}), ("opens but never runs", {"fake__lax": "1"})):
+    for kind, files in {"refuses": dict[str, str](),
+                        "opens but never runs": {"fake__lax": "1"}}.items():
         with fake_sysfs.empty() as at:
             _counting(at, "small", dict(a=600, b=6000, c=60, d=60, e=60), fake__counters="3",
                       **files)

@@ -35,6 +35,7 @@ static void add_metric(const struct wish *wish, const struct metric *metric, boo
 {
 	const struct formula *formula = formula_of(wish->pmu, metric);
 	char *fault = formula_fault(formula);
+	reporter_fn *refuse = refusal(wish->planner);
 	static struct map left_out;
 
 	if (!fault) {
@@ -42,7 +43,7 @@ static void add_metric(const struct wish *wish, const struct metric *metric, boo
 			plan_add(wish->planner, formula, wish->filter);
 	} else if (metric->file->origin == ORIGIN_FILE ||
 		   (by_name && wish->planner->strictness == PLAN_STRICT)) {
-		refusal(wish->planner)("%s", fault);
+		refuse("%s", fault);
 	} else if (!map_get(&left_out, metric->name)) {
 		complain("%s; it is left out", fault);
 		map_set(&left_out, metric->name, metric);
@@ -113,14 +114,15 @@ void plan_add_names(const struct pmu *pmu, struct vec *names)
 
 static void refuse_term(const struct wish *wish, const char *term)
 {
+	reporter_fn *refuse = refusal(wish->planner);
 	const struct field *field;
 	struct vec known = {};
 
 	plan_add_names(wish->pmu, &known);
 	vec_for_each(field, &wish->pmu->fields)
 		vec_add(&known, field->name);
-	refusal(wish->planner)("%s has no metric, event or filter '%s'%s",
-			       wish->pmu->name, term, suggest(term, &known));
+	refuse("%s has no metric, event or filter '%s'%s",
+	       wish->pmu->name, term, suggest(term, &known));
 	free(known.at);
 }
 
