@@ -132,7 +132,10 @@ static void add_file(struct cursor *at, const char *name, const char *suffix, co
 
 	if (!name || !row)
 		return;
-	file->attr = (struct device_attribute){ { .name = file->name, .mode = 0444 }, show };
+	file->attr = (struct device_attribute){
+		.attr = { .name = file->name, .mode = 0444 },
+		.show = show,
+	};
 	file->row = row;
 	snprintf(file->name, sizeof(file->name), "%s%s", name, suffix);
 	sysfs_attr_init(&file->attr.attr);
