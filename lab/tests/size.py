@@ -77,6 +77,9 @@ def limits() -> Iterator[Result]:
             sum(header in shared_headers(other) for other in every) for header in headers)
         yield Result(f"{table.title} has at most {limit} lines beside its events", count <= limit,
                      f"it has {count:.0f}, with its share of the vendor's headers")
+
+
+def core() -> Iterator[Result]:
     count = lines.in_files(core_files())
     yield Result(f"mmio_pmu.ko has at most {CORE_LIMIT} lines", count <= CORE_LIMIT,
                  f"it has {count}")
@@ -102,4 +105,5 @@ def manual() -> Iterator[Result]:
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("method", method)
     yield Check("limits", limits)
+    yield Check("core", core)
     yield Check("manual", manual)
