@@ -87,10 +87,11 @@ def _modprobe_rules(modules: Modules) -> str:
     rules = []
     for module, tables in modules.items():
         rivals = [tables, *(other for other in modules.values() if _ids(other) & _ids(tables))]
-        names = dict.fromkeys(table.linux_module for rival in rivals for table in rival
-                              if table.linux_module and not table.is_part)
+        names = dict.fromkeys(driver.module for rival in rivals for table in rival
+                              for driver in table.linux_drivers if not table.is_part)
         if names:
-            rules.append(f"install {module} \\\n\t/sbin/modprobe -abq {' '.join(names)}; \\\n"
+            theirs = _continued(f"/sbin/modprobe -abq {' '.join(names)};").rstrip()
+            rules.append(f"install {module} \\\n\t{theirs} \\\n"
                          f"\t/sbin/modprobe --ignore-install {module} $CMDLINE_OPTS\n")
     return "".join(rules)
 

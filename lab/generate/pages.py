@@ -8,7 +8,7 @@ from lab.generate import lines
 from lab.generate.build import Modules, Part
 from lab.harness.paths import TOP
 from lab.harness.process import LabError
-from lab.harness.tables import Id, Table
+from lab.harness.tables import Id, LinuxDriver, Table
 
 INDEX = "Documentation/devices/index.rst"
 _EXAMPLES = "acpi/examples"
@@ -102,17 +102,15 @@ def _identifiers(tables: list[Table], modules: Modules) -> str:
 
 
 def _linux_drivers(tables: list[Table], modules: Modules) -> str:
-    def initcall(table: Table) -> str:
-        name = table.facts.get("Linux initcall") or modules[table.module][0].facts.get(
-            "Linux initcall")
+    def initcall(table: Table, driver: LinuxDriver) -> str:
+        name = driver.initcall or modules[table.module][0].facts.get("Linux initcall")
         if not name:
             raise LabError(f"{table.place} has 'Linux source:', and so needs "
                            "'Linux initcall:'")
         return _literals([name])
 
-    rows = [(table.title,
-             "always built in" if table.linux_built_in else _literals([table.linux_module]),
-             initcall(table)) for table in tables if table.linux_sources]
+    rows = [(table.title, "always built in" if table.linux_built_in else _literals([driver.module]),
+             initcall(table, driver)) for table in tables for driver in table.linux_drivers]
     return _simple_table(("Device", "The kernel's module", "Its init function"), rows)
 
 

@@ -14,14 +14,21 @@ KERNEL = "newest"
 _LICENSE = '#include <linux/module.h>\nMODULE_LICENSE("GPL");\n'
 
 
+def is_built_in(module: str) -> bool:
+    """Such a driver has its devices from the boot on, and needs no building."""
+    kernel = kernels.get(KERNEL)
+    listed = kernel.root / "lib/modules" / kernel.release / "modules.builtin"
+    return f"/{module}.ko" in listed.read_text()
+
+
 def _sources() -> dict[str, list[Path]]:
     """Return the files of each module that a table names."""
     perf = kernels.source(KERNEL) / "drivers/perf"
     found: dict[str, list[Path]] = {}
     for table in tables.read_all():
         found |= {Path(name).stem: [perf / name] for name in table.linux_libraries}
-        if table.linux_sources:
-            found[table.linux_module] = [perf / name for name in table.linux_sources]
+        found |= {driver.module: [perf / name for name in driver.sources]
+                  for driver in table.linux_drivers if not is_built_in(driver.module)}
     return found
 
 

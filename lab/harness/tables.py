@@ -29,6 +29,13 @@ class Id:
 
 
 @dataclass(frozen=True)
+class LinuxDriver:
+    module: str  # the name that it has, or would have, as one
+    sources: list[str]
+    initcall: str  # a part may leave it to its module's own file
+
+
+@dataclass(frozen=True)
 class Table:
     path: Path
     source: str = dataclasses.field(repr=False)
@@ -83,11 +90,16 @@ class Table:
         return self.facts.get("Linux module") == _BUILT_IN
 
     @property
-    def linux_module(self) -> str:
-        """The name that Linux's driver has as a module; empty if Linux has none."""
-        if "Linux module" in self.facts and not self.linux_built_in:
-            return self.facts["Linux module"]
-        return Path(self.linux_sources[0]).stem if self.linux_sources else ""
+    def linux_drivers(self) -> list[LinuxDriver]:
+        """The drivers that this file replaces. With several initcalls, each source is one."""
+        sources, initcalls = self.linux_sources, self._list("Linux initcall")
+        if len(initcalls) > 1:
+            return [LinuxDriver(Path(source).stem, [source], initcall)
+                    for source, initcall in zip(sources, initcalls)]
+        if not sources:
+            return []
+        named = None if self.linux_built_in else self.facts.get("Linux module")
+        return [LinuxDriver(named or Path(sources[0]).stem, sources, "".join(initcalls))]
 
     @property
     def switch_needs_reboot(self) -> bool:
@@ -124,6 +136,9 @@ def _facts(paragraph: str) -> dict[str, str]:
         raise LabError("'Family:' is the vendor's name and then the device's")
     if facts.get("Linux switch", _REBOOT) != _REBOOT:
         raise LabError(f"'Linux switch:' can only say '{_REBOOT}'")
+    if facts.get("Linux initcall", "").count(",") not in (
+            0, facts.get("Linux source", "").count(",")):
+        raise LabError("'Linux initcall:' names one function, or one for each 'Linux source:'")
     return facts
 
 

@@ -23,8 +23,8 @@ AWAIT_AMPERE = "until [ -e /sys/bus/event_source/devices/ampere_mcu_pmu_3 ]; do 
 
 
 def linux_modules() -> set[str]:
-    return {table.linux_module for table in tables.read_all()
-            if table.linux_module and not table.is_part and not table.linux_built_in}
+    return {driver.module for table in tables.read_all() for driver in table.linux_drivers
+            if not (table.is_part or table.linux_built_in or in_tree.is_built_in(driver.module))}
 
 
 def cold_boot(choices: Sequence[str], steps: Sequence[Shell]) -> Run:
