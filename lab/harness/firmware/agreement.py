@@ -93,17 +93,21 @@ def _unmatched(what: str, ours: set[str], theirs: set[str], place: str) -> Itera
     return (f"{what} {name} is not in {place}" for name in sorted(ours - theirs))
 
 
+def _drivers_of(facts: Facts, device: AcpiDevice) -> list[Driver]:
+    return [driver for driver in facts.drivers.values() if device.hid in driver.hids and
+            (not device.compatible or device.compatible in driver.compatibles)]
+
+
 def _device_disagreements(facts: Facts, name: str, device: AcpiDevice) -> Iterator[str]:
-    drivers = [driver for driver in facts.drivers.values() if device.hid in driver.hids and
-               (not device.compatible or device.compatible in driver.compatibles)]
+    drivers = _drivers_of(facts, device)
     if not drivers:
         yield f"{name}: no driver matches {device.hid} and {device.compatible}"
         return
     # Where two drivers share an ID, the device must suit one of them.
     bindings = [binding for binding in facts.bindings.values() for driver in drivers
                 if binding.compatibles & driver.compatibles]
-    if not any(binding.required <= device.properties <= binding.properties
-               for binding in bindings) and (bindings or device.properties):
+    if bindings and not any(binding.required <= device.properties <= binding.properties
+                            for binding in bindings):
         yield f"{name}: the properties {sorted(device.properties)} do not suit its binding"
 
 
@@ -116,10 +120,12 @@ def disagreements(facts: Facts) -> Iterator[str]:
     yield from _unmatched("ACPI ID", {hid for each in facts.drivers.values() for hid in each.hids},
                           {device.hid for device in facts.devices.values()}, "the ASL")
 
-    # A device with no memory is no PMU, but may hold a PMU's properties.
+    # The ASL documents what no binding can: the properties of a device that only ACPI describes,
+    # or of one with no memory, which is no PMU but may hold a PMU's properties.
     documented = {name for binding in bindings for name in binding.properties}
-    of_others = {name for device in facts.devices.values() if not device.has_memory
-                 for name in device.properties}
+    of_others = {name for device in facts.devices.values() for name in device.properties
+                 if not (device.has_memory and
+                         any(driver.compatibles for driver in _drivers_of(facts, device)))}
     yield from _unmatched("property", facts.read, documented | of_others, "a binding")
     yield from _unmatched("property", (documented | of_others) - _UNUSED, facts.read, "a driver")
     yield from _unmatched("old spelling", {name for each in bindings for name in each.deprecated},
