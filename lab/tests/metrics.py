@@ -31,7 +31,7 @@ class Formula(NamedTuple):
 Board = Mapping[str, Sequence[Formula]]
 
 # So few that their events fit in the counters, and no count is an estimate.
-_METRICS_A_RUN = 3
+_METRICS_A_RUN = 2
 
 
 def formulas(guest: Guest) -> Board:

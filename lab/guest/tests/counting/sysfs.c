@@ -94,8 +94,12 @@ static void cpumask(struct device *dev)
 	CHECK(owner & cpus_online());
 	/* perf would take it for a CPU's PMU. */
 	CHECK(!pmu_file(dev->name, "cpus"));
-	if (is_ours(dev))
-		CHECK(owner & cpus_parse(pmu_file(dev->name, "associated_cpus")));
+	if (is_ours(dev)) {
+		uint64_t near = cpus_parse(pmu_file(dev->name, "associated_cpus"));
+
+		/* An I/O die is near no CPU. */
+		CHECK(!near || owner & near);
+	}
 }
 
 /* The family's own line, if it has one, is for other_files(). */

@@ -54,7 +54,7 @@ static void pair(struct device *dev)
 /* Compare the first counter with the last, which may be fixed or in another gate register. */
 static void full_group(struct device *dev)
 {
-	unsigned int lasts[] = { dev->counters - 1, full_set_size(dev) - 1 };
+	unsigned int lasts[] = { (dev->counters ?: 2) - 1, full_set_size(dev) - 1 };
 	int fds[MAX_EVENTS];
 
 	keep_in_use(dev);

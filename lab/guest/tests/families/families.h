@@ -5,7 +5,7 @@
 
 #include "device.h"
 
-/* Run @table on each device whose model is of this @kind. */
+/* Run @table on each device whose model is of this @kind, a shell pattern. */
 #define FAMILY_CASES(kind, table)					\
 	[[gnu::constructor]] static void register_##table(void)		\
 	{								\

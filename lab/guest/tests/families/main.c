@@ -3,6 +3,7 @@
  * Usage: families [PATTERN | !PATTERN]...
  * The lab links in the cases.c of every folder in lab/families/ and lab/shapes/.
  */
+#include <fnmatch.h>
 #include <string.h>
 
 #include "families.h"
@@ -46,7 +47,7 @@ static bool is_for_its_kind(const struct device *dev, const struct device_case *
 	for (unsigned int i = 0; i < table_count; i++)
 		for (const struct device_case *each = tables[i]; each->name; each++)
 			if (each == test)
-				return !strcmp(dev->model->info.kind, kinds[i]);
+				return !fnmatch(kinds[i], dev->model->info.kind, 0);
 	return false;
 }
 
