@@ -151,10 +151,18 @@ void table_events_count(struct kunit *test)
 	try_tables(test, check_events);
 }
 
-/* Whether some named event, or code 1, takes the field's highest bit, and differs for it. */
+/* The highest that its register has room for */
+static void set_highest_bit(u64 *config, const struct mpmu_field *field)
+{
+	unsigned int width = hweight64(field->bits), room = hweight64(mpmu_reg_mask(&field->to));
+
+	set_field(config, field, BIT_ULL(min_not_zero(width, room) - 1));
+}
+
+/* Whether some named event, or a raw code, takes the field's highest bit, and differs for it. */
 static bool has_effect(const struct mpmu_field *field)
 {
-	static const struct mpmu_event unnamed = { .code = 1 };
+	const struct mpmu_event unnamed = { .code = field->first_event ?: 1 };
 	const struct mpmu_table *table = &fixture->table;
 	const struct mpmu_event *event;
 
@@ -164,10 +172,14 @@ static bool has_effect(const struct mpmu_field *field)
 
 		event = mpmu_nth_event(table, i);
 		configure(base, event ?: &unnamed);
-		if (field->needs)
-			set_field(base, mpmu_field_find(table->desc.fields, field->needs), 1);
+		for (const struct mpmu_field *each = field; each->needs;) {
+			each = mpmu_field_find(table->desc.fields, each->needs);
+			if (mpmu_field_get(each, base))
+				break;
+			set_highest_bit(base, each);
+		}
 		memcpy(config, base, sizeof(config));
-		config[field->word] |= BIT_ULL(fls64(field->bits) - 1);
+		set_highest_bit(config, field);
 		if (!mpmu_encode(table, base, NULL, &without) &&
 		    !mpmu_encode(table, config, NULL, &with) &&
 		    memcmp(&with, &without, sizeof(with)))
