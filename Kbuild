@@ -3,7 +3,7 @@
 # Outside a kernel tree no Kconfig has run, so build whatever this kernel can take.
 ifneq ($(KBUILD_EXTMOD),)
 # BEGIN make generate: options
-mpmu_options := CSPMU DMC620 FUJITSU DDR PEM TAD QCOM_L3
+mpmu_options := CSPMU DMC620 FUJITSU HISI DDR PEM TAD QCOM_L3
 # END make generate
 $(foreach part,$(mpmu_options),$(eval CONFIG_MMIO_PMU_$(part) := m))
 CONFIG_MMIO_PMU := m
@@ -40,6 +40,9 @@ mmio_pmu_dmc620-y := vendors/arm/dmc620.o
 
 obj-$(CONFIG_MMIO_PMU_FUJITSU) += mmio_pmu_fujitsu.o
 mmio_pmu_fujitsu-y := vendors/fujitsu/fujitsu.o
+
+obj-$(CONFIG_MMIO_PMU_HISI) += mmio_pmu_hisi.o
+mmio_pmu_hisi-y := vendors/hisilicon/hisi.o
 
 obj-$(CONFIG_MMIO_PMU_DDR) += mmio_pmu_ddr.o
 mmio_pmu_ddr-y := vendors/marvell/ddr.o

@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""A whole Kunpeng 920 of two sockets, whose firmware lists a DRAM controller that is offline."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lab.harness import boards
+from lab.harness.firmware import describe, inventory
+from lab.harness.firmware.inventory import Inventory, same
+from lab.harness.guest import Guest, Ktap, Shell, boot
+from lab.harness.suite import Check, Job, Result, Tier
+
+# By scl-id, in the order of their _UIDs
+DIES = {3: 0x9000_0000, 1: 0x9800_0000, 7: 0x4000_9000_0000, 5: 0x4000_9800_0000}
+OFFLINE = "hisi_sccl5_ddrc3"
+DDRCS = 16
+
+
+class Block(NamedTuple):
+    pmu: str
+    kind: str
+    hid: str
+    base: int
+    uid: int
+    ids: dict[str, int]
+
+    def device(self, number: int) -> describe.Device:
+        return describe.Device(f"H{number:03}", "", self.hid, [(self.base, 0x10000)],
+                               {f"hisilicon,{key}-id": each for key, each in self.ids.items()},
+                               uid=self.uid)
+
+    def model(self) -> str:
+        return (f"lab-hisi-{self.kind},variant=v1,base={self.base:#x}," +
+                ("absent=on" if self.pmu == OFFLINE else f"pmu={self.pmu}"))
+
+
+def blocks() -> Iterator[Block]:
+    for number, (die, base) in enumerate(DIES.items()):
+        for i in range(6):
+            yield Block(f"hisi_sccl{die}_l3c{i}", "l3c", "HISI0213", base + 0x18_0000 + (i << 16),
+                        8 * number + i, {"scl": die, "ccl": i})
+        for i in range(4):
+            yield Block(f"hisi_sccl{die}_ddrc{i}", "ddrc", "HISI0233",
+                        base + 0x4d2_0000 + (i << 16), 4 * number + i, {"scl": die, "ch": i})
+        for i in range(2):
+            yield Block(f"hisi_sccl{die}_hha{2 * number + i}", "hha", "HISI0243",
+                        base + 0x12_0000 + (i << 16), 2 * number + i, {"scl": die})
+    # QEMU's CPUs are all on die 0, which that machine lacks, in clusters of 16.
+    yield Block("hisi_sccl0_l3c1", "l3c", "HISI0213", 0x3000_8000_0000, 99, {"scl": 0, "ccl": 1})
+
+
+def kunpeng920() -> Iterator[Result]:
+    every = list(blocks())
+    blacklists = [word for word in boards.parameters(Guest(board="hisi")).split()
+                  if word.startswith("initcall_blacklist=")]
+    online = ",".join(f"HISI0233:{number:02x}" for number in range(DDRCS - 1))
+    run = boot(Guest(
+        "6.12", "acpi", None, cpus=18, append=" ".join([*blacklists, "maxcpus=1"]),
+        devices=[block.model() for block in every],
+        tables=[describe.ssdt(block.device(number) for number, block in enumerate(every))],
+        expect=["HISI0233:0f: left alone, as .* hangs the machine; mmio_pmu.bind=HISI0233:0f"],
+        steps=[inventory.step("at boot"),
+               Shell("the online controllers are asked for",
+                     f"unload-drivers.sh && modprobe mmio_pmu bind={online} && coldplug"),
+               inventory.step("on request"), Ktap("probed counts"), Ktap("families K15")]))
+    yield from run.results
+    yield same("at boot, all but the DRAM controllers have PMUs",
+               sorted(Inventory(run, "at boot").pmus),
+               sorted(block.pmu for block in every if block.kind != "ddrc"))
+    yield same("on request, all but the offline one do", sorted(Inventory(run, "on request").pmus),
+               sorted(block.pmu for block in every if block.pmu != OFFLINE))
+
+
+def jobs(tier: Tier) -> Iterator[Job]:
+    yield Check("kunpeng920", kunpeng920)
