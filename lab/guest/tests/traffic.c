@@ -31,6 +31,8 @@ int main(int argc, char **argv)
 
 	if (argc < 3 || strchr(argv[1], '='))
 		errx(2, "usage: traffic {PMU EVENT=COUNT...}...");
+	/* A metric file may define a name that only the project's driver has in sysfs. */
+	unsetenv("LAB_IN_TREE");
 	for (int i = 1; i < argc; i++) {
 		if (strchr(argv[i], '='))
 			inject(&dev, argv[i]);
