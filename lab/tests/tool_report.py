@@ -7,6 +7,7 @@ The command of the first release wrote the files in released-reports/. They must
 import csv
 import functools
 import gzip
+import io
 import json
 import math
 import random
@@ -128,6 +129,13 @@ def files() -> Iterator[Result]:
                          and warning in done.stdout, done.stdout)
         yield at.expect("tail -n 10 ramp | mmio-pmu report -", 0, "10 s in 10 reports",
                         "pmu_0 91.00 GB/s 95.50 GB/s 100.00 GB/s 100.00 GB/s 100%")
+        at.write("run", table)
+        plain = at.run("mmio-pmu report run").stdout
+        header, *records = csv.reader(io.StringIO(table))
+        resaved = io.StringIO()
+        csv.writer(resaved, quoting=csv.QUOTE_ALL).writerows([map(str.title, header), *records])
+        at.write("run", "\ufeff" + resaved.getvalue())
+        yield same("CSV that a spreadsheet has saved", at.run("mmio-pmu report run").stdout, plain)
         at.write("run", table[:table.rindex("tad_hit_ratio,,tad") + 20])
         yield at.expect("mmio-pmu report run", 0, "is cut short", "in 4 reports", name="cut CSV")
         at.write("run", recordings.run([[1]], "\x1b[2J"))

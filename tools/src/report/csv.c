@@ -1,30 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "report/csv.h"
 
+#define MAX_HEADER_BYTES 1024
+
+/* A spreadsheet may have quoted the names, or the user have moved the columns. */
 bool csv_take_header(struct csv *csv, const char *line)
 {
+	static const char * const needed[] = { "time", "metric", "pmu", "value", "seconds" };
+	char text[MAX_HEADER_BYTES];
 	struct vec columns;
+	size_t len;
 
-	if (!strstr(line, "time,metric,") && !strstr(line, "time\",\"metric\","))
+	if (!strchr(line, ',') || strchr(line, '{') || !strcasestr(line, "seconds"))
 		return false;
-	columns = split(strstr(line, "time"), ",\"\r\n");
-	if (!vec_has_string(&columns, "value") || !vec_has_string(&columns, "seconds"))
-		return false;
+	for (len = 0; line[len] && len < sizeof(text) - 1; len++)
+		text[len] = tolower((unsigned char)line[len]);
+	text[len] = '\0';
+	columns = split(text, "\xef\xbb\xbf,\" \r\n");
+	for (size_t i = 0; i < ARRAY_LEN(needed); i++) {
+		if (!vec_has_string(&columns, needed[i])) {
+			vec_free_items(&columns);
+			return false;
+		}
+	}
 	csv->columns = columns;
 	return true;
 }
 
 bool csv_is_unfinished(const struct csv *csv, const char *text)
 {
+	const char *time = text + (*text == '"');
 	bool quoted = false;
+	char *end;
 
 	/* A command's own output may be mixed in, with any quotes. */
-	if (!csv->columns.len || !isdigit((unsigned char)*text) ||
-	    text[strspn(text, "0123456789.")] != ',')
+	strtod(time, &end);
+	if (!csv->columns.len || end == time || end[*end == '"'] != ',')
 		return false;
 	for (; *text; text++)
 		quoted ^= *text == '"';
@@ -72,12 +88,12 @@ static json_t *parse_record(const struct csv *csv, const char *text)
 	vec_for_each(column, &csv->columns) {
 		if (json_object_size(record) && *text++ != ',')
 			break;
-		text = read_cell(text, cell);
+		text = read_cell(text + strspn(text, " "), cell);
 		if (json_object_set_new(record, column, cell_value(column, cell)))
 			break;
 	}
 	free(cell);
-	if (!column && *text != ',' && json_is_number(json_object_get(record, "time")))
+	if (!column && !text[strspn(text, ",\r\n")] && !isnan(json_number(record, "time")))
 		return record;
 	json_decref(record);
 	return NULL;
