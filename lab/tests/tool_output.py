@@ -37,6 +37,10 @@ def terminal() -> Iterator[Result]:
         with tmux.terminal(script, at.top, at.environment) as screen:
             yield screen.shows("so they do with every metric at once", r"\AMETRIC",
                                r"^  ampere_mcu_pmu_47 +4\.80 GB/s +100% ", "Shortened to fit")
+        with tmux.terminal(f"{_EXACT} mmio-pmu stat pem_inbound_bandwidth -- true", at.top,
+                           at.environment) as screen:
+            yield screen.shows("the table after a command does not wrap",
+                               r"\AMETRIC.*ADDRESS\npem_in.*\n(  mrvl.*100% .*000\n){4}.*elapsed$")
         with tmux.terminal(f"{script} -I 10 -n 25 --line mcu_read_bandwidth tad_hit_ratio",
                            at.top, at.environment) as screen:
             yield screen.shows(

@@ -48,7 +48,7 @@ static void measure_screen(struct output *output)
 	if (ioctl(output->fd, TIOCGWINSZ, &window))
 		return;
 	output->screen.rows = window.ws_row ?: 24;
-	output->screen.columns = window.ws_col ?: 80;
+	output->screen.columns = window.ws_col;
 }
 
 /* A command shares the terminal, and redrawing would erase what it prints. */
@@ -69,8 +69,8 @@ static void render(struct output *output, FILE *out, const struct report *report
 		report_line(out, report, &output->screen);
 	else if (redraws(output))
 		report_live(out, report, &output->screen);
-	else
-		report_table(out, report);
+	else if (!report_table(out, report, output->screen.columns))
+		report_narrow_table(out, report, output->screen.columns);
 }
 
 /* Returns how much was written; if that is not all, errno says why. */

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The table that is redrawn on a terminal. The cursor cannot return to what has
- * scrolled away or wrapped, so it must fit: names give way to the columns, and
- * idle rows to busy ones.
+ * The table for a terminal, in which names give way to the columns. When it is
+ * redrawn, idle rows give way to busy ones too: the cursor cannot return to what
+ * has scrolled away or wrapped.
  */
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -188,12 +189,12 @@ static char *footnotes_of(const struct vec *plan)
 	return text;
 }
 
-static void print_fitted(FILE *out, const struct report *report, const struct screen *screen)
+static void print_fitted(FILE *out, const struct report *report, int rows, int columns)
 {
-	struct layout layout = lay_out(report, screen->columns);
+	struct layout layout = lay_out(report, columns);
 	char *footnotes = footnotes_of(report->plan);
 	/* Less the headings, the time, and the line of the cursor. */
-	int room = screen->rows - 3;
+	int room = rows - 3;
 	size_t entries = 0, printed;
 
 	for (size_t i = 0; i < layout.len; i++)
@@ -217,13 +218,18 @@ static void print_fitted(FILE *out, const struct report *report, const struct sc
 	free(footnotes);
 }
 
+void report_narrow_table(FILE *out, const struct report *report, int columns)
+{
+	print_fitted(out, report, INT_MAX, columns);
+}
+
 void report_live(FILE *out, const struct report *report, struct screen *screen)
 {
 	size_t size;
 	char *text;
 	FILE *draft = must(open_memstream(&text, &size));
 
-	print_fitted(draft, report, screen);
+	print_fitted(draft, report, screen->rows, screen->columns ?: 80);
 	fclose(draft);
 	if (screen->lines)
 		fprintf(out, CURSOR_UP, screen->lines);

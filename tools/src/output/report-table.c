@@ -9,11 +9,15 @@
 #include "output/quantity.h"
 #include "output/report.h"
 
+#define VALUE_COLUMNS	35	/* from the value to the marks, and the gap between the names */
+#define PLACE_COLUMNS	27	/* socket, node and address */
+#define PCI_COLUMNS	26	/* a root port and a device */
+
 struct table {
 	FILE *out;
 	int label_width;
 	int pmu_width;
-	bool has_pci;
+	bool has_places, has_pci;
 };
 
 static void print_place(FILE *out, int width, int id)
@@ -69,9 +73,9 @@ static void print_series(const struct table *table, const struct series *series,
 			    &(struct entry){ .name = "total", .result = &series->total });
 }
 
-void report_table(FILE *out, const struct report *report)
+bool report_table(FILE *out, const struct report *report, int columns)
 {
-	struct table table = { out, strlen("METRIC"), strlen("total"), false };
+	struct table table = { out, strlen("METRIC"), strlen("total"), false, false };
 	const struct series *series;
 	const struct entry *entry;
 	struct vec entries;
@@ -81,13 +85,18 @@ void report_table(FILE *out, const struct report *report)
 		table.label_width = MAX(table.label_width, (int)strlen(series->label));
 		vec_for_each(entry, &entries) {
 			table.pmu_width = MAX(table.pmu_width, (int)strlen(entry->name));
+			table.has_places |= !!entry->row;
 			table.has_pci |= entry->row && entry->row->pmu->root_ports.len;
 		}
 		entries_free(&entries);
 	}
+	if (columns && table.label_width + table.pmu_width + VALUE_COLUMNS +
+		       table.has_places * PLACE_COLUMNS + table.has_pci * PCI_COLUMNS > columns)
+		return false;
 
-	fprintf(out, "%-*s  %-*s%14s %-6s MEASURED    SOCKET NODE ADDRESS%s\n", table.label_width,
-		"METRIC", table.pmu_width, "PMU", "VALUE", "",
+	fprintf(out, "%-*s  %-*s%14s %-6s MEASURED%s%s\n", table.label_width, "METRIC",
+		table.pmu_width, "PMU", "VALUE", "",
+		table.has_places ? "    SOCKET NODE ADDRESS" : "",
 		table.has_pci ? "        ROOT PORTS, DEVICES" : "");
 	vec_for_each(series, report->plan) {
 		entries = entries_of(series, report->options);
@@ -96,4 +105,5 @@ void report_table(FILE *out, const struct report *report)
 	}
 	print_footnotes(out, report->plan);
 	fprintf(out, "%.3f s elapsed\n", report->time);
+	return true;
 }

@@ -17,12 +17,15 @@ struct report {
 
 /* What a layout remembers between reports. */
 struct screen {
-	int rows, columns;	/* 0 unless it is a terminal */
+	int rows;		/* 0 unless it is a terminal */
+	int columns;		/* 0 unless it tells them */
 	int lines;		/* that it has drawn, or printed since the headings */
 	char *headings;
 };
 
-void report_table(FILE *out, const struct report *report);
+/* Prints nothing and returns false if it needs more than @columns; 0 is no limit. */
+bool report_table(FILE *out, const struct report *report, int columns);
+void report_narrow_table(FILE *out, const struct report *report, int columns);
 void report_live(FILE *out, const struct report *report, struct screen *screen);
 void report_line(FILE *out, const struct report *report, struct screen *screen);
 void report_json(FILE *out, const struct report *report);

@@ -249,7 +249,7 @@ void draw_overview(struct view *view)
 
 	go_to(y++, 0);
 	put(A_DIM, " %-*s SKT %11s %-*s %-*s", widths.name, "PMU", "VALUE", widths.bar, "",
-	    widths.history, widths.history ? "HISTORY" : "");
+	    widths.history, widths.history > 9 ? "HISTORY" : "");
 	go_to(y - 1, column_now() - 2);
 	put(A_DIM, "MEASURED");
 	deal_rows(view, LINES - 1 - y, rows);
