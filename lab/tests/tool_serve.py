@@ -226,7 +226,8 @@ def alerts() -> Iterator[Result]:
                      f"alertname: {name}\n        exp_alerts:" in tests.read_text())
 
 
-def cost(pmus: int, scrapes: int) -> Iterator[Result]:
+def scrape_time() -> Iterator[Result]:
+    pmus = 200
     program = tool.optimised_for_host() / "usr/bin/mmio-pmu"
     with fake_server.server(pmus) as at, exporter(at, "-I", "3600000", program=program) as served:
         status = Path(f"/proc/{served.process.pid}")
@@ -242,8 +243,11 @@ def cost(pmus: int, scrapes: int) -> Iterator[Result]:
         each = (cpu_ms() - start) / 10
         yield Result(f"a scrape of {pmus} PMUs takes {each:.1f} ms of CPU, under 50", each < 50)
 
-    with fake_server.server(pmus if scrapes > 2000 else 8) as at, exporter(
-            at, "-I", "100", program=program) as served:
+
+def memory(pmus: int) -> Iterator[Result]:
+    scrapes = 10_000
+    program = tool.optimised_for_host() / "usr/bin/mmio-pmu"
+    with fake_server.server(pmus) as at, exporter(at, "-I", "100", program=program) as served:
         def kib_after(count: int) -> int:
             for _ in range(count):
                 request(served.port, "/metrics")
@@ -262,6 +266,6 @@ def check_jobs() -> Iterator[Job]:
 
 def jobs(tier: Tier) -> Iterator[Job]:
     yield from check_jobs()
-    for check in (slow_clients, prometheus, alerts):
+    for check in (slow_clients, prometheus, alerts, scrape_time):
         yield Check(check.__name__, check)
-    yield Check("cost", functools.partial(cost, 200, 10_000 if tier == "full" else 2000))
+    yield Check("memory", functools.partial(memory, 200 if tier == "full" else 2))
