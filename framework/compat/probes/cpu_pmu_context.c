@@ -3,14 +3,15 @@
 
 #include <linux/perf_event.h>
 
-#define HAS(name, member, type) static_assert(__same_type(((struct name *)0)->member, type))
-#define CONTEXT_SIZE sizeof(*((struct pmu *)0)->cpu_pmu_context)
-
-static_assert(CONTEXT_SIZE == sizeof(struct perf_cpu_pmu_context) ||
-	      CONTEXT_SIZE == sizeof(void *));
-HAS(perf_cpu_pmu_context, epc.refcount, atomic_t);
-HAS(perf_cpu_pmu_context, hrtimer, struct hrtimer);
-HAS(perf_cpu_pmu_context, hrtimer_lock, raw_spinlock_t);
-HAS(perf_cpu_pmu_context, hrtimer_active, unsigned int);
-HAS(perf_event, group_caps, int);
-HAS(perf_event, clock, u64 (*)(void));
+static inline void probe(struct pmu *pmu, struct perf_cpu_pmu_context *part,
+			 struct perf_event *event)
+{
+	static_assert(sizeof(*pmu->cpu_pmu_context) == sizeof(*part) ||
+		      sizeof(*pmu->cpu_pmu_context) == sizeof(part));
+	static_assert(__same_type(part->epc.refcount, atomic_t));
+	static_assert(__same_type(part->hrtimer, struct hrtimer));
+	static_assert(__same_type(part->hrtimer_lock, raw_spinlock_t));
+	static_assert(__same_type(part->hrtimer_active, unsigned int));
+	static_assert(__same_type(event->group_caps, int));
+	static_assert(__same_type(event->clock(), u64));
+}

@@ -3,12 +3,14 @@
 
 #include <linux/perf_event.h>
 
-#define HAS(name, member, type) static_assert(__same_type(((struct name *)0)->member, type))
-
-static_assert(sizeof(*((struct pmu *)0)->pmu_cpu_context) == sizeof(struct perf_cpu_context));
-HAS(perf_cpu_context, ctx.refcount, refcount_t);
-HAS(perf_cpu_context, ctx.pmu, struct pmu *);
-HAS(perf_cpu_context, hrtimer, struct hrtimer);
-HAS(perf_cpu_context, hrtimer_lock, raw_spinlock_t);
-HAS(perf_cpu_context, hrtimer_active, unsigned int);
-HAS(perf_event, group_caps, int);
+static inline void probe(struct pmu *pmu, struct perf_cpu_context *context,
+			 struct perf_event *event)
+{
+	static_assert(sizeof(*pmu->pmu_cpu_context) == sizeof(*context));
+	static_assert(__same_type(context->ctx.refcount, refcount_t));
+	static_assert(__same_type(context->ctx.pmu, struct pmu *));
+	static_assert(__same_type(context->hrtimer, struct hrtimer));
+	static_assert(__same_type(context->hrtimer_lock, raw_spinlock_t));
+	static_assert(__same_type(context->hrtimer_active, unsigned int));
+	static_assert(__same_type(event->group_caps, int));
+}

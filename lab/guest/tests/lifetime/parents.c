@@ -47,17 +47,17 @@ static bool clock_runs(void)
 	return model_peek(dev.model, CLOCK, 4);
 }
 
-static int transfers(void)
+static int nr_handled(void)
 {
 	return atoi(file_read("/sys/module/example_parent/parameters/transfers"));
 }
 
 static void finish_transfer(void)
 {
-	int before = transfers();
+	int before = nr_handled();
 
 	model_poke(dev.model, FINISH, 4, 1);
-	CHECK(EVENTUALLY(transfers() == before + 1));
+	CHECK(EVENTUALLY(nr_handled() == before + 1));
 }
 
 static void function_counts(void)
