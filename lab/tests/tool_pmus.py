@@ -168,7 +168,7 @@ def common_names() -> Iterator[Result]:
     for name, identifier, rates, want in machines:
         with fake_sysfs.empty() as at:
             _counting(at, name, rates, **({"identifier": identifier} if identifier else {}))
-            yield same(f"{name} {identifier}", (totals(at, ""), said(at)), (want, ""))
+            yield same(f"{name} {identifier}", (totals(at, "common"), said(at)), (want, ""))
 
 
 def counted_once() -> Iterator[Result]:
