@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""A whole Kunpeng 920 of two sockets, whose firmware lists a DRAM controller that is offline."""
+"""A whole Kunpeng 920 whose firmware lists an offline DRAM controller; and perf's own files."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from lab.harness.suite import Check, Job, Result, Tier
 DIES = {3: 0x9000_0000, 1: 0x9800_0000, 7: 0x4000_9000_0000, 5: 0x4000_9800_0000}
 OFFLINE = "hisi_sccl5_ddrc3"
 DDRCS = 16
+KUNPENG_920_MIDR = 0x480f_d010
 
 
 class Block(NamedTuple):
@@ -71,5 +73,25 @@ def kunpeng920() -> Iterator[Result]:
                sorted(block.pmu for block in every if block.pmu != OFFLINE))
 
 
+def perfs_own_files() -> Iterator[Result]:
+    """perf finds the v1 events by the CPU's MIDR, and the CPA's metric by the identifier."""
+    traffic = "cpa_cycles=1000 cpa_p0_wr_dat=100 cpa_p0_rd_dat_64b=200 cpa_p0_rd_dat_32b=400"
+    run = boot(Guest(firmware="acpi", board="hisi", cpus=1, nodes=1, perf=True,
+                     cpu=f"{Guest.cpu},midr={KUNPENG_920_MIDR:#x}", steps=[
+                         Shell("list", "perf --no-pager list"),
+                         Shell("metric", "perf stat -a -M cpa_p0_avg_bw "
+                                         f"traffic hisi_sicl10_cpa0 {traffic}")]))
+    yield from run.results
+    for block in ("ddrc", "hha", "l3c"):
+        yield Result(f"perf describes the events of a v1 {block.upper()}",
+                     bool(re.search(rf"Unit:\s+hisi_sccl(,|5_){block}", run.output["list"])),
+                     run.output["list"])
+    yield Result("perf's metric gives 32 bytes a cycle",
+                 bool(re.search(r"\b32\.0+ +cpa_p0_avg_bw", run.output["metric"])),
+                 run.output["metric"])
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("kunpeng920", kunpeng920)
+    if tier == "full":
+        yield Check("perf", perfs_own_files)
