@@ -158,6 +158,14 @@ def whole_tree() -> Iterator[Result]:
                         "already defined", "and otherwise in", name="folders that disagree")
 
 
+def ours() -> Iterator[Result]:
+    """Of two entries in a file with one name and Unit, perf keeps one, whatever their Compat."""
+    for path in tool.METRIC_FILES:
+        keys = [(entry["Unit"], entry.get("MetricName") or entry["EventName"])
+                for entry in json.loads(path.read_text())]
+        yield same(f"{path.relative_to(TOP)} repeats no name for a Unit", len(set(keys)), len(keys))
+
+
 def older_perf(series: str) -> Iterator[Result]:
     perf = kernels.source(series) / "tools/perf"
     with cache.scratch() as tree:
@@ -195,7 +203,7 @@ def installed() -> Iterator[Result]:
 
 
 def check_jobs() -> Iterator[Job]:
-    for check in (formulas, matching, installed):
+    for check in (formulas, matching, installed, ours):
         yield Check(check.__name__, check)
 
 
