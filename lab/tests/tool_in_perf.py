@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Our metric files compiled into perf, which must give the values that the command gives."""
+
+import dataclasses
+import functools
+import json
+import math
+from collections.abc import Iterator
+
+from lab.harness import perf_build
+from lab.harness.guest import boot
+from lab.harness.install import tool
+from lab.harness.spec import Guest, Shell
+from lab.harness.suite import Check, Job, Result, Tier
+from lab.tests import metrics
+
+# perf cannot read caps/slices.
+_ONLY_OURS = ("tad_clock",)
+# The two runs differ in length. By this power of it, each value is freed of its time.
+_POWERS = {"B/s": 1, "/s": 1, "Hz": 1, "ns": -1}
+_COMMON = {entry["MetricName"] for path in tool.METRIC_FILES
+           for entry in json.loads(path.read_text()) if "Distance" in entry}
+
+
+def _step(pmu: str, formula: metrics.Formula) -> Shell:
+    name, traffic = formula.metric, f"traffic {metrics.traffic(pmu, [formula])}"
+    # perf gives a common name once for each kind of PMU.
+    request = f"{pmu}/{name}/" if name in _COMMON else name
+    return Shell(f"{pmu}/{name}/", f"""
+        /perf stat -a -j -o /out/{pmu}.{name}.perf -M {name} -- {traffic} &&
+        mmio-pmu stat --json -o /out/{pmu}.{name} {request} -- {traffic}""")
+
+
+def _compare(name: str, unit: str, ours: bytes, theirs: bytes) -> Result:
+    power = _POWERS.get(unit, 0)
+    total = json.loads(ours)["metrics"][0]["total"]
+    lines = [json.loads(line) for line in theirs.splitlines() if line.startswith(b"{")]
+    values, seconds = [], 1.0
+    # Each kind of PMU has its own time, after its value.
+    for line in reversed(lines):
+        if line.get("event") == "duration_time":
+            seconds = float(line["counter-value"]) / 1e9
+        if (line.get("metric-unit", "").split() == [unit, name.split(".")[-1]]
+                and line["metric-value"] != "none"):
+            values.append(float(line["metric-value"]) * seconds ** power)
+    want = total["value"] * total["seconds"] ** power
+    return Result(name, any(math.isclose(value, want, rel_tol=1e-4) for value in values),
+                  f"expected {want}, got {values} from {theirs.decode()}")
+
+
+def compare(guest: Guest) -> Iterator[Result]:
+    cases = [(pmu, formula) for pmu, formulas in metrics.formulas(guest).items()
+             for formula in formulas if formula.metric not in _ONLY_OURS]
+    run = boot(dataclasses.replace(
+        guest, steps=[_step(*case) for case in cases], timeout=1800,
+        files={**tool.guest_files(), "/perf": perf_build.program(tool.METRIC_FILES)}))
+    yield from run.results
+    for pmu, formula in cases:
+        name = f"{pmu}.{formula.metric}"
+        if name in run.files:
+            yield _compare(name, formula.unit, run.files[name], run.files[f"{name}.perf"])
+
+
+def jobs(tier: Tier) -> Iterator[Job]:
+    for name, guest in metrics.guests().items() if tier == "full" else ():
+        yield Check(name, functools.partial(compare, guest))
