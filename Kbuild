@@ -7,6 +7,7 @@ mpmu_options := CSPMU DMC620 FUJITSU HISI DDR PEM TAD QCOM_L3
 # END make generate
 $(foreach part,$(mpmu_options),$(eval CONFIG_MMIO_PMU_$(part) := m))
 CONFIG_MMIO_PMU := m
+CONFIG_MMIO_PMU_CHECK := m
 CONFIG_MMIO_PMU_APMT := $(if $(CONFIG_ACPI),m)
 CONFIG_MMIO_PMU_KUNIT_TEST := $(if $(CONFIG_KUNIT),m)
 endif
@@ -21,11 +22,15 @@ obj-$(CONFIG_MMIO_PMU) += mmio_pmu.o
 mmio_pmu-y := $(addprefix framework/table/,field.o layout.o encode.o plan.o check.o claims.o \
 	compile.o)
 mmio_pmu-y += $(addprefix framework/perf/,registers.o counters.o overflow.o update.o restart.o \
-	reset.o poll.o commit.o halt.o users.o open.o schedule.o)
+	reset.o poll.o commit.o halt.o users.o open.o schedule.o trace.o)
 mmio_pmu-y += $(addprefix framework/device/,sysfs.o kind.o firmware.o match.o map.o name.o irq.o cpu.o \
 	retry.o remove.o probe.o driver.o)
 mmio_pmu-y += framework/compat/perf-bugs.o
 mmio_pmu-$(CONFIG_ACPI) += acpi/apmt_decode.o acpi/describe.o
+
+obj-$(CONFIG_MMIO_PMU_CHECK) += mmio_pmu_check.o
+mmio_pmu_check-y := $(addprefix framework/selftest/,report.o access.o events.o counting.o \
+	programming.o wraps.o module.o)
 
 obj-$(CONFIG_MMIO_PMU_APMT) += mmio_pmu_apmt.o
 mmio_pmu_apmt-y := acpi/apmt_devices.o
@@ -56,6 +61,10 @@ mmio_pmu_tad-y := vendors/marvell/tad.o
 obj-$(CONFIG_MMIO_PMU_QCOM_L3) += mmio_pmu_qcom_l3.o
 mmio_pmu_qcom_l3-y := vendors/qualcomm/qcom_l3.o
 # END make generate
+
+# Each module gets the version through its first object.
+$(foreach module,$(obj-m),$(eval \
+	CFLAGS_$(firstword $($(module:.o=-y))) += -include $(mpmu_src)/framework/version.h))
 
 # Packages and kernel trees leave these out.
 -include $(mpmu_src)/framework/arch/Kbuild $(mpmu_src)/kunit/Kbuild

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Platform devices from the APMT, on a kernel that does not make them itself. */
+#undef pr_fmt
 #define pr_fmt(format) KBUILD_MODNAME ": " format
 
 #include <linux/acpi.h>

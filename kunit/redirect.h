@@ -46,11 +46,19 @@ void fixture_write(void __iomem *at, unsigned int size, u64 value);
 #define pr_err(...)			fixture_log(__VA_ARGS__)
 #define pr_warn(...)			fixture_log(__VA_ARGS__)
 
+/* In place of perf/trace.h, whose tracepoints are in the real core */
+#define MMIO_PMU_TRACE_H
+#define trace_mmio_pmu_access(...)	do { } while (0)
+#define trace_mmio_pmu_refused(...)	do { } while (0)
+#define trace_mmio_pmu_access_enabled()	false
+
 /* The real modules have these names and aliases. */
 #undef EXPORT_SYMBOL_GPL
+#undef EXPORT_PER_CPU_SYMBOL_GPL
 #undef MODULE_DEVICE_TABLE
 #undef MODULE_DESCRIPTION
 #define EXPORT_SYMBOL_GPL(...)
+#define EXPORT_PER_CPU_SYMBOL_GPL(...)
 #define MODULE_DEVICE_TABLE(...)
 #define MODULE_DESCRIPTION(...)
 

@@ -141,4 +141,8 @@ extern bool mpmu_cautious;
 int mpmu_probe(struct platform_device *pdev, const struct mpmu_desc *desc,
 	       struct mpmu_child *child);
 
+/* driver.c, for framework/selftest/ */
+struct mpmu *mpmu_borrow(struct device *dev);
+void mpmu_give_back(struct mpmu *pmu);
+
 #endif /* MMIO_PMU_DEVICE_H */

@@ -168,6 +168,32 @@ int __devm_mpmu_register(struct device *parent, struct mpmu_child *child, struct
 }
 EXPORT_SYMBOL_GPL(__devm_mpmu_register);
 
+/* Set up the idle PMU of a locked platform device, and keep events off it. */
+struct mpmu *mpmu_borrow(struct device *dev)
+{
+	struct mpmu *pmu = dev_get_drvdata(dev);
+	int ret;
+
+	if (!dev->driver || to_platform_driver(dev->driver)->shutdown != mpmu_shutdown)
+		return ERR_PTR(-ENXIO);
+	mutex_lock(&mpmu_open_lock);
+	ret = pmu->nr_events ? -EBUSY : pmu->halted != MPMU_UNUSED ? -EHOSTDOWN :
+	      pmu->first_open(pmu);
+	pmu->borrowed = !ret;
+	mutex_unlock(&mpmu_open_lock);
+	return ret ? ERR_PTR(ret) : pmu;
+}
+EXPORT_SYMBOL_GPL(mpmu_borrow);
+
+void mpmu_give_back(struct mpmu *pmu)
+{
+	mutex_lock(&mpmu_open_lock);
+	pmu->last_close(pmu, NULL);
+	pmu->borrowed = false;
+	mutex_unlock(&mpmu_open_lock);
+}
+EXPORT_SYMBOL_GPL(mpmu_give_back);
+
 static int hotplug_state;
 
 /* Dynamic hotplug states are few, so one serves every PMU. */

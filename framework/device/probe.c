@@ -37,7 +37,8 @@ static void last_close(struct mpmu *pmu, const struct perf_event *event)
 {
 	mpmu_end_use(pmu);
 	mpmu_set_in_use(to_mpmu_device(pmu)->child, false);
-	mpmu_watch_leftovers(to_mpmu_device(pmu), event);
+	if (event)
+		mpmu_watch_leftovers(to_mpmu_device(pmu), event);
 }
 
 /* Let the table's hook read the ID registers, and check what it makes of them. */

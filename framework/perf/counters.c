@@ -4,6 +4,7 @@
  * gives. Counters are never written, which would lose what they gained since they were read.
  */
 #include "perf.h"
+#include "trace.h"
 
 /* Two carries in a row are already absurd. */
 #define SPLIT_TRIES	8
@@ -107,6 +108,7 @@ bool mpmu_read_count(struct mpmu *pmu, const struct mpmu_wiring *wiring, int sli
 	*raw = (count->value.invert ? ~sum : sum) & wiring->max;
 	return true;
 }
+EXPORT_SYMBOL_GPL(mpmu_read_count);
 
 /* The counter has gained @gain, and stands at @raw. */
 void mpmu_advance(struct mpmu_tally *tally, const struct mpmu_wiring *wiring, u64 gain, u64 raw)
@@ -121,7 +123,8 @@ void mpmu_advance(struct mpmu_tally *tally, const struct mpmu_wiring *wiring, u6
 /* The register that holds the whole 64-bit total of a slice, or with -1 of all; if any does */
 void __iomem *mpmu_direct(const struct mpmu *pmu, const struct mpmu_wiring *wiring, int slice)
 {
-	if (!wiring->plain || pmu->halted & MPMU_DEAD || (slice < 0 && pmu->nr_slices > 1))
+	if (!wiring->plain || pmu->halted & MPMU_DEAD || (slice < 0 && pmu->nr_slices > 1) ||
+	    trace_mmio_pmu_access_enabled())
 		return NULL;
 	return pmu->pages[wiring->low.page][max(slice, 0)] + wiring->low.offset;
 }

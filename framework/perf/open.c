@@ -6,6 +6,7 @@
 #include <linux/sched/signal.h>
 
 #include "perf.h"
+#include "trace.h"
 
 /* Covers the open events of all PMUs. */
 DEFINE_MUTEX(mpmu_open_lock);
@@ -14,7 +15,7 @@ DECLARE_RWSEM(mpmu_move_lock);
 
 static int refuse(struct mpmu *pmu, int error, const char *why)
 {
-	pr_debug("%s: event refused: %s\n", pmu->pmu.name, why);
+	trace_mmio_pmu_refused(pmu, error, why);
 	return error;
 }
 
@@ -56,6 +57,8 @@ static int admit(struct mpmu *pmu, struct perf_event *event)
 		return refuse(pmu, -ENODEV, "all of the device's CPUs are offline");
 	if (halted & MPMU_DEAD)
 		return refuse(pmu, -ENODEV, "the device has failed; see the kernel log");
+	if (pmu->borrowed)
+		return refuse(pmu, -EBUSY, "mmio-pmu check is using the device");
 	ret = mpmu_attach(pmu, event, &why);
 	if (ret)
 		return why ? refuse(pmu, ret, why) : ret;

@@ -139,6 +139,7 @@ struct mpmu {
 	struct list_head events;	/* by perf_event.active_entry */
 	unsigned int nr_events;
 	u32 used_words;			/* all others are zero, and need no programming */
+	bool borrowed;			/* by the self-test */
 
 	/* Under mpmu_move_lock */
 	int cpu;

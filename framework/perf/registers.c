@@ -3,19 +3,25 @@
 #include <linux/delay.h>
 
 #include "perf.h"
+#include "trace.h"
 
 #define LONGEST_WAIT_US	500
 
 u64 mpmu_read_reg(const struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice)
 {
 	void __iomem *at = pmu->pages[place->page][slice] + place->offset;
+	u64 value;
 
 	if (place->size == 4)
-		return readl_relaxed(at);
-	if (!pmu->table->desc.only_32bit)
-		return readq_relaxed(at);
-	return readl_relaxed(at) | (u64)readl_relaxed(at + 4) << 32;
+		value = readl_relaxed(at);
+	else if (!pmu->table->desc.only_32bit)
+		value = readq_relaxed(at);
+	else
+		value = readl_relaxed(at) | (u64)readl_relaxed(at + 4) << 32;
+	trace_mmio_pmu_access(pmu, place, slice, false, value);
+	return value;
 }
+EXPORT_SYMBOL_GPL(mpmu_read_reg);
 
 static noinline void write_in_steps(struct mpmu *pmu, const struct mpmu_place *place, u64 value,
 				    u64 keep)
@@ -24,6 +30,7 @@ static noinline void write_in_steps(struct mpmu *pmu, const struct mpmu_place *p
 		void __iomem *at = pmu->pages[place->page][slice] + place->offset;
 		u64 whole = keep ? value | (mpmu_read_reg(pmu, place, slice) & keep) : value;
 
+		trace_mmio_pmu_access(pmu, place, slice, true, whole);
 		if (place->size == 8 && !pmu->table->desc.only_32bit) {
 			writeq_relaxed(whole, at);
 			continue;
@@ -41,7 +48,9 @@ void mpmu_write_reg(struct mpmu *pmu, const struct mpmu_place *place, u64 value,
 	size_t offset = place->offset;
 
 	pmu->written = true;
-	if (!keep && place->size == 4) {
+	if (trace_mmio_pmu_access_enabled()) {
+		write_in_steps(pmu, place, value, keep);
+	} else if (!keep && place->size == 4) {
 		for (; page < end; page++)
 			writel_relaxed(value, *page + offset);
 	} else if (!keep && !pmu->table->desc.only_32bit) {
@@ -51,6 +60,7 @@ void mpmu_write_reg(struct mpmu *pmu, const struct mpmu_place *place, u64 value,
 		write_in_steps(pmu, place, value, keep);
 	}
 }
+EXPORT_SYMBOL_GPL(mpmu_write_reg);
 
 static void wait_for(struct mpmu *pmu, const struct mpmu_place *place, u64 value)
 {
@@ -103,3 +113,4 @@ void mpmu_run(struct mpmu *pmu, const struct mpmu_write *writes, const struct mp
 					run_step(pmu, write, wiring);
 	}
 }
+EXPORT_SYMBOL_GPL(mpmu_run);

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The known state that a use of the device starts from, and the one that it leaves behind. */
 #include "perf.h"
+#include "trace.h"
 
 static void reset_reg(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg, bool as_found)
 {
 	struct mpmu_shadow *shadow = &pmu->shadows[reg->nr];
 
-	if (reg->place.size == 4 && !reg->keep && pmu->nr_slices == 1)
+	if (reg->place.size == 4 && !reg->keep && pmu->nr_slices == 1 &&
+	    !trace_mmio_pmu_access_enabled())
 		shadow->direct = pmu->pages[reg->place.page][0] + reg->place.offset;
 	if (reg->role == MPMU_STOPS) {
 		mpmu_write_reg(pmu, &reg->place, reg->place.mask, 0);
@@ -84,6 +86,7 @@ void mpmu_reset(struct mpmu *pmu, bool as_found)
 			counter->tally.needs_baseline = false;
 		}
 }
+EXPORT_SYMBOL_GPL(mpmu_reset);
 
 /* Leave a device whose counters are all stopped: silent, unfiltered, and with its bits back. */
 void mpmu_quiesce(struct mpmu *pmu)

@@ -37,6 +37,7 @@ void mpmu_restart(struct mpmu *pmu, struct mpmu_hw_counter *only)
 	hold(pmu, only);
 	zero(pmu, only);
 }
+EXPORT_SYMBOL_GPL(mpmu_restart);
 
 /* A poll comes within half a wrap, so a quarter leaves a margin. */
 void mpmu_restart_if_full(struct mpmu *pmu)
@@ -77,6 +78,7 @@ void mpmu_pause(struct mpmu *pmu)
 		hold(pmu, NULL);
 	mpmu_finish_writes(pmu);
 }
+EXPORT_SYMBOL_GPL(mpmu_pause);
 
 void mpmu_unpause(struct mpmu *pmu)
 {
@@ -93,3 +95,4 @@ void mpmu_unpause(struct mpmu *pmu)
 	mpmu_run(pmu, pmu->table->desc.start, NULL);
 	set_global(pmu, true);
 }
+EXPORT_SYMBOL_GPL(mpmu_unpause);

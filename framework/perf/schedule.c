@@ -8,6 +8,7 @@
 #include "perf.h"
 
 DEFINE_PER_CPU(bool, mpmu_inside);
+EXPORT_PER_CPU_SYMBOL_GPL(mpmu_inside);
 
 static __always_inline void update_count(struct mpmu *pmu, struct mpmu_user *user)
 {

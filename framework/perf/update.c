@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Exact 64-bit totals from counters of any width. */
 #include "perf.h"
+#include "trace.h"
 
 static __always_inline void accept(struct mpmu *pmu, struct mpmu_tally *tally)
 {
@@ -48,6 +49,6 @@ void mpmu_update_tally(struct mpmu *pmu, struct mpmu_hw_counter *counter, struct
 		       int slice)
 {
 	if (!counter->wiring->plain || slice >= 0 || tally->direct || pmu->halted ||
-	    !update_plain_sum(pmu, &counter->wiring->low, tally))
+	    trace_mmio_pmu_access_enabled() || !update_plain_sum(pmu, &counter->wiring->low, tally))
 		update_any(pmu, counter, tally, slice);
 }

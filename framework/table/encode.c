@@ -126,6 +126,7 @@ const char *mpmu_encode(const struct mpmu_table *table, u64 *config, const u64 *
 	fixed = find_fixed(table, config);
 	return fixed ? apply_fixed(table, fixed, config, hw) : apply_programmed(table, config, hw);
 }
+EXPORT_SYMBOL_GPL(mpmu_encode);
 
 /* Take the slice terms out of @config. *@slice is -1 for the sum over all slices. */
 const char *mpmu_take_slice(const struct mpmu_table *table, u64 *config, int *slice)

@@ -27,6 +27,7 @@ u64 mpmu_scatter(u64 value, u64 mask)
 			to |= mask & -mask;
 	return to;
 }
+EXPORT_SYMBOL_GPL(mpmu_scatter);
 
 bool mpmu_fits(u64 value, u64 mask)
 {
@@ -40,6 +41,7 @@ const struct mpmu_field *mpmu_field_find(const struct mpmu_field *fields, const 
 			return field;
 	return NULL;
 }
+EXPORT_SYMBOL_GPL(mpmu_field_find);
 
 u64 mpmu_field_get(const struct mpmu_field *field, const u64 *config)
 {

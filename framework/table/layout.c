@@ -56,6 +56,7 @@ const struct mpmu_event *mpmu_nth_event(const struct mpmu_table *table, unsigned
 			return &fixed->event;
 	return desc->events && desc->events[nth].name ? &desc->events[nth] : NULL;
 }
+EXPORT_SYMBOL_GPL(mpmu_nth_event);
 
 int mpmu_list_counters(struct mpmu_table *table)
 {

@@ -51,7 +51,7 @@ def _kconfig_entry(main: Table, *parts: Table) -> str:
 
 
 def _dkms_names(modules: Modules) -> str:
-    return "\n\t".join(["BUILT_MODULE_NAME=(", "mmio_pmu", *modules]) + "\n)\n"
+    return "\n\t".join(["BUILT_MODULE_NAME=(", "mmio_pmu", "mmio_pmu_check", *modules]) + "\n)\n"
 
 
 def _cspmu_variants(tables: list[Table]) -> str:

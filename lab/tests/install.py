@@ -54,7 +54,7 @@ def _dkms_modules(server: Machine, name: str) -> list[Path]:
 
 def _complete(built: Sequence[Path], *extra: str) -> list[Result]:
     debian.install("kmod")
-    wanted = {"mmio_pmu", "mmio_pmu_apmt", "mmio_pmu_arch", *extra,
+    wanted = {"mmio_pmu", "mmio_pmu_apmt", "mmio_pmu_arch", "mmio_pmu_check", *extra,
               *(table.module for table in tables.read_all())}
     got = {path.name.split(".")[0] for path in built}
     signers = set(process.run(["modinfo", "-F", "signer", *built]).stdout.splitlines())

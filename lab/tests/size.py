@@ -38,9 +38,10 @@ def core_files() -> set[Path]:
     printed = process.run(["make", "-s", "-f", "Kbuild", "-f", "-", "src=.", "obj=.", *options,
                            "objects"], TOP, input="objects:; @echo $(mmio_pmu-y)\n").stdout
     linked = [(TOP / name).with_suffix(".c") for name in printed.split()]
-    # Whatever else lies in framework/ counts too, but for what builds apart from the core.
+    # Whatever else lies in framework/ counts too, but for what builds apart from the core:
+    # the CPU hooks, the feature probes, and selftest/, which is mmio_pmu_check.ko.
     others = [path for path in (TOP / "framework").rglob("*.[ch]")
-              if not {"arch", "probes"} & set(path.relative_to(TOP).parts)]
+              if not {"arch", "probes", "selftest"} & set(path.relative_to(TOP).parts)]
     return {path for path in with_headers([*linked, *others, *TOP.glob("acpi/*.[ch]")])
             if not path.name.endswith(".mod.c")}
 

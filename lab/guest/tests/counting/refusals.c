@@ -12,8 +12,9 @@
 #include "counting.h"
 #include "klog.h"
 
-#define DYNAMIC_DEBUG "/sys/kernel/debug/dynamic_debug/control"
-#define PREFIX "event refused: "
+#define TRACING "/sys/kernel/tracing/"
+#define TRACEPOINT TRACING "events/mmio_pmu/mmio_pmu_refused/enable"
+#define PREFIX "mmio_pmu_refused: "
 #define CGROUPS "/tmp/cgroups"
 #define NO_SUCH_TYPE 0x7fff
 
@@ -229,35 +230,47 @@ static void errno_and_silence(struct device *dev)
 	klog_skip();
 	for (unsigned int i = 0; i < ARRAY_SIZE(mistakes); i++)
 		check_refused(dev, &mistakes[i]);
-	message = klog_next(PREFIX) ?: "";
+	message = klog_next("refused") ?: "";
 	CHECK_STR(message, "");
 }
 
-static void stop_debugging(void *unused)
+static void stop_tracing(void *unused)
 {
 	(void)unused;
-	CHECK_EQ(file_write(DYNAMIC_DEBUG, "module mmio_pmu -p"), 0);
+	CHECK_EQ(file_write(TRACEPOINT, "0"), 0);
+}
+
+/* Take the refusals that were traced since the last call; NULL if there is none. */
+static const char *take_trace(void)
+{
+	static char text[1024];
+	int fd = open(TRACING "trace_pipe", O_RDONLY | O_NONBLOCK);
+	ssize_t length = read(fd, text, sizeof(text) - 1);
+
+	close(fd);
+	text[length > 0 ? length : 0] = '\0';
+	return strstr(text, PREFIX);
 }
 
 static void each_has_its_message(struct device *dev)
 {
 	char reasons[ARRAY_SIZE(mistakes)][200] = { };
 
-	ktap_defer(stop_debugging, NULL);
-	REQUIRE(!file_write(DYNAMIC_DEBUG, "module mmio_pmu +p"));
+	ktap_defer(stop_tracing, NULL);
+	REQUIRE(!file_write(TRACEPOINT, "1"));
 	for (unsigned int i = 0; i < ARRAY_SIZE(mistakes); i++) {
 		const struct mistake *mistake = &mistakes[i];
 		const char *message;
 
-		klog_skip();
+		take_trace();
 		if (!check_refused(dev, mistake))
 			continue;
-		message = klog_next(PREFIX);
-		if (!CHECK_MSG(message, "nothing is logged for %s", mistake->name))
+		message = take_trace();
+		if (!CHECK_MSG(message, "nothing is traced for %s", mistake->name))
 			continue;
-		snprintf(reasons[i], sizeof(reasons[i]), "%s", strstr(message, PREFIX));
+		snprintf(reasons[i], sizeof(reasons[i]), "%s", message);
 		CHECK_MSG(strstr(reasons[i], mistake->word), "%s: %s", mistake->name, reasons[i]);
-		CHECK_MSG(!klog_next(PREFIX), "%s is logged twice", mistake->name);
+		CHECK_MSG(!strstr(message + 1, PREFIX), "%s is traced twice", mistake->name);
 
 		for (unsigned int j = 0; j < i; j++)
 			CHECK_MSG(strcmp(reasons[i], reasons[j]) ||
