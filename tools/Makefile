@@ -7,7 +7,7 @@ prefix ?= /usr/local
 unitdir ?= $(prefix)/lib/systemd/system
 BUILD ?= build
 CFLAGS ?= -O2 -g
-LDLIBS := -ljansson -lmicrohttpd -lncursesw -ltinfo -lm
+LDLIBS := -ljansson -lmicrohttpd -lncursesw -ltinfo -lm -pthread
 
 share := $(DESTDIR)$(prefix)/share
 program := $(DESTDIR)$(prefix)/bin/mmio-pmu

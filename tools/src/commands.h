@@ -28,6 +28,7 @@ int run_list(const struct options *options);
 int run_stat(const struct options *options);
 
 int top_main(int argc, char **argv);
+int check_main(int argc, char **argv);
 int report_main(int argc, char **argv);
 int serve_main(int argc, char **argv);
 

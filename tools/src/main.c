@@ -17,9 +17,11 @@ static const char help[] =
 	"       mmio-pmu top [OPTION...] [NAME...]\n"
 	"       mmio-pmu report [OPTION...] RUN [RUN2]\n"
 	"       mmio-pmu serve [OPTION...] [NAME...]\n"
+	"       mmio-pmu check [OPTION...] [PMU...]\n"
 	"\n"
-	"top shows where the traffic is, report sums up what 'stat --json' wrote, and\n"
-	"serve exports counters for Prometheus. Each has its own --help.\n"
+	"top shows where the traffic is, report sums up what 'stat --json' wrote, serve\n"
+	"exports counters for Prometheus, and check tries the hardware against its tables\n"
+	"and metrics. Each has its own --help.\n"
 	"\n"
 	"list shows each PMU with its location, counters, filters, events and metrics,\n"
 	"and any supported device that the driver does not have.\n"
@@ -186,6 +188,7 @@ static const struct command {
 	{ "stat", stat_main },
 	{ "top", top_main },
 	{ "report", report_main },
+	{ "check", check_main },
 	{ "serve", serve_main },
 };
 

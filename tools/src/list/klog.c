@@ -7,8 +7,8 @@
 
 #define LINES_QUOTED 3
 
-/* NULL without permission. A record is "LEVEL,NUMBER,TIME,FLAGS;TEXT". */
-static const struct vec *log_lines(void)
+/* A record is "LEVEL,NUMBER,TIME,FLAGS;TEXT". */
+const struct vec *klog_lines(void)
 {
 	/* A read fails unless it has room for a whole record. */
 	static char buffer[8192];
@@ -33,12 +33,12 @@ static const struct vec *log_lines(void)
 
 bool klog_is_readable(void)
 {
-	return log_lines();
+	return klog_lines();
 }
 
 char *klog_quote(const char *text)
 {
-	const struct vec *lines = log_lines();
+	const struct vec *lines = klog_lines();
 	unsigned int quoted = 0;
 	char *quote = NULL;
 

@@ -5,6 +5,8 @@
 
 #include "lib/util.h"
 
+/* NULL without permission */
+const struct vec *klog_lines(void);
 bool klog_is_readable(void);
 
 /* The last few lines that have @text, indented; NULL if there is none. */

@@ -9,6 +9,7 @@
 
 #include "lib/text.h"
 #include "measure/connect.h"
+#include "measure/refusal.h"
 #include "measure/source.h"
 
 static bool has_capability(int capability)
@@ -35,14 +36,32 @@ static void explain_permission(reporter_fn *report, const char *pmu)
 		       "set kernel.perf_event_paranoid to 0", level);
 }
 
-static void explain_refusal(const struct row *row, const struct counter *counter, int error,
+/* Asks again, this time listening to the driver. NULL if it gives no reason. */
+static const char *kernel_reason(struct row *row)
+{
+	int listener = *row->pmu->platform_device ? refusal_listen() : -1;
+	const struct counter *refused;
+
+	if (listener < 0)
+		return NULL;
+	source_connect(row, &refused);
+	return refusal_reason(listener);
+}
+
+static void explain_refusal(struct row *row, const struct counter *counter, int error,
 			    enum strictness strictness)
 {
 	reporter_fn *report = strictness == PLAN_STRICT ? fail : complain_once;
 	reporter_fn *give_up = strictness == PLAN_RUNNING ? complain_once : fail;
-	const char *pmu = row->pmu->name;
+	const char *pmu = row->pmu->name, *filter = row->series->filter;
+	/* Closing a tracepoint takes a while, which a running measurement cannot spare. */
+	bool asks = strictness != PLAN_RUNNING && (error == EINVAL || error == EBUSY);
+	const char *reason = asks ? kernel_reason(row) : NULL;
 
-	if (error == EACCES || error == EPERM)
+	if (reason)
+		report("%s refuses %s%s%s: %s", pmu, counter->terms, *filter ? " with " : "",
+		       filter, reason);
+	else if (error == EACCES || error == EPERM)
 		explain_permission(give_up, pmu);
 	else if (error == EMFILE)
 		give_up("too many events: name fewer, or raise 'ulimit -Hn'");

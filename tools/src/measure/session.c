@@ -28,10 +28,14 @@ static struct pmu *discover(const char *name)
 struct vec session_find_pmus(const struct session_options *options)
 {
 	struct vec names = list_dir(pmu_bus()), pmus = {};
+	static bool has_files;
 	const char *name;
 
-	labels_load(&options->label_paths);
-	metrics_load(&options->metric_paths);
+	if (!has_files) {
+		labels_load(&options->label_paths);
+		metrics_load(&options->metric_paths);
+	}
+	has_files = true;
 	vec_for_each(name, &names) {
 		struct pmu *pmu = discover(name);
 
