@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Gives every model free-running traffic on a few of its events, until "model disarm". */
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "device.h"
+
+#define PROGRAMMED_FLOWS 2
+#define FIXED_FLOWS 3
+
+static bool is_named(const struct device *dev, const struct event *event)
+{
+	for (unsigned int i = 0; i < dev->alias_count; i++)
+		if (!memcmp(&dev->aliases[i].event.config, &event->config, sizeof(event->config)))
+			return true;
+	return false;
+}
+
+/* The first event gets @rate, and each further one half as much. Named ones are preferred. */
+static void start_flows(const struct device *dev, const struct event_list *events,
+			unsigned int most, uint64_t rate)
+{
+	unsigned int started = 0;
+	bool any_named = false;
+
+	for (unsigned int i = 0; i < events->count; i++)
+		any_named |= is_named(dev, &events->at[i]);
+	for (unsigned int i = 0; i < events->count && started < most; i++) {
+		struct model_traffic traffic = events->at[i].traffic;
+
+		if (any_named && !is_named(dev, &events->at[i]))
+			continue;
+		traffic.count = rate >> started++;
+		model_flow_start(dev->model, MODEL_PER_SECOND, &traffic);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	uint64_t rate = argc == 2 ? strtoull(argv[1], NULL, 0) : 0;
+
+	if (!rate)
+		errx(2, "usage: load PER_SECOND");
+	for_each_device(dev) {
+		uint64_t own = dev->max_rate ? MIN(rate, dev->max_rate / 2) : rate;
+
+		start_flows(dev, &dev->programmed, PROGRAMMED_FLOWS, own);
+		start_flows(dev, &dev->fixed, FIXED_FLOWS, own);
+	}
+	return 0;
+}
