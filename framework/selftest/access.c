@@ -113,11 +113,11 @@ void selftest_start_all(struct selftest *test)
 {
 	selftest_reset(test);
 	selftest_hold(test, true);
-	selftest_for_each(counter, test)
+	selftest_for_each_counter(counter, test)
 		if (*counter->busiest.name)
 			selftest_start(test, counter, &counter->busiest);
 	selftest_hold(test, false);
-	selftest_for_each(counter, test)
+	selftest_for_each_counter(counter, test)
 		if (*counter->busiest.name)
 			selftest_restart(test, counter);
 }
@@ -143,7 +143,7 @@ u64 selftest_gain(u64 before, u64 after)
 
 void selftest_read_all(struct selftest *test)
 {
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		counter->before = counter->raw;
 		counter->raw = selftest_read(test, counter, -1);
 		counter->gain = selftest_gain(counter->before, counter->raw);

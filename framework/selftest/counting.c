@@ -19,10 +19,11 @@ static bool is_ahead(const struct selftest_counter *a, const struct selftest_cou
 
 static void judge_silent(struct selftest_check *check, const struct selftest_counter *counter)
 {
-	selftest_for_each(peer, check->test) {
+	selftest_for_each_counter(peer, check->test) {
 		if (!is_peer(counter, peer) || peer->inner < SELFTEST_ENOUGH)
 			continue;
-		selftest_fail(check, "%s stood still on %s while %s gained %llu; see banks, and the strides of counter.value, fields and gate",
+		selftest_fail(check,
+			      "%s stood still on %s while %s gained %llu; see banks, and the strides of counter.value, fields and gate",
 			      counter->name, counter->busiest.name, peer->name, peer->inner);
 		return;
 	}
@@ -34,7 +35,7 @@ static void compare(struct selftest_check *check, const struct selftest_counter 
 	const struct selftest_counter *other = NULL;
 	unsigned int peers = 0, differing = 0;
 
-	selftest_for_each(peer, check->test) {
+	selftest_for_each_counter(peer, check->test) {
 		if (!peer->counts || !is_peer(counter, peer) ||
 		    max(peer->inner, counter->inner) < SELFTEST_ENOUGH)
 			continue;
@@ -46,7 +47,8 @@ static void compare(struct selftest_check *check, const struct selftest_counter 
 	}
 	check->tried += !!peers;
 	if (2 * differing > peers)
-		selftest_fail(check, "%s gained %llu on %s while %s gained %llu; see counter.value, and init for a filter or mode that is left set",
+		selftest_fail(check,
+			      "%s gained %llu on %s while %s gained %llu; see counter.value, and init for a filter or mode that is left set",
 			      counter->name, counter->inner, counter->busiest.name, other->name,
 			      other->inner);
 }
@@ -62,13 +64,13 @@ static void check_counting(struct selftest *test)
 
 	selftest_start_all(test);
 	selftest_read_all(test);
-	selftest_for_each(counter, test)
+	selftest_for_each_counter(counter, test)
 		counter->outer = counter->raw;
 	ns = selftest_measure(test);
-	selftest_for_each(counter, test)
+	selftest_for_each_counter(counter, test)
 		counter->inner = counter->gain;
 	selftest_read_all(test);
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		counter->outer = selftest_gain(counter->outer, counter->raw);
 		counter->counts = *counter->busiest.name && counter->outer &&
 				  counter->raw != counter->wiring->max;
@@ -77,7 +79,7 @@ static void check_counting(struct selftest *test)
 	}
 
 	/* One that has stuck at its maximum is left to selftest_wraps(). */
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		counts.tried += counter->counts;
 		if (counter->counts)
 			compare(&agree, counter);
@@ -111,8 +113,8 @@ static void check_slices(struct selftest *test)
 	selftest_start_all(test);
 	next = before;
 	for (unsigned int slice = 0; slice < nr_slices; slice++)
-		selftest_for_each(counter, test)
-			*next++ = selftest_read(test, counter, slice);
+		for (unsigned int nr = 0; nr < test->table->nr_counters; nr++)
+			*next++ = selftest_read(test, &test->counters[nr], slice);
 	selftest_measure(test);
 
 	next = before;
@@ -120,7 +122,7 @@ static void check_slices(struct selftest *test)
 		const struct selftest_counter *still = NULL;
 		bool tried = false;
 
-		selftest_for_each(counter, test) {
+		selftest_for_each_counter(counter, test) {
 			bool moved = *next++ != selftest_read(test, counter, slice);
 
 			if (!counter->counts || counter->gain < SELFTEST_ENOUGH * nr_slices)
@@ -131,7 +133,8 @@ static void check_slices(struct selftest *test)
 		}
 		check.tried += tried;
 		if (still)
-			selftest_fail(&check, "slice %u stood still in %s while the others gained %llu; see slices, and firmware's count and pitch",
+			selftest_fail(&check,
+				      "slice %u stood still in %s while the others gained %llu; see slices, and firmware's count and pitch",
 				      slice, still->name, still->gain);
 	}
 	kvfree(before);
@@ -141,7 +144,7 @@ static void check_slices(struct selftest *test)
 static void stop_all(struct selftest *test)
 {
 	selftest_hold(test, true);
-	selftest_for_each(counter, test)
+	selftest_for_each_counter(counter, test)
 		selftest_stop(test, counter);
 	selftest_hold(test, false);
 }
@@ -159,12 +162,12 @@ static void check_gate(struct selftest *test, bool global)
 		stop_all(test);
 	selftest_sleep(test, SETTLE_NS);
 	selftest_measure(test);
-	selftest_for_each(counter, test)
+	selftest_for_each_counter(counter, test)
 		counter->inner = counter->gain;
 	selftest_start_all(test);
 	selftest_measure(test);
 
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		if (global ? !test->table->has_global_gate : !counter->wiring->gate[false].reg)
 			continue;
 		has_gate = true;
@@ -186,7 +189,7 @@ static void check_rates(struct selftest *test)
 	u32 summed = test->pmu->nr_slices * test->table->most_parts;
 	u64 limit = test->table->desc.max_rate;
 
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		u64 rate = div_u64(counter->busiest.rate, summed);
 
 		if (!limit || !counter->counts)

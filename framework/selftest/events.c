@@ -108,7 +108,7 @@ static struct selftest_counter *find_rate(struct selftest *test, struct selftest
 {
 	unsigned int tries = 0;
 
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		if (!selftest_can_count(test, counter, event) || tries++ >= 2)
 			continue;
 		event->rate = try_event(test, counter, event, started);
@@ -145,7 +145,8 @@ static void explain_silence(struct selftest_check *check)
 		if (kind == MPMU_UNGATED || kind == MPMU_ZERO_SELECT) {
 			if (strcmp(event.name, "cycles"))
 				continue;
-			selftest_fail(check, "not even cycles counts, and the table sets no enable bit; see gate.kind, global and init");
+			selftest_fail(check,
+				      "not even cycles counts, and the table sets no enable bit; see gate.kind, global and init");
 			return;
 		}
 		counter = find_rate(test, &event, false);
@@ -171,13 +172,13 @@ void selftest_find_events(struct selftest *test)
 			continue;
 		if (find_rate(test, &event, true) && event.hw.pools)
 			programmed_moved = true;
-		selftest_for_each(counter, test)
+		selftest_for_each_counter(counter, test)
 			if (selftest_can_count(test, counter, &event))
 				offer(counter, &event);
 	}
 
 	test->window_ns = WINDOW_NS;
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		test->window_ns = fit_window(test->window_ns, counter, counter->busiest.rate);
 		if (counter->busiest.rate > (busiest ? busiest->rate : 0))
 			busiest = &counter->busiest;
@@ -188,5 +189,6 @@ void selftest_find_events(struct selftest *test)
 		selftest_say(test, check.name, "passed", "%s moves, at %llu a second",
 			     busiest->name, busiest->rate);
 	else
-		selftest_conclude(&check, NULL, "no event moved; run this beside a load on the device. If it had one, see counter.value, fields, gate, global and init");
+		selftest_conclude(&check, NULL,
+				  "no event moved; run this beside a load on the device. If it had one, see counter.value, fields, gate, global and init");
 }

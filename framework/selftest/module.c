@@ -34,7 +34,7 @@ static void run_checks(struct work_struct *work)
 	struct request *request = container_of(work, struct request, work);
 	struct selftest *test = &request->test;
 
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		const struct mpmu_wiring *wiring = &test->table->wiring[counter - test->counters];
 
 		counter->wiring = wiring;

@@ -3,7 +3,6 @@
 #include "selftest.h"
 
 #define NOT_RELIED_ON	"cautious is set, so the driver does not rely on it"
-#define USE_CAUTIOUS	"load mmio_pmu with cautious=1"
 
 struct mismatch {
 	u32 offset;
@@ -46,14 +45,16 @@ static void try_config(struct selftest_check *check, struct selftest_check *apar
 	check->tried++;
 	counter->misreads = find_mismatch(test, counter, &at);
 	if (counter->misreads)
-		selftest_fail(check, "%s reads %#llx at %#x after %#llx was written for %s; see its row in fields",
+		selftest_fail(check,
+			      "%s reads %#llx at %#x after %#llx was written for %s; see its row in fields",
 			      counter->name, at.read, at.offset, at.written, term);
-	selftest_for_each(other, test) {
+	selftest_for_each_counter(other, test) {
 		if (!apart || counter->misreads || other == counter || other->misreads ||
 		    other->wiring->fixed)
 			continue;
 		if (find_mismatch(test, other, &at)) {
-			selftest_fail(apart, "setting %s on %s changed %s from %#llx to %#llx at %#x; see the strides and lanes in fields",
+			selftest_fail(apart,
+				      "setting %s on %s changed %s from %#llx to %#llx at %#x; see the strides and lanes in fields",
 				      term, counter->name, other->name, at.written, at.read,
 				      at.offset);
 			other->misreads = true;
@@ -88,11 +89,11 @@ static void check_readback(struct selftest *test)
 
 	selftest_reset(test);
 	selftest_hold(test, true);
-	selftest_for_each(counter, test)
+	selftest_for_each_counter(counter, test)
 		if (!counter->wiring->fixed && *counter->busiest.name)
 			try_config(&selectors, NULL, counter, &counter->busiest,
 				   counter->busiest.name);
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		if (counter->wiring->fixed || !*counter->busiest.name)
 			continue;
 		if (*counter->quietest.name)
@@ -119,15 +120,16 @@ static void check_retention(struct selftest *test)
 	struct mismatch at;
 
 	selftest_start_all(test);
-	selftest_for_each(counter, test)
+	selftest_for_each_counter(counter, test)
 		counter->misreads |= find_mismatch(test, counter, &at);
 	selftest_sleep(test, 200 * NSEC_PER_MSEC);
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		if (counter->misreads || counter->wiring->fixed)
 			continue;
 		check.tried++;
 		if (find_mismatch(test, counter, &at))
-			selftest_fail(&check, "%s changed by itself from %#llx to %#llx at %#x; firmware may use the device, or an idle state reset it",
+			selftest_fail(&check,
+				      "%s changed by itself from %#llx to %#llx at %#x; firmware may use the device, or an idle state reset it",
 				      counter->name, at.written, at.read, at.offset);
 	}
 	selftest_conclude(&check, "selectors keep their values for 200 ms",
@@ -166,15 +168,17 @@ static void try_switch(struct selftest_check *own, struct selftest_check *others
 	if (own && counter->before) {
 		own->tried++;
 		if (has_jumped(test, counter, ns))
-			selftest_fail(own, "%s %s took its count from %#llx to %#llx; " USE_CAUTIOUS,
+			selftest_fail(own,
+				      "%s %s took its count from %#llx to %#llx; load mmio_pmu with cautious=1",
 				      action, counter->name, counter->before, counter->raw);
 	}
-	selftest_for_each(other, test) {
+	selftest_for_each_counter(other, test) {
 		if (other == counter || !other->counts || !other->before)
 			continue;
 		witnessed = true;
 		if (has_jumped(test, other, ns)) {
-			selftest_fail(others, "%s %s took %s from %#llx to %#llx; no member describes that, so start all events together",
+			selftest_fail(others,
+				      "%s %s took %s from %#llx to %#llx; no member describes that, so start all events together",
 				      action, counter->name, other->name, other->before,
 				      other->raw);
 			break;
@@ -194,7 +198,7 @@ static void check_side_effects(struct selftest *test)
 	selftest_start_all(test);
 	selftest_sleep(test, test->window_ns);
 	selftest_hold(test, desc->stop_to_program);
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		const struct mpmu_wiring *wiring = counter->wiring;
 		bool relied_on = wiring->gate[false].reg && !cautious;
 
@@ -217,7 +221,7 @@ static void check_side_effects(struct selftest *test)
 /* The first counter that works on the same event */
 static struct selftest_counter *witness_of(struct selftest *test, struct selftest_counter *counter)
 {
-	selftest_for_each(peer, test)
+	selftest_for_each_counter(peer, test)
 		if (peer->counts && selftest_same_event(&peer->busiest, &counter->busiest))
 			return peer;
 	return counter;
@@ -234,7 +238,7 @@ static void check_live_programming(struct selftest *test)
 	}
 	selftest_start_all(test);
 	selftest_hold(test, true);
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		if (!counter->counts || witness_of(test, counter) == counter)
 			continue;
 		selftest_stop(test, counter);
@@ -242,12 +246,12 @@ static void check_live_programming(struct selftest *test)
 			selftest_select(test, counter, &counter->quietest);
 	}
 	selftest_hold(test, false);
-	selftest_for_each(counter, test)
+	selftest_for_each_counter(counter, test)
 		if (counter->counts && witness_of(test, counter) != counter)
 			selftest_start(test, counter, &counter->busiest);
 	selftest_measure(test);
 
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		const struct selftest_counter *witness = witness_of(test, counter);
 
 		if (!counter->counts || witness == counter || witness->gain < SELFTEST_ENOUGH ||
@@ -255,7 +259,8 @@ static void check_live_programming(struct selftest *test)
 			continue;
 		check.tried++;
 		if (counter->gain < witness->gain / 16)
-			selftest_fail(&check, "%s gained %llu, and not about %llu, when given %s while others ran; set stop_to_program, or " USE_CAUTIOUS,
+			selftest_fail(&check,
+				      "%s gained %llu, and not about %llu, when given %s while others ran; set stop_to_program, or load mmio_pmu with cautious=1",
 				      counter->name, counter->gain, witness->gain,
 				      counter->busiest.name);
 	}

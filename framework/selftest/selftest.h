@@ -53,7 +53,7 @@ struct selftest_check {
 	unsigned int tried, failed;
 };
 
-#define selftest_for_each(counter, test) \
+#define selftest_for_each_counter(counter, test) \
 	for (struct selftest_counter *counter = (test)->counters; \
 	     counter < (test)->counters + (test)->table->nr_counters; counter++)
 

@@ -86,7 +86,8 @@ static void preload(struct watch *watch, struct selftest_counter *counter)
 	if (kept < 16 || kept >= wiring->count->width || raw >> (kept - 2) != 3 ||
 	    raw - (value & GENMASK_ULL(kept - 1, 0)) > short_by)
 		return;
-	selftest_fail(&watch->width, "%s reads %#llx after %#llx was written, so it has %u bits; counter.width is %u",
+	selftest_fail(&watch->width,
+		      "%s reads %#llx after %#llx was written, so it has %u bits; counter.width is %u",
 		      counter->name, raw, value, kept, wiring->count->width);
 	__set_bit(counter - test->counters, watch->done);
 }
@@ -101,17 +102,20 @@ static bool judge(struct watch *watch, struct selftest_counter *counter, u64 ns)
 
 	if (sticks && raw == wiring->max) {
 		if (!wiring->saturates)
-			selftest_fail(&watch->wrap, "%s sticks at %#llx, but the table says that it wraps; see restart, or init for a mode bit",
+			selftest_fail(&watch->wrap,
+				      "%s sticks at %#llx, but the table says that it wraps; see restart, or init for a mode bit",
 				      counter->name, raw);
 	} else if ((sticks && raw >= U16_MAX && expected >= SELFTEST_ENOUGH) ||
 		   (raw < before && before <= wiring->max / 2 && expected < wiring->max / 4)) {
-		selftest_fail(&watch->width, "%s went from %#llx to %#llx, as if it had %u bits; counter.width is %u",
+		selftest_fail(&watch->width,
+			      "%s went from %#llx to %#llx, as if it had %u bits; counter.width is %u",
 			      counter->name, before, raw, fls64(before), wiring->count->width);
 		return true;
 	} else if (raw < before) {
 		__set_bit(counter - watch->test->counters, watch->wrapped);
 		if (wiring->saturates)
-			selftest_fail(&watch->wrap, "%s wrapped from %#llx to %#llx, but the table says that it saturates; see restart",
+			selftest_fail(&watch->wrap,
+				      "%s wrapped from %#llx to %#llx, but the table says that it saturates; see restart",
 				      counter->name, before, raw);
 	} else {
 		return false;
@@ -144,7 +148,7 @@ static void watch_counters(struct watch *watch)
 	u64 began = ktime_get_ns(), last = began;
 	bool waiting = true;
 
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		if (test->write_counts && counter->counts && !counter->wiring->count->plus)
 			preload(watch, counter);
 		expect_interrupt(test, counter);
@@ -157,7 +161,7 @@ static void watch_counters(struct watch *watch)
 		now = ktime_get_ns();
 		waiting = false;
 		watch->soonest_ms = U64_MAX;
-		selftest_for_each(counter, test) {
+		selftest_for_each_counter(counter, test) {
 			if (test_bit(counter - test->counters, watch->done) ||
 			    !*counter->busiest.name)
 				continue;
@@ -178,7 +182,7 @@ static void check_interrupts(struct watch *watch)
 	struct selftest *test = watch->test;
 	unsigned int waited_ms = 0;
 
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		const struct mpmu_bits *flag = &counter->wiring->flag;
 		bool flagged;
 
@@ -193,12 +197,18 @@ static void check_interrupts(struct watch *watch)
 		selftest_lock(test);
 		flagged = mpmu_read_reg(test->pmu, &flag->reg->place, 0) & flag->mask;
 		selftest_unlock(test);
-		selftest_fail(&watch->interrupt, "%s wrapped %s", counter->name, flagged ?
-			      "and raised its flag, but no interrupt came; see firmware's interrupt, overflow.enable and init" :
-			      "and raised no flag; see overflow.status and counter.width");
+		if (flagged)
+			selftest_fail(&watch->interrupt,
+				      "%s wrapped and raised its flag, but no interrupt came; see firmware's interrupt, overflow.enable and init",
+				      counter->name);
+		else
+			selftest_fail(&watch->interrupt,
+				      "%s wrapped and raised no flag; see overflow.status and counter.width",
+				      counter->name);
 	}
 	if (test->pmu->interrupts && READ_ONCE(test->pmu->polls))
-		selftest_fail(&watch->interrupt, "the line is stuck, so the driver polls; see overflow and firmware's interrupt");
+		selftest_fail(&watch->interrupt,
+			      "the line is stuck, so the driver polls; see overflow and firmware's interrupt");
 }
 
 static void check_restart(struct selftest *test)
@@ -207,7 +217,7 @@ static void check_restart(struct selftest *test)
 
 	if (!test->table->desc.restart.zero)
 		return;
-	selftest_for_each(counter, test) {
+	selftest_for_each_counter(counter, test) {
 		u64 before, after;
 
 		if (!counter->counts || !counter->wiring->saturates)
@@ -220,7 +230,8 @@ static void check_restart(struct selftest *test)
 			continue;
 		check.tried++;
 		if (after >= before)
-			selftest_fail(&check, "a restart took %s from %#llx to %#llx, and not to zero; see restart",
+			selftest_fail(&check,
+				      "a restart took %s from %#llx to %#llx, and not to zero; see restart",
 				      counter->name, before, after);
 	}
 	selftest_conclude(&check, "it zeroes the count", NULL);
@@ -240,11 +251,12 @@ void selftest_wraps(struct selftest *test)
 	if (watch.width.failed) {
 		why = "the width is wrong";
 	} else if (watch.soonest_ms < 86400 * MSEC_PER_SEC) {
-		snprintf(text, sizeof(text), "a counter would be full in %llu s; try a longer --wait%s",
+		snprintf(text, sizeof(text),
+			 "a counter would be full in %llu s; try a longer --wait%s",
 			 div_u64(watch.soonest_ms, MSEC_PER_SEC) + 1, hint);
 		why = text;
 	} else if (watch.soonest_ms != U64_MAX) {
-		why = test->write_counts ? "no counter is full within a day, and none took a write" :
+		why = test->write_counts ? "no counter is full within a day, or takes a write" :
 					   "no counter is full within a day; try --write-counts";
 	}
 	selftest_conclude(&watch.width, "counts end where the table says", why);

@@ -9,18 +9,19 @@
 #include <dlfcn.h>
 #include <linux/perf_event.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define LARGE		(1 << 20)
+#define LARGE		0x100000
 #define BYTES_PER_US	2000
 #define MAX_FILES	256
 #define REAL(name)	((typeof(name) *)dlsym(RTLD_NEXT, #name))
 
 struct event {
-	_Atomic size_t *bytes;	/* NULL if it counts none */
+	atomic_size_t *bytes;	/* NULL if it counts none */
 	double each;
 };
 
@@ -30,7 +31,7 @@ static struct group {
 	size_t size;
 } groups[MAX_FILES];
 
-static _Atomic size_t moved[2][2];	/* by node, then read and written */
+static atomic_size_t moved[2][2];	/* by node, then read and written */
 static int node;
 
 uid_t geteuid(void)
@@ -50,7 +51,7 @@ void *memset(void *to, int byte, size_t size)
 		move(size, 1);
 	else
 		while (size--)
-			((volatile char *)to)[size] = byte;
+			((char *)to)[size] = byte;
 	return to;
 }
 
@@ -59,7 +60,7 @@ void *memchr(const void *in, int byte, size_t size)
 	if (size >= LARGE)
 		move(size, 0);
 	for (size_t i = 0; size < LARGE && i < size; i++)
-		if (((const volatile char *)in)[i] == (char)byte)
+		if (((const char *)in)[i] == (char)byte)
 			return (char *)in + i;
 	return NULL;
 }

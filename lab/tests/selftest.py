@@ -122,9 +122,9 @@ def _flaws(kernel: str) -> Iterator[Result]:
             # 48 bits wrap in two seconds.
             Shell("a wrap shows the width without a write", f"""
                   model flow {_base([case.model for case in _FLAWS].index("width")):#x} 1 {2**47}
-                  {_CHECK} width | grep 'failed .* as if it had 48 bits; counter.width is 64'""")])))
+                  {_CHECK} width | grep 'failed .* it had 48 bits; counter.width is 64'""")])))
     yield from run.results
-    by_address = {}
+    by_address: dict[int, Any] = {}
     for file in ("watched", "written"):
         places = json.loads(run.files[file])["machine"]["pmus"]
         by_address |= {int(places[name]["address"], 0): pmu
@@ -148,7 +148,7 @@ _USE = (
           ! grep '^  passed' out | grep -vE 'selectors|filters|independence|retention'"""),
     Shell("the module is unloaded again", "! grep mmio_pmu_check /proc/modules"),
     Shell("a PMU with open events is left alone", f"""
-          mmio-pmu stat tad/tad_hit_any/ -- {_CHECK} tad | grep 'not testable .*has open events'"""),
+          mmio-pmu stat tad/tad_hit_any/ -- {_CHECK} tad | grep 'not testable .*open events'"""),
     Shell("events are refused meanwhile, and a signal ends it", f"""
           model clear all; model flow arm_cspmu_0 1 1000000
           {_CHECK} --wait 5000 arm_cspmu_0 &
@@ -157,7 +157,8 @@ _USE = (
           found=$?; kill $!; wait $!
           [ $? = 143 ] && [ $found = 0 ] && model disarm all"""),
     Ktap("counting --distinct /count. /idle. /refusal.each_has", "the devices are idle and usable"),
-    Shell("stat gives the kernel's reason", """mmio-pmu stat tad/tad_hit_any,partid=5/ -- true 2>&1 |
+    Shell("stat gives the kernel's reason", """
+          mmio-pmu stat tad/tad_hit_any,partid=5/ -- true 2>&1 |
           grep 'refuses .*: a filter is given without the term that turns it on'"""),
     Shell("the tracepoint has every access", """
           cd /sys/kernel/tracing && echo > trace && model clear all &&

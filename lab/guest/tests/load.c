@@ -9,6 +9,7 @@
 
 #define PROGRAMMED_FLOWS 2
 #define FIXED_FLOWS 3
+#define ALIAS_FLOWS 4
 
 static bool is_named(const struct device *dev, const struct event *event)
 {
@@ -18,8 +19,8 @@ static bool is_named(const struct device *dev, const struct event *event)
 	return false;
 }
 
-/* The first event gets @rate, and each further one half as much. Named ones are preferred. */
-static void start_flows(const struct device *dev, const struct event_list *events,
+/* The first event gets @rate, and each further one half as much. False if none has a name. */
+static bool start_flows(const struct device *dev, const struct event_list *events,
 			unsigned int most, uint64_t rate)
 {
 	unsigned int started = 0;
@@ -35,6 +36,14 @@ static void start_flows(const struct device *dev, const struct event_list *event
 		traffic.count = rate >> started++;
 		model_flow_start(dev->model, MODEL_PER_SECOND, &traffic);
 	}
+	return any_named;
+}
+
+/* Named events that only some counters can count are in neither list. */
+static void start_aliases(const struct device *dev, uint64_t rate)
+{
+	for (unsigned int i = 0; i < MIN(dev->alias_count, ALIAS_FLOWS); i++)
+		start_flows(dev, &(struct event_list){ &dev->aliases[i].event, 1 }, 1, rate);
 }
 
 int main(int argc, char **argv)
@@ -45,9 +54,10 @@ int main(int argc, char **argv)
 		errx(2, "usage: load PER_SECOND");
 	for_each_device(dev) {
 		uint64_t own = dev->max_rate ? MIN(rate, dev->max_rate / 2) : rate;
+		bool named = start_flows(dev, &dev->programmed, PROGRAMMED_FLOWS, own);
 
-		start_flows(dev, &dev->programmed, PROGRAMMED_FLOWS, own);
-		start_flows(dev, &dev->fixed, FIXED_FLOWS, own);
+		if (!start_flows(dev, &dev->fixed, FIXED_FLOWS, own) && !named)
+			start_aliases(dev, own);
 	}
 	return 0;
 }

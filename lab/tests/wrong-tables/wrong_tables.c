@@ -14,20 +14,20 @@ MPMU_LIST(struct mpmu_field, fields, {
 #define GATE(set, clear)	{ MPMU_SET_CLEAR, .on = MPMU_REG32(set), .off = MPMU_REG32(clear) }
 
 #define TABLE(mistake, stride, bits, rate, ...)						\
-	{ .compatible = "example," mistake, .data = &(const struct mpmu_desc){		\
-		.name = mistake, .identifier = "plain", .window = 0x400,		\
+	{ .compatible = "example," #mistake, .data = &(const struct mpmu_desc){		\
+		.name = #mistake, .identifier = "plain", .window = 0x400,		\
 		.counter = { .value = MPMU_ARRAY64(0x100, stride), .width = (bits) },	\
 		.banks = { { .count = 4 } }, .fields = fields, .events = events,	\
 		.global = MPMU_REG32(0x000, .mask = BIT(0)), .max_rate = (rate),	\
 		.gate = __VA_ARGS__ } }
 
 static const struct of_device_id ids[] = {
-	TABLE("right", 8, 48, 2ULL * GIGA, GATE(0x010, 0x014)),
-	TABLE("stride", 16, 48, 2ULL * GIGA, GATE(0x010, 0x014)),
-	TABLE("width", 8, 64, 0, GATE(0x010, 0x014)),
-	TABLE("swapped", 8, 48, 2ULL * GIGA, GATE(0x014, 0x010)),
-	TABLE("kind", 8, 48, 2ULL * GIGA, { MPMU_ZERO_SELECT }),
-	TABLE("rate", 8, 48, MEGA, GATE(0x010, 0x014)),
+	TABLE(right, 8, 48, 2ULL * GIGA, GATE(0x010, 0x014)),
+	TABLE(stride, 16, 48, 2ULL * GIGA, GATE(0x010, 0x014)),
+	TABLE(width, 8, 64, 0, GATE(0x010, 0x014)),
+	TABLE(swapped, 8, 48, 2ULL * GIGA, GATE(0x014, 0x010)),
+	TABLE(kind, 8, 48, 2ULL * GIGA, { MPMU_ZERO_SELECT }),
+	TABLE(rate, 8, 48, MEGA, GATE(0x010, 0x014)),
 	{ }
 };
 

@@ -50,8 +50,10 @@ static void take_samples(struct session *session, struct sample *sample)
 			continue;
 		next = zalloc((series->rows.len + 1) * sizeof(*next));
 		*sample = (struct sample){ series->total.value, series->total.seconds, next };
-		vec_for_each(row, &series->rows)
-			*next++ = row->result.value;
+		for (size_t nr = 0; nr < series->rows.len; nr++) {
+			row = series->rows.at[nr];
+			next[nr] = row->result.value;
+		}
 	}
 }
 
@@ -92,7 +94,7 @@ static void judge(struct finding *finding, const struct series *series, const ch
 	if (!isfinite(excess / moved)) {
 		finding->text = "it could not be measured; see 'mmio-pmu stat'";
 	} else if (noise > fmax(moved, excess) / 10) {
-		finding->text = format("the machine is too busy: %.2f GB/s before and %.2f afterwards, against %.2f of its own",
+		finding->text = format("too busy: %.2f GB/s before, %.2f after, %.2f of ours",
 				       before->total / 1e9, after->total / 1e9, moved / 1e9);
 	} else if (excess <= 2 * noise + moved / 1000) {
 		finding->text = format("no PMU saw the %.2f GB/s that were %s", moved / 1e9, verb);

@@ -3,6 +3,8 @@
 #ifndef CHECK_H
 #define CHECK_H
 
+#include <stdatomic.h>
+
 #include "lib/json.h"
 #include "measure/session.h"
 
@@ -54,7 +56,7 @@ struct traffic {
 	size_t size;
 	struct vec workers;
 	enum direction directions;
-	_Atomic bool stop;
+	atomic_bool stop;
 };
 
 struct vec traffic_for_each_node(void);

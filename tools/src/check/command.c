@@ -153,7 +153,7 @@ int check_main(int argc, char **argv)
 	}
 	if (!streq(request.only, "metrics")) {
 		if (!check.pmus.len)
-			complain("no PMU has a driver of mmio-pmu, so no counter is checked; see 'mmio-pmu list'");
+			complain("no PMU has one of our drivers; see 'mmio-pmu list'");
 		check_counters(&check);
 	}
 	if (!streq(request.only, "counters") && !check.no_traffic)

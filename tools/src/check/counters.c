@@ -23,7 +23,7 @@ struct job {
 	int fd, error;
 };
 
-static _Atomic size_t finished;
+static atomic_size_t finished;
 
 /* Returns whether this loaded it. */
 static bool load_module(const char *device)
@@ -36,7 +36,7 @@ static bool load_module(const char *device)
 		return false;
 	if (posix_spawnp(&pid, *argv, NULL, NULL, argv, environ) || waitpid(pid, &status, 0) < 0 ||
 	    status)
-		fail("cannot load the module " MODULE "; it comes with the drivers, from version 0.2.0 on");
+		fail("cannot load %s, which comes with the drivers from 0.2.0 on", MODULE);
 	return true;
 }
 

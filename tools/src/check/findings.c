@@ -63,8 +63,8 @@ static void print_section(const char *title, const struct vec *findings, int wid
 	vec_for_each(finding, findings) {
 		char *text = printable(finding->text);
 
-		printf("  %-12s  %-*s  %s\n", verdict_names[finding->verdict], width, finding->check,
-		       text);
+		printf("  %-12s  %-*s  %s\n", verdict_names[finding->verdict], width,
+		       finding->check, text);
 		free(text);
 	}
 	putchar('\n');
@@ -90,15 +90,23 @@ static json_t *list_json(const struct vec *findings, bool of_metrics)
 		json_t *entry = json_pack("{ss ss so}", "check", finding->check,
 					  "result", verdict_names[finding->verdict],
 					  "text", json_text_or_null(finding->text));
+		json_t *ratio = isnan(finding->ratio) ? json_null() : json_real(finding->ratio);
 
-		if (of_metrics)
-			json_object_update_new(entry, json_pack("{so so so}",
-				"node", json_index_or_null(finding->node),
-				"ratio", json_real(finding->ratio) ?: json_null(),
-				"pmus", json_texts(&finding->answered)));
+		if (of_metrics) {
+			json_object_set_new(entry, "node", json_index_or_null(finding->node));
+			json_object_set_new(entry, "ratio", ratio);
+			json_object_set_new(entry, "pmus", json_texts(&finding->answered));
+		}
 		json_array_append_new(list, entry);
 	}
 	return list;
+}
+
+static json_t *pmu_json(const struct checked_pmu *checked)
+{
+	return json_pack("{ss sf so so}", "name", checked->pmu->name, "seconds", checked->seconds,
+			 "ids", json_texts(&checked->ids),
+			 "checks", list_json(&checked->findings, false));
 }
 
 json_t *findings_json(const struct check *check)
@@ -107,10 +115,7 @@ json_t *findings_json(const struct check *check)
 	json_t *pmus = json_array();
 
 	vec_for_each(checked, &check->pmus)
-		json_array_append_new(pmus, json_pack("{ss sf so so}", "name", checked->pmu->name,
-						      "seconds", checked->seconds,
-						      "ids", json_texts(&checked->ids),
-						      "checks", list_json(&checked->findings, false)));
+		json_array_append_new(pmus, pmu_json(checked));
 	return json_pack("{si sI sI sI so so}", "version", 1,
 			 "passed", (json_int_t)count_findings(check, PASSED),
 			 "failed", (json_int_t)count_findings(check, FAILED),

@@ -78,12 +78,13 @@ static json_t *describe_pmu(const struct pmu *pmu)
 	const char *device = sysfs_path(format("bus/platform/devices/%s", pmu->platform_device));
 
 	json_object_set_new(entry, "caps", text_files(format("%s/caps", pmu->dir), "*"));
-	if (*pmu->platform_device)
-		json_object_update_new(entry, json_pack("{so so so so}",
-			"modalias", json_text_or_null(read_line(device, "modalias") ?: ""),
-			"ranges", memory_ranges(pmu->platform_device),
-			"acpi", text_files(format("%s/firmware_node", device), "hid uid path status"),
-			"device_tree", device_tree_node(format("%s/of_node", device))));
+	if (!*pmu->platform_device)
+		return entry;
+	json_object_update_new(entry, text_files(device, "modalias"));
+	json_object_set_new(entry, "ranges", memory_ranges(pmu->platform_device));
+	json_object_set_new(entry, "acpi",
+			    text_files(format("%s/firmware_node", device), "hid uid path status"));
+	json_object_set_new(entry, "device_tree", device_tree_node(format("%s/of_node", device)));
 	return entry;
 }
 
@@ -113,7 +114,8 @@ static bool is_our_line(const struct check *check, const char *line)
 	const struct checked_pmu *checked;
 
 	vec_for_each(checked, &check->pmus)
-		if (starts_with(line, checked->pmu->name) && line[strlen(checked->pmu->name)] == ':')
+		if (starts_with(line, checked->pmu->name) &&
+		    line[strlen(checked->pmu->name)] == ':')
 			return true;
 	return starts_with(line, "mmio_pmu");
 }
@@ -146,7 +148,7 @@ json_t *describe_machine(const struct check *check)
 			 "modules", describe_modules(),
 			 "cpu", text_files(cpu_dir(), "online cpu0/regs/identification/midr_el1"),
 			 "dmi", text_files(sysfs_path("class/dmi/id"),
-					   "sys_vendor product_name bios_vendor bios_version bios_date"),
+					   "sys_vendor product_name bios_version bios_date"),
 			 "device_tree", text_files(sysfs_path("firmware/devicetree/base"),
 						   "model compatible"),
 			 "apmt", hex_file(sysfs_path("firmware/acpi/tables"), "APMT"),

@@ -63,7 +63,7 @@ static size_t cache_bytes(const struct cpus *cpus)
 
 			if (!sharers.len)
 				break;
-			bytes += strtoul(read_line(dir, "size") ?: "", NULL, 10) * 1024 / sharers.len;
+			bytes += atol(read_line(dir, "size") ?: "") * 1024 / sharers.len;
 			free(sharers.at);
 		}
 	}
@@ -110,7 +110,8 @@ void traffic_prepare(struct traffic *traffic)
 	traffic->buffer = mmap(NULL, traffic->size, PROT_READ | PROT_WRITE,
 			       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	if (traffic->buffer == MAP_FAILED || !bind_to_node(traffic)) {
-		traffic->fault = format("cannot use its memory: %s", strerror(share ? errno : ENOMEM));
+		traffic->fault = format("cannot use its memory: %s",
+					strerror(share ? errno : ENOMEM));
 		workers = 0;
 	} else {
 		madvise(traffic->buffer, traffic->size, MADV_HUGEPAGE);
