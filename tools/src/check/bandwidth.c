@@ -165,7 +165,7 @@ static bool has_memory_metric(const struct pmu *pmu)
 void check_bandwidth(struct check *check, const struct vec *asked)
 {
 	struct session_options options = check->session;
-	struct vec nodes = traffic_for_each_node();
+	struct vec nodes = traffic_on_all_nodes();
 	struct session *session;
 	struct traffic *traffic;
 	const struct pmu *pmu;

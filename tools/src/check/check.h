@@ -59,7 +59,7 @@ struct traffic {
 	atomic_bool stop;
 };
 
-struct vec traffic_for_each_node(void);
+struct vec traffic_on_all_nodes(void);
 void traffic_prepare(struct traffic *traffic);
 void traffic_start(struct traffic *traffic, enum direction directions);
 double traffic_stop(struct traffic *traffic);

@@ -28,7 +28,7 @@ static atomic_size_t finished;
 /* Returns whether this loaded it. */
 static bool load_module(const char *device)
 {
-	char *argv[] = { "modprobe", MODULE, NULL };
+	static char *const argv[] = { "modprobe", MODULE, NULL };
 	int status;
 	pid_t pid;
 
@@ -134,7 +134,7 @@ void check_counters(struct check *check)
 	}
 
 	if (next > jobs && !check->no_traffic)
-		nodes = traffic_for_each_node();
+		nodes = traffic_on_all_nodes();
 	vec_for_each(traffic, &nodes) {
 		show_progress("Starting traffic on node %d", traffic->node);
 		traffic_prepare(traffic);

@@ -143,7 +143,7 @@ json_t *describe_machine(const struct check *check)
 	uname(&kernel);
 	vec_for_each(checked, &check->pmus)
 		json_object_set_new(pmus, checked->pmu->name, describe_pmu(checked->pmu));
-	return json_pack("{ss ss ss so so so so so so so}", "mmio_pmu", VERSION,
+	return json_pack("{sssssssososososososo}", "mmio_pmu", VERSION,
 			 "kernel", kernel.release, "architecture", kernel.machine,
 			 "modules", describe_modules(),
 			 "cpu", text_files(cpu_dir(), "online cpu0/regs/identification/midr_el1"),

@@ -36,7 +36,7 @@ static char *node_dir(int node)
 }
 
 /* A kernel without NUMA has the one node 0. */
-struct vec traffic_for_each_node(void)
+struct vec traffic_on_all_nodes(void)
 {
 	struct cpus nodes = cpus_read(sysfs_path("devices/system/node"), "has_memory");
 	struct vec all = {};
@@ -87,13 +87,14 @@ static size_t spare_bytes(int node)
 	return bytes;
 }
 
+/* A kernel without NUMA has no such call, and needs none. */
 static bool bind_to_node(const struct traffic *traffic)
 {
 	unsigned long mask[MOST_NODES / LONG_BIT] = {};
 
 	mask[traffic->node % MOST_NODES / LONG_BIT] = 1UL << traffic->node % LONG_BIT;
 	return !syscall(SYS_mbind, traffic->buffer, traffic->size, MPOL_BIND, mask, MOST_NODES + 1,
-			0) || errno == ENOSYS;
+			0) || !file_exists(sysfs_path("devices/system"), "node");
 }
 
 /* Takes at most a quarter of the node's spare memory. */
