@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The drivers placed in a kernel tree, and built there as modules and built in."""
+"""The drivers placed in a kernel tree, built there as modules and built in, and tested there."""
 
 import functools
 import re
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lab.harness import cache, debian, kconfig, kernels
+from lab.harness import cache, debian, kconfig, kernels, qemu
 from lab.harness.guest import boot
 from lab.harness.install import manual, packages, smoke, tool
 from lab.harness.process import CPUS, Argv, progress, run
@@ -30,26 +30,33 @@ def _tree() -> Iterator[Path]:
         yield tree
 
 
-def _make(tree: Path, setting: str, target: str) -> tuple[Path, str]:
-    """Build with every driver set to y or m. Return a directory of products, and any warnings.
+def _in_place(tree: Path) -> tuple[Path, Argv]:
+    """Return a copy of the debug kernel's objects, and a prefix for commands that build on it.
 
-    It starts from a copy of the debug kernel's objects. With that copy and drivers/perf in the
-    places of the originals, only what the drivers add is compiled.
+    With that copy and drivers/perf in the places of the originals, only what the drivers add is
+    compiled.
     """
+    debian.install("bubblewrap")
+    source, built = kernels.source("6.12"), kernels.get("debug").build
+    work = tree.with_name("build")
+    run(["cp", "-a", built, work])
+    return work, ["bwrap", "--dev-bind", "/", "/", "--bind", work, built, "--chdir", source,
+                  "--ro-bind", source, source,
+                  "--ro-bind", tree / "drivers/perf", source / "drivers/perf", "--die-with-parent"]
+
+
+def _make(tree: Path, setting: str, target: str) -> tuple[Path, str]:
+    """Build with every driver set to y or m. Return a directory of products, and any warnings."""
     source, built = kernels.source("6.12"), kernels.get("debug").build
 
     def build(out: Path) -> None:
-        debian.install("bubblewrap")
-        work = tree.with_name("build")
-        run(["cp", "-a", built, work])
+        work, in_place = _in_place(tree)
         options = re.findall(r"^(?:menu)?config (\w+)", (tree / _PLACE / "Kconfig").read_text(),
                              re.M)
         (work / ".config").write_text((built / ".config").read_text() + "".join(
             f"CONFIG_{option}={setting}\n" for option in options if "KUNIT" not in option))
-        make: Argv = ["bwrap", "--dev-bind", "/", "/", "--bind", work, built, "--ro-bind",
-                      tree / "drivers/perf", source / "drivers/perf", "--die-with-parent",
-                      "make", "-s", f"-j{CPUS}", "-C", source, f"O={built}", *kconfig.MAKE_ARM64,
-                      "KBUILD_BUILD_USER=lab", "KBUILD_BUILD_HOST=lab"]
+        make: Argv = [*in_place, "make", "-s", f"-j{CPUS}", "-C", source, f"O={built}",
+                      *kconfig.MAKE_ARM64, "KBUILD_BUILD_USER=lab", "KBUILD_BUILD_HOST=lab"]
         run([*make, "olddefconfig"])
         with progress(f"building {target} with CONFIG_MMIO_PMU={setting}"):
             (out / "warnings").write_text(run([*make, target]).stdout)
@@ -106,6 +113,31 @@ def _built_in(boots: bool) -> Iterator[Result]:
         yield from _boot("y", out) if boots else ()
 
 
+def _kunit_py() -> Iterator[Result]:
+    command, built = manual.shown().kunit_py, kernels.get("debug").build
+    with _tree() as tree:
+        _, in_place = _in_place(tree)
+        top = tree.parent
+        done = run([*in_place, "sh", "-c",
+                    f"{command.replace(' run ', ' config ')} --build_dir {top}/alone"], check=False)
+        yield Result("the .kunitconfig is enough", not done.returncode, done.stdout)
+
+        # Adding the debug kernel's options saves building another. kunit.py insists on a PL010.
+        (top / "debug.config").write_text(re.sub(r".*PL010.*\n", "",
+                                                 (built / ".config").read_text()))
+        (top / "qemu-system-aarch64").symlink_to(qemu.binary())
+        with progress("running kunit.py"):
+            done = run([*in_place, "sh", "-c",
+                        f"PATH={top}:$PATH {command} --kunitconfig {top}/debug.config "
+                        f"--build_dir {built} --jobs {CPUS} --timeout 3000"], check=False)
+    summary = re.search(r"Ran (\d+) tests: passed: \1$", done.stdout, re.M)
+    yield Result("every test passes", not done.returncode and bool(summary), done.stdout)
+    yield Result("the tables' among them", "mmio_pmu_table_marvell__tad" in done.stdout,
+                 done.stdout)
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("modules", functools.partial(_modules, tier == "full"))
     yield Check("built-in", functools.partial(_built_in, tier == "full"))
+    if tier == "full":
+        yield Check("kunit.py", _kunit_py)

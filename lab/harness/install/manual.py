@@ -18,6 +18,8 @@ class Commands(NamedTuple):
     install_arch: str
     uninstall: str
     add_to_kernel: str
+    kunit_py: str
+    make_patches: str
 
 
 def shown() -> Commands:

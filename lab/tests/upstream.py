@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: GPL-2.0
+"""What `make patches` writes applies to the newest kernel, compiles and passes checkpatch."""
+
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from lab.harness import cache, checkout, debian, upstream
+from lab.harness.install import manual
+from lab.harness.process import run
+from lab.harness.suite import Check, Job, Result, Tier
+from lab.patches import series
+
+# checkpatch asks of every new file whether MAINTAINERS covers it. The entry has the whole folder.
+_REMINDER = "--ignore=FILE_PATH_CHANGES"
+
+
+def _checkpatch() -> Iterator[Result]:
+    debian.install("perl", "python3-ply", "python3-git")
+    with cache.workdir("make-patches") as work:
+        shutil.rmtree(work / "checkout", ignore_errors=True)
+        checkout.copy(work / "checkout")
+        run(["sh", "-c", manual.shown().make_patches], work / "checkout")
+        patches = sorted(work.glob("checkout/dist/patches/*/*.patch"))
+        yield Result("there are seven patches and two fixes", len(patches) == 9, str(patches))
+        with upstream.pristine() as tree:
+            for patch in patches:
+                # It reads the bindings and MAINTAINERS of the tree, so apply first.
+                tree.git("am", "-q", patch)
+                done = run(["scripts/checkpatch.pl", "--no-signoff", "--show-types", "--terse",
+                            _REMINDER, patch], tree.source, {"PATH": "/usr/bin"}, check=False)
+                yield Result(f"{patch.name} applies and passes", not done.returncode, done.stdout)
+            yield from _pages(tree.source / series.PAGES)
+
+
+def _pages(directory: Path) -> Iterator[Result]:
+    debian.install("python3-sphinx")
+    with cache.scratch() as out:
+        done = run(["/usr/bin/python3", "-B", "-m", "sphinx", "-C", "-q", "-W", directory, out],
+                   check=False)
+    yield Result("the pages build", not done.returncode, done.stdout)
+
+
+def _unresolved(objects: Sequence[Path]) -> set[str]:
+    """Return the project's symbols that the objects use and lack."""
+    symbols = re.findall(r" (\w) (mpmu_\w+)$", run([f"{debian.CROSS_COMPILE}nm", *objects]).stdout,
+                         re.M)
+    return {name for _, name in symbols} - {name for kind, name in symbols if kind != "U"}
+
+
+def _builds() -> Iterator[Result]:
+    with upstream.pristine() as tree, cache.scratch() as patches:
+        series.write(patches)
+        tree.git("am", "-q", *series.FIXES)
+        tree.configure()
+        log = tree.make("kernel/events/core.o")
+        yield Result("perf's core compiles with the fixes", not log, log)
+        for patch in sorted(patches.iterdir()):
+            tree.git("am", "-q", patch)
+            if f"+++ b/{series.PLACE}" not in patch.read_text():
+                continue
+            options = re.findall(r"^(?:menu)?config (\w+)",
+                                 (tree.source / series.PLACE / "Kconfig").read_text(), re.M)
+            tree.configure([f"CONFIG_{option}=m" for option in options])
+            log = tree.make(f"{series.PLACE}/")
+            built = [tree.build / name
+                     for name in (tree.build / series.PLACE / "modules.order").read_text().split()]
+            yield Result(f"{patch.name} builds its {len(options)} modules without a warning",
+                         len(built) == len(options) and not log and not _unresolved(built),
+                         f"{built}\n{log}\nunresolved: {_unresolved(built)}")
+
+
+def jobs(tier: Tier) -> Iterator[Job]:
+    if tier == "full":
+        yield Check("checkpatch", _checkpatch)
+        yield Check("builds", _builds)
