@@ -37,6 +37,7 @@ void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason)
 			waiting = true;
 		}
 	}
+	/* add() reads this without the lock, and must find the users queued. */
 	smp_store_release(&pmu->halted, pmu->halted & ~reason);
 	if (was_last) {
 		mpmu_reset(pmu, true);
