@@ -10,8 +10,8 @@ from lab.harness import cache, debian, kernels, modules, tables
 from lab.harness.paths import TOP
 from lab.harness.process import LabError, run
 
-# The hooks cannot go upstream, and mainline makes devices of the APMT itself.
-_LEFT_OUT = re.compile(r"framework/arch/|framework/compat/(?!perf-bugs)|acpi/apmt_devices")
+# The hooks cannot go upstream, the self-test serves our command, and mainline reads the APMT.
+_LEFT_OUT = re.compile(r"framework/(arch/|selftest/|compat/(?!perf-bugs))|acpi/apmt_devices")
 # The newest kernel still has the bugs that these files work around.
 _MOVED = ("compat/perf-bugs", "perf/perf-bugs")
 
@@ -74,12 +74,13 @@ def sources(chosen: Sequence[tables.Table]) -> dict[str, str]:
         if name in texts:
             texts[name] = files.splice(texts[name], part, content)
 
-    texts["Kconfig"] = re.sub(r"config MMIO_PMU_APMT\n(\t.*\n)+", "", texts["Kconfig"])
+    texts["Kconfig"] = re.sub(r"config MMIO_PMU_(APMT|CHECK)\n(\t.*\n|\n(?=\t))+", "",
+                              texts["Kconfig"])
     kbuild = texts.pop("Kbuild")
     objects = kbuild[kbuild.index("# The core comes first"):kbuild.index("# Packages and kernel")]
     texts["Makefile"] = ("# SPDX-License-Identifier: GPL-2.0-only\n\n"
                          "ccflags-y += -I$(src)/framework\n\n" +
-                         re.sub(r"^.*mmio_pmu_apmt.*\n", "", objects, flags=re.M) +
+                         re.sub(r"^obj-.*_(APMT|CHECK)\).*\n(.+\n)+", "", objects, flags=re.M) +
                          "include $(src)/kunit/Kbuild\n")
     texts["kunit/Kbuild"] = texts["kunit/Kbuild"].replace("$(mpmu_src)", "$(src)")
     texts[".kunitconfig"] = (TOP / "kunit/.kunitconfig").read_text()
