@@ -528,6 +528,7 @@ irqreturn_t mpmu_child_interrupt(struct mpmu_child *child);
  * @unsupported: leave such devices unbound, and give this reason
  * @max_rate: as in &struct mpmu_desc; 0 if no event gains more than one a cycle
  * @clears_filters: a counter's filters must be zero while it is stopped
+ * @event_bits: the width of ``event``, if not 33. Its top bit alone is ``cycles``.
  *
  * ``module_mpmu_cspmu_variants(list)`` registers a list of them from a module
  * of its own. Matching devices that are already bound are bound again.
@@ -543,6 +544,7 @@ struct mpmu_cspmu_variant {
 	const char *unsupported;
 	u64 max_rate;
 	bool clears_filters;
+	u8 event_bits;
 };
 
 #define MPMU_CSPMU_FILTER(...)		MPMU_ARRAY32(0xa00, 4, __VA_ARGS__)

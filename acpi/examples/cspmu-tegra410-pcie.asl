@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Reference SSDT: the device that the Tegra410 PCIe node of cspmu-tegra410.asl
- * names. instance_id is the root complex's number in the PMU's name. Any _HID
+ * Reference SSDT: the device that the Tegra410 PCIe nodes of cspmu-tegra410.asl
+ * name. Its memory has PCIe-TGT's address filters, which only Linux's driver uses.
+ * instance_id is the root complex's number in the PMU's name. Any _HID
  * will do; this is the one in NVIDIA's firmware for Grace.
  */
 DefinitionBlock ("", "SSDT", 2, "MMIOPM", "TEGRA410", 1)
@@ -12,6 +13,12 @@ DefinitionBlock ("", "SSDT", 2, "MMIOPM", "TEGRA410", 1)
         {
             Name (_HID, "NVDA1180")
             Name (_UID, 0x21)
+            Name (_CRS, ResourceTemplate ()
+            {
+                QWordMemory (ResourceConsumer, PosDecode, MinFixed, MaxFixed,
+                    NonCacheable, ReadWrite, 0,
+                    0x130000080000, 0x130000080FFF, 0, 0x1000)
+            })
             Name (_DSD, Package ()
             {
                 ToUUID ("daffd814-6eba-4d8c-8a91-bc9bbf4aa301"),

@@ -3,7 +3,7 @@
  * See the file "devices".
  */
                  Signature : "APMT"
-              Table Length : 000000CC
+              Table Length : 00000094
                   Revision : 00
                   Checksum : 00
                     Oem ID : "MMIOPM"
@@ -11,26 +11,6 @@
               Oem Revision : 00000001
            Asl Compiler ID : "INTL"
      Asl Compiler Revision : 00000000
-
-/* PCIe-TGT, which is not supported */
-       Length of APMT Node : 0038
-                Node Flags : 02
-       Dual Page Extension : 0
-   Processor Affinity Type : 1
-     64-bit Atomic Support : 0
-                 Node Type : 03
-    Unique Node Identifier : 00000000
-     Primary Node Instance : 303831314144564E // "NVDA1180"
-   Secondary Node Instance : 00000021
-       Page 0 Base Address : 0000130000000000
-       Page 1 Base Address : 0000000000000000
-     Overflow Interrupt ID : 000000F0
-                  Reserved : 00000000
-  Overflow Interrupt Flags : 00000000
-            Interrupt Mode : 0
-            Interrupt Type : 0
-        Processor Affinity : 10000000
-         Implementation ID : 00000000
 
 /* PCIe, with nothing to give its instance_id */
        Length of APMT Node : 0038

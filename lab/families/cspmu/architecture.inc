@@ -5,6 +5,7 @@ param page1 = 0         # its address; 0 for a device with one page
 param counters = 8      # without the cycle counter
 param width = 64
 param cycles = on
+param cycle_code = 0x100000000   # of the traffic that the cycle counter counts
 param ext64 = off
 param atomic64 = on
 param iidr = 0
@@ -72,7 +73,7 @@ if fixed
     if has_filters
         filter cycle_filter top:0, dirty stale, locked frozen
     end
-    selects event == 0x100000000
+    selects event == cycle_code
 else
     # Low codes when dirty, so that a counter left running sees a test's traffic.
     register PMEVTYPER at 0x400 + entry

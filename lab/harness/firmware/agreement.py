@@ -13,9 +13,11 @@ from lab.harness.paths import TOP
 
 # The kernel reads these on a driver's behalf, or adds them to every binding.
 _COMMON = re.compile(r"compatible|reg|interrupt(s|-parent|s-extended)|numa-node-id|status"
-                     r"|secure-status|phandle|\$nodename|bootph-.*|pinctrl-.*")
+                     r"|msi-parent|secure-status|phandle|\$nodename|bootph-.*|pinctrl-.*")
 # Real firmware has it, and no driver needs it.
 _UNUSED = {"marvell,ddr-speed"}
+# Devices that an APMT node names, which are no PMUs even if they have memory
+_MONITORED = {"NVDA1180"}
 _READS = re.compile(r'(?:property\w*|of_\w*phandle\w*)\([^"();]*"([\w,-]+)"'
                     r'|\{property:([\w,-]+)\}|\.(?:count|pitch|size) = "([\w,-]+)"')
 
@@ -73,7 +75,8 @@ def _devices(path: Path) -> Iterator[tuple[str, AcpiDevice]]:
         hid, = re.findall(r'Name \(_HID, "(\w+)"\)', body)
         values = dict(re.findall(r'Package \(\) \{ "(.+?)", "?(.+?)"? \}', body))
         yield (f"{path.name}: {name}",
-               AcpiDevice(hid, values.pop("compatible", None), set(values), "Memory" in body))
+               AcpiDevice(hid, values.pop("compatible", None), set(values),
+                          "Memory" in body and hid not in _MONITORED))
 
 
 def gather() -> Facts:
