@@ -63,8 +63,14 @@ void lab_acpi_add_tables(GArray *offsets, GArray *blob)
 {
     for (GSList *item = tables; item; item = item->next) {
         LabAcpiTable *table = item->data;
+        uint32_t offset = blob->len;
 
-        acpi_add_table(offsets, blob);
+        /* Linux reads only the first IORT, so a board's goes before QEMU's. */
+        if (!memcmp(table->data, "IORT", 4)) {
+            g_array_insert_val(offsets, 1, offset);
+        } else {
+            acpi_add_table(offsets, blob);
+        }
         g_array_append_vals(blob, table->data, table->size);
     }
 }
