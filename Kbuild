@@ -3,7 +3,7 @@
 # Outside a kernel tree no Kconfig has run, so build whatever this kernel can take.
 ifneq ($(KBUILD_EXTMOD),)
 # BEGIN make generate: options
-mpmu_options := CSPMU DMC620 FUJITSU HISI DDR PEM TAD QCOM_L3
+mpmu_options := DRW CSPMU DMC620 SMMUV3 FUJITSU HISI DDR PEM TAD QCOM_L3
 # END make generate
 $(foreach part,$(mpmu_options),$(eval CONFIG_MMIO_PMU_$(part) := m))
 CONFIG_MMIO_PMU := m
@@ -36,12 +36,18 @@ obj-$(CONFIG_MMIO_PMU_APMT) += mmio_pmu_apmt.o
 mmio_pmu_apmt-y := acpi/apmt_devices.o
 
 # BEGIN make generate: modules
+obj-$(CONFIG_MMIO_PMU_DRW) += mmio_pmu_drw.o
+mmio_pmu_drw-y := vendors/alibaba/drw.o
+
 obj-$(CONFIG_MMIO_PMU_CSPMU) += mmio_pmu_cspmu.o
 mmio_pmu_cspmu-y := vendors/arm/cspmu.o vendors/ampere/cspmu-mcu.o \
 	vendors/nvidia/cspmu-grace.o vendors/nvidia/cspmu-tegra410.o
 
 obj-$(CONFIG_MMIO_PMU_DMC620) += mmio_pmu_dmc620.o
 mmio_pmu_dmc620-y := vendors/arm/dmc620.o
+
+obj-$(CONFIG_MMIO_PMU_SMMUV3) += mmio_pmu_smmuv3.o
+mmio_pmu_smmuv3-y := vendors/arm/smmuv3.o
 
 obj-$(CONFIG_MMIO_PMU_FUJITSU) += mmio_pmu_fujitsu.o
 mmio_pmu_fujitsu-y := vendors/fujitsu/fujitsu.o

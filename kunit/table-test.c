@@ -8,6 +8,7 @@
 
 #define PMCFGR		0xe00
 #define PMCNTENCLR	0xc20
+#define PMCEID0		0xe20
 #define TYPICAL_PMCFGR	0x5f07	/* seven 32-bit counters and a cycle counter */
 
 /* Memory would read back what the CoreSight hook writes to test for EXT64. */
@@ -28,8 +29,10 @@ static void run_hook(struct kunit *test, const struct mpmu_cspmu_variant *varian
 	};
 
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, probe.dev);
-	if (fixture->desc.window > PMCFGR)
+	if (fixture->desc.window > PMCEID0) {
 		memory_set(0, PMCFGR, TYPICAL_PMCFGR);
+		memory_set(0, PMCEID0, U32_MAX);
+	}
 	memory.after_write = clear_enables;
 	KUNIT_EXPECT_EQ(test, probe.desc->probe(&probe), 0);
 	memory.after_write = NULL;

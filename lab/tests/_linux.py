@@ -5,11 +5,12 @@ Those have met real hardware. Where they fail a case and no fault of theirs expl
 or the fact is in doubt.
 """
 
+import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from lab.harness import boards, in_tree, known_failures
+from lab.harness import boards, families, in_tree, known_failures
 from lab.harness.firmware import inventory
 from lab.harness.guest import boot
 from lab.harness.spec import Guest, Ktap, Result, Run, Shell
@@ -23,9 +24,12 @@ _STATED = ("format/", "events/")
 
 
 def shortfall(ours: Files, theirs: Files) -> list[str]:
-    """Return how our files fall short of theirs."""
+    """Return how our files fall short of theirs, other than as a family's sysfs says."""
+    theirs_alone = {name for path in families.files("sysfs")
+                    for name in re.findall(r"^-(\S+)", path.read_text(), re.M)}
     return [f"{file} is {ours.get(file, 'missing')}, not {content}"
-            for file, content in theirs.items() if not file.startswith(_STATED)
+            for file, content in theirs.items()
+            if not file.startswith(_STATED) and file not in theirs_alone
             if file not in ours or (ours[file] != content and not file.startswith(_ANY_CONTENT))]
 
 

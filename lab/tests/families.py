@@ -50,7 +50,7 @@ def ddr_for_days() -> Guest:
 
 def unsupported(firmware: str) -> Guest:
     return Guest(firmware=firmware, board="bad-nvidia",
-                 expect=["PCIe-TGT", "instance_id"],
+                 expect=["instance_id"],
                  steps=[inventory.step(), Ktap("counting /count.once")])
 
 
@@ -58,9 +58,9 @@ def only_ucf_is_bound(run: Run) -> Iterator[Result]:
     found = inventory.Inventory(run)
     yield inventory.same("only the supported device has a PMU", list(found.pmus),
                          ["nvidia_ucf_pmu_0"])
-    yield inventory.same("the others are unbound",
+    yield inventory.same("the other is unbound",
                          list(found.drivers.values()).count("mmio_pmu_cspmu"), 1)
-    yield inventory.same("PCIe-TGT gets one message", run.dmesg.count("PCIe-TGT"), 1)
+    yield inventory.same("it gets one message", run.dmesg.count("instance_id"), 1)
 
 
 def check_jobs() -> Iterator[Job]:

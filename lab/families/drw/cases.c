@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Yitian DRW: counters that may wrap or saturate, under controls that act on all at once. */
+#include "families.h"
+
+static void wraps_unread(struct device *dev)
+{
+	struct tally tallies[] = {
+		tally_open(dev, *device_nth(dev, 0), NO_GROUP),
+		tally_open(dev, *device_nth(dev, 5), NO_GROUP),
+		tally_open(dev, dev->fixed.at[0], NO_GROUP),
+	};
+
+	tally_run_unread(tallies, ARRAY_SIZE(tallies), 20);
+	tally_check(tallies, ARRAY_SIZE(tallies));
+}
+
+static void others_come_and_go(struct device *dev)
+{
+	struct tally running = tally_open(dev, *device_nth(dev, 0), NO_GROUP);
+
+	tally_inject(&running, 100);
+	event_close(device_open(dev, device_nth(dev, 1), NO_GROUP, 0));
+	tally_inject(&running, 10);
+	tally_check(&running, 1);
+}
+
+static void cycles_count_from_their_enable(struct device *dev)
+{
+	int fd = device_open(dev, &dev->fixed.at[0], NO_GROUP, EVENT_DISABLED);
+
+	device_open(dev, device_nth(dev, 0), NO_GROUP, 0);
+	device_inject(dev, &dev->fixed.at[0], 1000);
+	event_enable(fd);
+	device_inject(dev, &dev->fixed.at[0], 7);
+	CHECK_EQ(event_count(fd), 7);
+}
+
+static void cycles_carry_between_their_halves(struct device *dev)
+{
+	struct model_traffic carry = dev->fixed.at[0].traffic;
+	struct tally cycles = tally_open(dev, dev->fixed.at[0], NO_GROUP);
+	int counter = model_find_counter(dev->model, &carry);
+
+	tally_inject(&cycles, (uint32_t)~model_get_counter(dev->model, 0, counter));
+	carry.count = 5;
+	/* The high half is read first. */
+	model_inject_at(dev->model, MODEL_BEFORE_ACCESS, 2, &carry);
+	CHECK_RANGE(event_count(cycles.fd), cycles.expected, cycles.expected + carry.count);
+}
+
+static void line_is_left_to_mpam(struct device *dev)
+{
+	device_open(dev, device_nth(dev, 0), NO_GROUP, 0);
+	CHECK_STR(pmu_file(dev->name, "caps/overflow"), "poll");
+	CHECK_EQ(model_stats(dev->model).irq_level, 0);
+}
+
+static const struct device_case cases[] = {
+	{ "K3 2.5 wraps unread", wraps_unread, is_ours },
+	{ "opening and closing an event leaves another alone", others_come_and_go, is_first },
+	{ "cycle counts from when it is enabled", cycles_count_from_their_enable, is_first },
+	{ "K5 cycle carries between its halves", cycles_carry_between_their_halves, is_first },
+	{ "the interrupt is not used", line_is_left_to_mpam, is_our_first },
+	{ }
+};
+
+FAMILY_CASES("alibaba-drw", cases)
