@@ -42,7 +42,7 @@
  * @lane: bits from one counter's copy to the next, where several share a
  *	register. @mask is then counter 0's, and @stride, if it is not @size,
  *	leads from one such register to the next.
- * @lanes: the counters in each such register, if fewer than would fit
+ * @lanes: the counters in each such register, if fewer than its bits / @lane
  * @invert: the bits hold the complement: a gate that is open at 0, a filter
  *	of what to leave out, or a counter that counts down
  *
@@ -336,7 +336,8 @@ struct mpmu_probe;
  * @global: a bit without which no counter runs
  * @init: the sequence that readies the device, when its first event opens and
  *	after a suspend. Bits written through a mask are put back as they were
- *	found when the last event closes.
+ *	found when the last event closes. It runs after the gates and selectors
+ *	are cleared, so it cannot be what unlocks them.
  * @overflow: the interrupt; used for counters narrower than 64 bits
  * @restart: what zeroes counters that saturate
  * @max_rate: the most that one counter of one slice gains in a second. It sets

@@ -68,6 +68,7 @@ static void mpmu_read(struct perf_event *event)
 	}
 	read_indirectly(event);
 }
+
 NOKPROBE_SYMBOL(mpmu_read);
 
 static void toggle_paused(struct mpmu *pmu, struct mpmu_user *user)

@@ -50,8 +50,9 @@ static void check_field_pair(struct mpmu_check *check, const char *row, const st
 			"%s overlaps '%s' in config bits %#llx", row, b->name, a->bits & b->bits);
 	}
 	require(!a->picks_bank || !b->picks_bank, "%s has picks_bank, as has '%s'", row, b->name);
-	require(!common || !mpmu_same_reg(&a->to, &b->to) || (a->to.invert == b->to.invert &&
-		((a->if_set && b->if_set) || excludes(a, b) || excludes(b, a))),
+	require(!common || !mpmu_same_reg(&a->to, &b->to) ||
+		(a->to.invert == b->to.invert &&
+		 ((a->if_set && b->if_set) || excludes(a, b) || excludes(b, a))),
 		"%s overlaps '%s' in register bits %#llx", row, b->name ?: "", common);
 }
 
@@ -220,11 +221,11 @@ static void check_gate(struct mpmu_check *check, const struct mpmu_gate *gate, c
 	/* The registers that the kind takes: none, on, or on and off */
 	unsigned int wanted = gate->kind == MPMU_BIT ? 1 :
 			      gate->kind == MPMU_SET_CLEAR && gate == &desc->gate ? 2 : 0;
+	unsigned int given = !!gate->on.size + !!gate->off.size;
 
-	if (!require(gate->kind <= MPMU_SET_CLEAR && !!gate->on.size == (wanted > 0) &&
-		     !!gate->off.size == (wanted > 1),
-		     "%s has %d registers, but its kind %u takes %u", member,
-		     !!gate->on.size + !!gate->off.size, gate->kind, wanted))
+	if (!require(gate->kind <= MPMU_SET_CLEAR && given == wanted && !gate->on.size == !wanted,
+		     "%s has %u registers, but its kind %u takes %u", member, given, gate->kind,
+		     wanted))
 		return;
 	if (gate->kind == MPMU_ZERO_SELECT)
 		require(programmed && (!event || (mpmu_is_array(&event->to) && !event->to.invert)),

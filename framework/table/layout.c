@@ -80,10 +80,11 @@ int mpmu_list_counters(struct mpmu_table *table)
 				.count = &desc->counter, .bank = bank, .index = index,
 				.page = bank->page,
 			};
-	mpmu_for_each_fixed(fixed, desc)
+	mpmu_for_each_fixed(fixed, desc) {
 		*next++ = (struct mpmu_wiring){
 			.count = &fixed->counter, .fixed = fixed, .index = fixed->index,
 		};
+	}
 	mpmu_for_each_wiring(wiring, table)
 		wiring->first_in_page = !__test_and_set_bit(wiring->page, &pages);
 	return 0;
