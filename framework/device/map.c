@@ -52,10 +52,11 @@ static int map_range(struct mpmu_device *device, struct platform_device *pdev, u
 	const struct resource *range = platform_get_resource(pdev, IORESOURCE_MEM, nr);
 	struct mpmu_child *child = device->child;
 	struct device *dev = &pdev->dev;
-	struct resource given;
+	struct resource given = { .flags = IORESOURCE_MEM };
 
 	if (child) {
-		given = (struct resource)DEFINE_RES_MEM(child->address, child->size);
+		given.start = child->address;
+		given.end = child->address + child->size - 1;
 		range = &given;
 	}
 	if (check_range(dev, range, slices, desc))

@@ -212,9 +212,10 @@ static __always_inline void program(struct mpmu *pmu, const struct mpmu_wiring *
 				    const struct mpmu_hw_config *hw)
 {
 	const struct mpmu_bits *bits = wiring->words;
+	u32 set = hw->words & READ_ONCE(pmu->used_words);
 	const u64 *value = hw->value;
 
-	for (u32 set = hw->words & READ_ONCE(pmu->used_words); set; set >>= 1, bits++, value++)
+	for (; set; set >>= 1, bits++, value++)
 		if (set & 1 && bits->reg)
 			mpmu_set_bits(pmu, bits->reg, bits->mask, *value * bits->value);
 }

@@ -52,7 +52,7 @@ void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason)
 
 struct request {
 	struct mpmu *pmu;
-	typeof(mpmu_halt) *change;
+	void (*change)(struct mpmu *pmu, enum mpmu_halt reason);
 	enum mpmu_halt reason;
 };
 
@@ -64,7 +64,8 @@ static void serve(void *data)
 }
 
 /* Run mpmu_halt() or mpmu_resume() on the owner. The caller holds the CPU hotplug lock. */
-void mpmu_on_owner(struct mpmu *pmu, typeof(mpmu_halt) *change, enum mpmu_halt reason)
+void mpmu_on_owner(struct mpmu *pmu, void (*change)(struct mpmu *, enum mpmu_halt),
+		   enum mpmu_halt reason)
 {
 	smp_call_function_single(pmu->cpu, serve, &(struct request){ pmu, change, reason }, true);
 }

@@ -316,7 +316,8 @@ static __always_inline void mpmu_queue(struct mpmu *pmu, struct mpmu_user *user)
 /* halt.c */
 void mpmu_halt(struct mpmu *pmu, enum mpmu_halt reason);
 void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason);
-void mpmu_on_owner(struct mpmu *pmu, typeof(mpmu_halt) *change, enum mpmu_halt reason);
+void mpmu_on_owner(struct mpmu *pmu, void (*change)(struct mpmu *, enum mpmu_halt),
+		   enum mpmu_halt reason);
 int mpmu_begin_use(struct mpmu *pmu);
 void mpmu_end_use(struct mpmu *pmu);
 bool mpmu_handle_overflow(struct mpmu *pmu);
