@@ -16,7 +16,7 @@ from lab.tests import _clock, _linux
 
 _END_OF_BIND = Shell("end the trace",
                      "model trace all off && model stats all reads && model stats all writes")
-_ACCESS = re.compile(r"(\S+) at 0x\w+: \d+-bit (read|write) at \+(0x\w+)")
+_ACCESS = re.compile(r"(\S+) at 0x\w+: (\d+)-bit (read|write) at \+(0x\w+)")
 _DEAD = "every register reads as all ones"
 _TOO_FAST = "160000500000.*too fast to poll"
 _STEPS = (Ktap("hardware --distinct '!/dead.'", "alive"),
@@ -30,10 +30,11 @@ def _traced(guest: Guest) -> Guest:
 
 
 def _touched(trace: list[str]) -> dict[str, dict[str, set[str]]]:
-    """Return the offsets that were read, and those that were written, by PMU."""
+    """Return the 32-bit words that were read, and those that were written, by PMU."""
     touched: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for pmu, direction, offset in _ACCESS.findall("\n".join(trace)):
-        touched[pmu][direction].add(offset)
+    for pmu, bits, direction, offset in _ACCESS.findall("\n".join(trace)):
+        first = int(offset, 16)
+        touched[pmu][direction].update(map(hex, range(first, first + int(bits) // 8, 4)))
     return touched
 
 
