@@ -10,7 +10,7 @@ import tomllib
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lab.harness import boards, cache, families, perf_build
 from lab.harness.guest import boot
@@ -72,6 +72,15 @@ def _step(board: Board, first: int) -> Shell:
                  f"{' '.join(wanted)} -- traffic {' '.join(injected)}")
 
 
+def _over_common_time(formula: Formula, row: Mapping[str, Any]) -> Mapping[str, float]:
+    """Where a driver refuses groups, each event has been counted for a time of its own."""
+    times = {name: each["enabled"] / 1e9 for name, each in row["counts"].items()}
+    if len(set(times.values())) == 1:
+        return _counts(formula)
+    return {event: count * row["seconds"] / times.get(event, row["seconds"])
+            for event, count in _counts(formula).items()}
+
+
 def judge(board: Board, run: Run) -> Iterator[Result]:
     listed = {pmu["name"]: pmu["metrics"] for pmu in json.loads(run.files["list"])["pmus"]}
     errors = [metric["error"] for metrics in listed.values() for metric in metrics
@@ -92,7 +101,8 @@ def judge(board: Board, run: Run) -> Iterator[Result]:
             if row.get("value") is None:
                 yield Result(f"{formula.metric} on {pmu}", False, f"not measured: {metric}")
                 continue
-            want = eval(formula.expression, {"t": row["seconds"], **_counts(formula)})
+            want = eval(formula.expression,
+                        {"t": row["seconds"], **_over_common_time(formula, row)})
             yield Result(f"{formula.metric} on {pmu}",
                          math.isclose(row["value"], want) and metric["unit"] == formula.unit
                          and (formula.metric in assumed) == (formula.assumed == "assumed"),
