@@ -282,6 +282,7 @@ struct mpmu_overflow {
  * @hold: a sequence in place of @stop, which may be left out
  * @zero: a sequence in place of @start
  * @fixed: the fixed counters are held and zeroed in the same way
+ * @may_wrap: no source says what a full counter does, so a self-test accepts either
  *
  * With no array in it, a restart acts on all programmed counters. The core makes
  * one when the first event opens, and whenever it finds a counter a quarter full.
@@ -292,6 +293,7 @@ struct mpmu_restart {
 	const struct mpmu_write *hold;
 	const struct mpmu_write *zero;
 	bool fixed;
+	bool may_wrap;
 };
 
 /**

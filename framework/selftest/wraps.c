@@ -113,7 +113,7 @@ static bool judge(struct watch *watch, struct selftest_counter *counter, u64 ns)
 		return true;
 	} else if (raw < before) {
 		__set_bit(counter - watch->test->counters, watch->wrapped);
-		if (wiring->saturates)
+		if (wiring->saturates && !watch->test->table->desc.restart.may_wrap)
 			selftest_fail(&watch->wrap,
 				      "%s wrapped from %#llx to %#llx, but the table says that it saturates; see restart",
 				      counter->name, before, raw);
