@@ -64,7 +64,7 @@
     Unique Node Identifier : 00000048
      Primary Node Instance : 303831314144564E // "NVDA1180"
    Secondary Node Instance : 00000021
-       Page 0 Base Address : 0000130000070000
+       Page 0 Base Address : 0000130000090000
        Page 1 Base Address : 0000000000000000
      Overflow Interrupt ID : 000000FA
                   Reserved : 00000000

@@ -83,8 +83,8 @@ static bool cycles_take_filters(const struct device *dev)
 static void cycles_repeat_the_filter(struct device *dev)
 {
 	for (const struct filter *filter = dev->filters; filter->terms; filter++) {
-		struct event cycles = device_event(dev, MODEL_CYCLES, "%s,%s", dev->fixed.at->terms,
-						   filter->terms);
+		struct event cycles = device_event(dev, dev->fixed.at->traffic.event, "%s,%s",
+						   dev->fixed.at->terms, filter->terms);
 		struct event hit = device_filtered(dev, filter, 0);
 		int leader = device_open(dev, &cycles, NO_GROUP, 0);
 
