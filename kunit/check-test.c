@@ -200,8 +200,8 @@ static void wrong_controls(struct kunit *test)
 	EXPECT(desc->global.mask = 0, "global at 0x108 has no mask");
 	EXPECT(overflow->enable = REG32(0x120), "overflow has only one of enable and disable");
 	EXPECT(overflow->zero_clears = true, "overflow has no status");
-	EXPECT((*overflow = (struct mpmu_overflow){ REG32(0x120), REG32(0x124),
-						    REG32(0x128, .stride = 4) }),
+	EXPECT((overflow->enable = REG32(0x120), overflow->disable = REG32(0x124),
+		overflow->status = REG32(0x128, .stride = 4)),
 	       "overflow has a register for each bank in only some");
 	EXPECT((overflow->status = REG32(0x120), overflow->clear = REG32(0x124, .mask = 0xf0)),
 	       "overflow has a clear at 0x124 that is not laid out like status");
