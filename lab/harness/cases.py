@@ -3,6 +3,7 @@
 
 A test program prints "# case: PROGRAM NAME" for every case that it has, selected or not. One that
 applies to no device, or that every job's filter leaves out, would otherwise vanish without a line.
+A case that ends its kernel cannot report, and prints "# hands over: NAME" as its last act.
 """
 
 import re
@@ -20,7 +21,7 @@ class Ledger:
 
     def add_step(self, command: str, output: str) -> None:
         self.words.update(re.findall(r"[\w.-]+", command))
-        reported = set(re.findall(r"^ *(?:not )?ok \d+ (.+)$", output, re.M))
+        reported = set(re.findall(r"^ *(?:(?:not )?ok \d+|# hands over:) (.+)$", output, re.M))
         for program, name in re.findall(r"^ *# case: (\S+) (.+)$", output, re.M):
             self.declared.add(f"{program} {name}")
             if name in reported:

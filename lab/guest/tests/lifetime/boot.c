@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Cases at the start or the end of a boot, which are run by name. */
 #include <sys/reboot.h>
+#include <termios.h>
 
 #include "lifetime.h"
 
@@ -43,6 +44,8 @@ static void isolated_node(void)
 	meter_check(meter);
 }
 
+#define KEXEC_CASE "boot: K9 kexec while counting"
+
 /* The next kernel has been loaded already. */
 static void kexec_while_counting(void)
 {
@@ -58,6 +61,10 @@ static void kexec_while_counting(void)
 		if (device_interrupts(dev))
 			model_flow_start(dev->model, MODEL_PER_SECOND, &cycles);
 	}
+	/* This kernel ends here, so the next one gives the verdict. */
+	printf("# hands over: %s\n", KEXEC_CASE);
+	fflush(stdout);
+	tcdrain(STDOUT_FILENO);
 	reboot(RB_KEXEC);
 	CHECK_MSG(false, "kexec: %m");
 }
@@ -75,7 +82,7 @@ static void after_kexec(void)
 const struct ktap_case boot_cases[] = {
 	{ "boot: K15 with maxcpus=1, and as the other CPUs come up", one_cpu, NULL },
 	{ "boot: K15 isolation outranks the NUMA node", isolated_node, NULL },
-	{ "boot: K9 kexec while counting", kexec_while_counting, NULL },
+	{ KEXEC_CASE, kexec_while_counting, NULL },
 	{ "boot: K9 after kexec", after_kexec, NULL },
 	{ }
 };
