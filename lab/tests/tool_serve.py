@@ -39,9 +39,12 @@ def _lint(name: str, text: str) -> Result:
     return same(f"promtool accepts {name}", (done.returncode, done.stdout), (0, ""))
 
 
+def _seconds(found: dict[str, float], metric: str, number: int) -> float:
+    return found[f'mmio_pmu_measured_seconds_total{{{labels(number)},metric="{metric}"}}']
+
+
 def _rate(found: dict[str, float], series: str, metric: str, number: int) -> float:
-    measured = f'mmio_pmu_measured_seconds_total{{{labels(number)},metric="{metric}"}}'
-    return float(f"{found[series] / found[measured]:.4g}")
+    return float(f"{found[series] / _seconds(found, metric, number):.4g}")
 
 
 def series() -> Iterator[Result]:
@@ -75,9 +78,9 @@ def series() -> Iterator[Result]:
             yield _lint("a user's series", text)
             yield same("MB/s become bytes", _rate(
                 found, f"mmio_pmu_dram_reads_bytes_total{{{labels(0)}}}", "dram.reads", 0), 1e8)
-            yield same("a ratio becomes its events", _rate(
-                found, f'mmio_pmu_events_total{{{labels(0)},event="wr_wra_sent"}}', "write_share",
-                0), 781200)
+            writes = (found[f'mmio_pmu_events_total{{{labels(0)},event="wr_wra_sent"}}'] /
+                      _seconds(found, "write_share", 0))
+            yield Result("a ratio becomes its events", abs(writes - 781250) < 50, str(writes))
             yield same("a negative rate does not turn a counter back",
                        found[f"mmio_pmu_nets_total{{{labels(0)}}}"], 0)
             yield same("slices take the place of their PMU",
