@@ -24,8 +24,8 @@ def _language(path: Path) -> str:
     with open(path, errors="replace") as file:
         first = file.readline()
     if path.suffix in (".c", ".h"):
-        is_model = path.is_relative_to(LAB) and path.name.startswith("model") and (
-            path.parent.parent.name in ("families", "shapes", "tests"))
+        is_model = path.name.startswith("model") and path.parent.parent in (
+            LAB / "families", LAB / "shapes", LAB / "tests")
         return "qemu" if is_model or path.is_relative_to(LAB / "qemu") else "c"
     if path.suffix == ".py" or re.match(r"#!.*python", first):
         return "python"

@@ -60,9 +60,10 @@ def board_tree(board: Path, directory: Path) -> Path:
 
 def check_boards() -> Iterator[Result]:
     with cache.scratch() as directory:
-        # The tables of lab/shapes/ are examples, with no bindings.
+        # The tables of lab/shapes/ and of the examples board are made up, and have no bindings.
         trees = [board_tree(path, directory) for root in ("boards", "families")
-                 for path in sorted(LAB.glob(f"{root}/**/board.dts"))]
+                 for path in sorted(LAB.glob(f"{root}/**/board.dts"))
+                 if path.parent != LAB / "boards/examples"]
         yield from accepted(schema.validate_ours(trees))
 
 

@@ -93,7 +93,7 @@ struct model_meter {
     uint64_t driver_and_callees;    /* right only if the driver did not sleep */
     uint64_t driver_calls;
     uint64_t longest_masked;    /* with interrupts off, the driver among them */
-    uint64_t barriers;          /* DMB, DSB, ISB and SB in the driver's own code */
+    uint64_t barriers;          /* DMB, DSB, ISB and SB, in the driver alone */
 };
 
 enum model_quirk {
