@@ -73,9 +73,9 @@ def _step(board: Board, first: int) -> Shell:
 
 
 def _over_common_time(formula: Formula, row: Mapping[str, Any]) -> Mapping[str, float]:
-    """Where a driver refuses groups, each event has been counted for a time of its own."""
+    """Where a driver refuses groups, each event of a rate has a time of its own."""
     times = {name: each["enabled"] / 1e9 for name, each in row["counts"].items()}
-    if len(set(times.values())) == 1:
+    if len(set(times.values())) == 1 or not re.search(r"\bt\b", formula.expression):
         return _counts(formula)
     return {event: count * row["seconds"] / times.get(event, row["seconds"])
             for event, count in _counts(formula).items()}

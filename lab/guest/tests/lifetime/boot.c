@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Cases at the start or the end of a boot, which are run by name. */
+#include <stdio.h>
 #include <sys/reboot.h>
 #include <termios.h>
+#include <unistd.h>
 
 #include "lifetime.h"
 
