@@ -21,10 +21,10 @@ GCOV_PROFILE := $(MPMU_GCOV)
 obj-$(CONFIG_MMIO_PMU) += mmio_pmu.o
 mmio_pmu-y := $(addprefix framework/table/,field.o layout.o encode.o plan.o check.o claims.o \
 	compile.o)
-mmio_pmu-y += $(addprefix framework/perf/,registers.o counters.o overflow.o update.o restart.o \
-	reset.o poll.o commit.o halt.o users.o open.o schedule.o trace.o)
-mmio_pmu-y += $(addprefix framework/device/,sysfs.o kind.o firmware.o match.o map.o name.o irq.o cpu.o \
-	retry.o remove.o probe.o driver.o)
+mmio_pmu-y += $(addprefix framework/perf/,registers.o counters.o overflow.o restart.o \
+	reset.o poll.o commit.o halt.o users.o open.o schedule.o)
+mmio_pmu-y += $(addprefix framework/device/,sysfs.o kind.o topology.o firmware.o match.o map.o \
+	name.o irq.o cpu.o retry.o remove.o probe.o driver.o)
 mmio_pmu-y += framework/compat/perf-bugs.o
 mmio_pmu-$(CONFIG_ACPI) += acpi/apmt_decode.o acpi/describe.o
 

@@ -49,12 +49,11 @@ static void plain_node(struct kunit *test)
 {
 	KUNIT_ASSERT_TRUE(test, decode(test, NODE_SIZE));
 	KUNIT_EXPECT_EQ(test, node.length, NODE_SIZE);
-	KUNIT_EXPECT_EQ(test, node.nr_pages, 1);
 	KUNIT_EXPECT_EQ(test, node.page[0], 0x123456789000);
 	KUNIT_EXPECT_EQ(test, node.gsiv, 200);
 	KUNIT_EXPECT_EQ(test, node.affinity, 0x11000000);
 	KUNIT_EXPECT_EQ(test, node.implementer, 0x2cf0036b);
-	KUNIT_EXPECT_FALSE(test, node.edge || node.atomic64 || node.container);
+	KUNIT_EXPECT_FALSE(test, node.two_pages || node.edge || node.atomic64 || node.container);
 }
 
 static void each_flag_has_one_meaning(struct kunit *test)
@@ -63,10 +62,11 @@ static void each_flag_has_one_meaning(struct kunit *test)
 		put(FLAGS, 1, BIT(bit));
 		put(IRQ_FLAGS, 4, BIT(bit));
 		KUNIT_ASSERT_TRUE(test, decode(test, NODE_SIZE));
-		KUNIT_EXPECT_EQ(test, node.page[1], bit == 0 ? 0x223456789000 : 0);
-		KUNIT_EXPECT_EQ(test, node.container, bit == 1);
-		KUNIT_EXPECT_EQ(test, node.atomic64, bit == 2);
-		KUNIT_EXPECT_EQ(test, node.edge, bit == 0);
+		KUNIT_EXPECT_EQ(test, node.page[1], 0x223456789000);
+		KUNIT_EXPECT_EQ(test, !!node.two_pages, bit == 0);
+		KUNIT_EXPECT_EQ(test, !!node.container, bit == 1);
+		KUNIT_EXPECT_EQ(test, !!node.atomic64, bit == 2);
+		KUNIT_EXPECT_EQ(test, !!node.edge, bit == 0);
 		KUNIT_EXPECT_EQ(test, node.gsiv, bit == 1 ? 0 : 200);
 	}
 }

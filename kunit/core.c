@@ -14,10 +14,8 @@
 #include "../framework/perf/reset.c"
 #include "../framework/perf/restart.c"
 #include "../framework/perf/schedule.c"
-#include "../framework/perf/update.c"
 #include "../framework/perf/users.c"
 #include "../framework/table/check.c"
-#undef require
 #include "../framework/table/claims.c"
 #include "../framework/table/compile.c"
 #include "../framework/table/encode.c"

@@ -176,20 +176,6 @@ static void banks_fill_separately(struct kunit *test)
 	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, table, &fast));
 }
 
-static void format_is_printed(struct kunit *test)
-{
-	char *page = (char *)get_zeroed_page(GFP_KERNEL);
-
-	KUNIT_ASSERT_NOT_NULL(test, page);
-	mpmu_field_format(&fields[0], page);
-	KUNIT_EXPECT_STREQ(test, page, "config:0-5\n");
-	mpmu_field_format(&fields[4], page);
-	KUNIT_EXPECT_STREQ(test, page, "config2:8\n");
-	mpmu_field_format(&fields[6], page);
-	KUNIT_EXPECT_STREQ(test, page, "config1:20,24-25\n");
-	free_page((unsigned long)page);
-}
-
 #define ERRNO(...) \
 	PTR_ERR_OR_ZERO(fixture_try_open(NULL, \
 					 &(struct perf_event_attr){ .config = 1, __VA_ARGS__ }))
@@ -213,7 +199,6 @@ static struct kunit_case encode_cases[] = {
 	KUNIT_CASE(hook_sees_the_leader),
 	KUNIT_CASE(hook_changes_code_and_bank),
 	KUNIT_CASE(banks_fill_separately),
-	KUNIT_CASE(format_is_printed),
 	KUNIT_CASE(perf_gets_the_errno_it_expects),
 	{ }
 };

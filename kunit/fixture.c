@@ -91,6 +91,8 @@ static int first_open(struct mpmu *pmu)
 	unsigned int reads = fixture->reads, writes = fixture->writes;
 	int ret = mpmu_begin_use(pmu);
 
+	if (ret)
+		mpmu_halt(pmu, MPMU_UNUSED);
 	fixture->first_open_accesses = fixture->reads + fixture->writes - reads - writes;
 	fixture->reads = reads;
 	fixture->writes = writes;
@@ -99,7 +101,7 @@ static int first_open(struct mpmu *pmu)
 
 static void last_close(struct mpmu *pmu, const struct perf_event *event)
 {
-	mpmu_end_use(pmu);
+	mpmu_halt(pmu, MPMU_UNUSED);
 }
 
 void fixture_bind(void)
@@ -112,11 +114,11 @@ void fixture_bind(void)
 			    0, "%s", fixture->log);
 	for (unsigned int page = 0; page < FIXTURE_SLICES; page++)
 		pmu->pages[page] = &fixture->pages[fixture->desc.two_pages ? 0 : page];
-	pmu->pmu.type = PMU_TYPE;
-	pmu->pmu.name = fixture->desc.name;
 	pmu->first_open = first_open;
 	pmu->last_close = last_close;
 	mpmu_init(pmu);
+	pmu->pmu.type = PMU_TYPE;
+	pmu->pmu.name = fixture->desc.name;
 	pmu->polls = !pmu->interrupts && pmu->poll_ns;
 	EXPECT_ACCESSES(0, 0);
 }
@@ -138,7 +140,7 @@ void fixture_unbind(void)
 	KUNIT_EXPECT_EQ(fixture->test, fixture->faults, 0);
 	KUNIT_EXPECT_EQ(fixture->test, fixture->pmu.nr_busy, 0);
 	KUNIT_EXPECT_EQ(fixture->test, fixture->timer_due, 0);
-	KUNIT_EXPECT_TRUE(fixture->test, RB_EMPTY_ROOT(&fixture->pmu.shared_configs));
+	KUNIT_EXPECT_TRUE(fixture->test, !fixture->pmu.table || list_empty(&fixture->pmu.users));
 
 	if (fixture->pmu.table)
 		mpmu_table_destroy(&fixture->table);
@@ -150,13 +152,7 @@ void fixture_unbind(void)
 
 bool fixture_interrupt(void)
 {
-	unsigned long flags;
-	bool handled;
-
-	local_irq_save(flags);
-	handled = mpmu_handle_overflow(&fixture->pmu);
-	local_irq_restore(flags);
-	return handled;
+	return mpmu_handle_overflow(&fixture->pmu, false);
 }
 
 static struct perf_event *new_event(struct perf_event *leader, struct pmu *pmu)
@@ -165,6 +161,7 @@ static struct perf_event *new_event(struct perf_event *leader, struct pmu *pmu)
 
 	KUNIT_ASSERT_NOT_NULL(fixture->test, event);
 	KUNIT_ASSERT_LT(fixture->test, fixture->nr_events, FIXTURE_EVENTS);
+	event->id = ++fixture->last_id;
 	event->pmu = pmu;
 	event->group_leader = leader ?: event;
 	event->state = PERF_EVENT_STATE_OFF;

@@ -29,6 +29,7 @@ struct fixture {
 	/* As perf has them: a group's members follow their leader. */
 	struct perf_event *events[FIXTURE_EVENTS];
 	unsigned int nr_events;
+	u64 last_id;
 	void (*while_deleted)(void);	/* runs when a reschedule has taken all events out */
 	struct perf_event_context context;
 	void __iomem *pages[FIXTURE_SLICES];

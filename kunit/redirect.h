@@ -29,6 +29,11 @@
 #define readq_relaxed(at)		readq(at)
 #define writel_relaxed(value, at)	writel(value, at)
 #define writeq_relaxed(value, at)	fixture_write(at, 8, value)
+#define lo_hi_readq_relaxed(at) \
+	({ void __iomem *low = (at); u64 half = readl(low); half | (u64)readl(low + 4) << 32; })
+#define lo_hi_writeq_relaxed(value, at) \
+	({ void __iomem *low = (at); u64 all = (value); \
+	   writel(all, low); writel(all >> 32, low + 4); })
 
 u64 fixture_read(void __iomem *at, unsigned int size);
 void fixture_write(void __iomem *at, unsigned int size, u64 value);
@@ -50,7 +55,7 @@ void fixture_write(void __iomem *at, unsigned int size, u64 value);
 #define MMIO_PMU_TRACE_H
 #define trace_mmio_pmu_access(...)	do { } while (0)
 #define trace_mmio_pmu_refused(...)	do { } while (0)
-#define trace_mmio_pmu_access_enabled()	false
+#define mpmu_is_traced()		false
 
 /* The real modules have these names and aliases. */
 #undef EXPORT_SYMBOL_GPL

@@ -234,6 +234,7 @@ static void nested_read_returns_at_once(struct kunit *test)
 	fake.after_access = read_first_event;
 	KUNIT_EXPECT_EQ(test, fixture_count(event), 5);
 	EXPECT_ACCESSES(1, 0);
+	fake.after_access = NULL;
 }
 
 static void halt_keeps_counts_and_resume_restores_filters(struct kunit *test)

@@ -3,7 +3,6 @@
 #ifndef MMIO_PMU_COMPAT_H
 #define MMIO_PMU_COMPAT_H
 
-#include <linux/hrtimer.h>
 #include <linux/perf_event.h>
 
 /* MPMU_HAVE_*, one for each file in probes/ */
@@ -19,23 +18,19 @@ static inline void mpmu_set_parent(struct pmu *pmu, struct device *parent)
 #endif
 }
 
-static inline void mpmu_hrtimer_setup(struct hrtimer *timer,
-				      enum hrtimer_restart (*function)(struct hrtimer *),
-				      enum hrtimer_mode mode)
-{
-#if MPMU_HAVE_HRTIMER_SETUP
-	hrtimer_setup(timer, function, CLOCK_MONOTONIC, mode);
-#else
-	hrtimer_init(timer, CLOCK_MONOTONIC, mode);
-	timer->function = function;
+#if !MPMU_HAVE_HRTIMER_SETUP
+#define hrtimer_setup(timer, callback, clock, mode) \
+	({ struct hrtimer *it = (timer); hrtimer_init(it, clock, mode); it->function = callback; })
 #endif
-}
 
 /* All that follows Linux 6.1's perf_event_attr is config3, config4 and so on. */
-static inline bool mpmu_has_later_config(const struct perf_event_attr *attr)
-{
-	return memchr_inv((const u8 *)attr + PERF_ATTR_SIZE_VER7, 0,
-			  sizeof(*attr) - PERF_ATTR_SIZE_VER7);
-}
+#define mpmu_has_later_config(attr)	memchr_inv((const u8 *)(attr) + PERF_ATTR_SIZE_VER7, 0, \
+	sizeof(struct perf_event_attr) - PERF_ATTR_SIZE_VER7)
+
+/* perf-bugs.c */
+unsigned int mpmu_perf_users(struct pmu *pmu);
+void mpmu_end_rotation(struct pmu *pmu);
+void mpmu_mend_leader(struct perf_event *leader, struct pmu *pmu);
+void mpmu_prepare_detach(struct perf_event *event);
 
 #endif /* MMIO_PMU_COMPAT_H */

@@ -7,23 +7,21 @@
  */
 #include <linux/sched/clock.h>
 
-#include "perf-bugs.h"
+#include "compat.h"
 
 #if MPMU_HAVE_CPU_PMU_CONTEXT
 /* Linux 6.15, and some stable kernels, allocate each context and keep a reference to it. */
-#define IS_ALLOCATED(pmu)	(sizeof(*(pmu)->cpu_pmu_context) == sizeof(void *))
+#define IS_ALLOCATED	(sizeof(*((struct pmu *)NULL)->cpu_pmu_context) == sizeof(void *))
 
 static struct perf_cpu_pmu_context *context_of(struct pmu *pmu, int cpu)
 {
 	void *context = per_cpu_ptr((__force char __percpu *)pmu->cpu_pmu_context, cpu);
 
-	return IS_ALLOCATED(pmu) ? *(void **)context : context;
+	return IS_ALLOCATED ? *(void **)context : context;
 }
 
-static unsigned int users_on(struct pmu *pmu, int cpu)
-{
-	return max(atomic_read(&context_of(pmu, cpu)->epc.refcount) - IS_ALLOCATED(pmu), 0);
-}
+#define users_on(pmu, cpu) \
+	max(atomic_read(&context_of(pmu, cpu)->epc.refcount) - IS_ALLOCATED, 0)
 #elif MPMU_HAVE_PMU_CPU_CONTEXT
 #define context_of(pmu, cpu)	per_cpu_ptr((pmu)->pmu_cpu_context, cpu)
 #define users_on(pmu, cpu)	(refcount_read(&context_of(pmu, cpu)->ctx.refcount) - 1)
@@ -92,9 +90,7 @@ void mpmu_mend_leader(struct perf_event *leader, struct pmu *pmu)
  */
 void mpmu_prepare_detach(struct perf_event *event)
 {
-#if MPMU_HAVE_CPU_PMU_CONTEXT
 	event->clock = sched_clock;
 	event->event_caps &= ~PERF_EV_CAP_READ_ACTIVE_PKG;
 	event->group_caps &= ~PERF_EV_CAP_READ_ACTIVE_PKG;
-#endif
 }

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The CPU that owns a PMU's events, interrupt and timer, and CPU hotplug. */
-#include <linux/interrupt.h>
 #include <linux/iopoll.h>
 #include <linux/sched/isolation.h>
-#include <linux/topology.h>
-#include <linux/xarray.h>
 
 #include "device.h"
 
@@ -24,45 +21,26 @@ static LIST_HEAD(groups);
 static DEFINE_XARRAY(groups_by_irq);
 
 /* The PMUs of a group have the same affinity, so the first stands for all. */
-static struct mpmu_device *first_of(struct mpmu_irq_group *group)
-{
-	return list_first_entry(&group->devices, struct mpmu_device, irq_group_node);
-}
+#define first_of(group)	mpmu_member_after((group)->devices)
 
 static unsigned int merits(const struct mpmu_device *device, int cpu)
 {
-	unsigned int sum = cpu_to_node(cpu) == device->node ? SAME_NODE : 0;
+	bool isolated;
 
-	if (device->near && cpumask_test_cpu(cpu, device->near))
-		sum |= NEAR;
 	rcu_read_lock();
-	if (housekeeping_cpu(cpu, HK_TYPE_DOMAIN) && housekeeping_cpu(cpu, HK_TYPE_TIMER))
-		sum |= HOUSEKEEPING;
+	isolated = !housekeeping_cpu(cpu, HK_TYPE_DOMAIN) || !housekeeping_cpu(cpu, HK_TYPE_TIMER);
 	rcu_read_unlock();
-	return cpumask_test_cpu(cpu, mpmu_affinity(device)) ? sum | POWERS_DEVICE : sum;
+	return (cpu_to_node(cpu) == device->node ? SAME_NODE : 0) | (isolated ? 0 : HOUSEKEEPING) |
+	       (cpumask_test_cpu(cpu, &device->near) ? NEAR : 0) |
+	       (cpumask_test_cpu(cpu, &device->affinity) ? POWERS_DEVICE : 0);
 }
 
-static void note_if_near(void *data)
+void mpmu_note_if_near(void *data)
 {
 	struct mpmu_device *device = data;
 
-	if (device->near && device->is_near(device->location))
-		cpumask_set_cpu(smp_processor_id(), device->near);
-}
-
-int mpmu_find_near_cpus(struct mpmu_device *device, const struct mpmu_probe *probe)
-{
-	if (!probe->is_near)
-		return 0;
-	device->is_near = probe->is_near;
-	device->location = probe->location;
-	device->near = kzalloc(cpumask_size(), GFP_KERNEL);
-	if (!device->near)
-		return -ENOMEM;
-	on_each_cpu(note_if_near, device, true);
-	if (device->node == NUMA_NO_NODE && !cpumask_empty(device->near))
-		device->node = cpu_to_node(cpumask_first(device->near));
-	return 0;
+	if (device->probe.is_near && device->probe.is_near(device->probe.location))
+		cpumask_set_cpu(smp_processor_id(), &device->near);
 }
 
 /* If none of a PMU's own CPUs is left, this is where its events wait. */
@@ -80,7 +58,6 @@ static int move(struct mpmu_irq_group *group, int to)
 {
 	bool had_power = merits(first_of(group), group->cpu) & POWERS_DEVICE;
 	bool has_power = merits(first_of(group), to) & POWERS_DEVICE;
-	struct mpmu_device *device;
 	int from = group->cpu;
 	bool opening;
 
@@ -117,7 +94,6 @@ static int move(struct mpmu_irq_group *group, int to)
 static bool should_move(struct mpmu_irq_group *group, int to)
 {
 	unsigned int now = merits(first_of(group), group->cpu), then = merits(first_of(group), to);
-	struct mpmu_device *device;
 
 	mpmu_for_each_member(device, group)
 		if (READ_ONCE(device->pmu.nr_events) && (now ^ then) < HOUSEKEEPING)
@@ -128,17 +104,16 @@ static bool should_move(struct mpmu_irq_group *group, int to)
 int mpmu_cpu_comes(unsigned int cpu)
 {
 	struct mpmu_irq_group *group;
-	struct mpmu_device *device;
 
 	down_write(&mpmu_move_lock);
 	list_for_each_entry(group, &groups, node) {
 		mpmu_for_each_member(device, group)
-			note_if_near(device);
+			mpmu_note_if_near(device);
 		if (should_move(group, cpu))
 			move(group, cpu);
 	}
 	up_write(&mpmu_move_lock);
-	mpmu_retry_soon();
+	queue_work(system_freezable_wq, &mpmu_retry_work);
 	return 0;
 }
 
@@ -158,63 +133,42 @@ int mpmu_cpu_goes(unsigned int cpu)
 	return ret;
 }
 
-static struct mpmu_irq_group *group_for(struct mpmu_device *device, int irq)
-{
-	struct mpmu_irq_group *sharers = xa_load(&groups_by_irq, irq), *group;
-
-	if (sharers && !sharers->stuck &&
-	    cpumask_equal(mpmu_affinity(first_of(sharers)), mpmu_affinity(device)))
-		return sharers;
-
-	group = kzalloc(sizeof(*group), GFP_KERNEL);
-	if (!group)
-		return NULL;
-	INIT_LIST_HEAD(&group->devices);
-	group->cpu = best_cpu(device, -1);
-	if (irq && !sharers)
-		mpmu_irq_request(group, irq);
-	/* If this fails, other PMUs on the line find it taken, and are polled. */
-	if (group->irq)
-		xa_store(&groups_by_irq, irq, group, GFP_KERNEL);
-	list_add_tail(&group->node, &groups);
-	return group;
-}
-
-/* The handler walks the list of PMUs without a lock, so it is kept out meanwhile. */
-static void set_member(struct mpmu_irq_group *group, struct mpmu_device *device, bool member)
-{
-	if (group->irq)
-		disable_irq(group->irq);
-	if (member)
-		list_add_tail(&device->irq_group_node, &group->devices);
-	else
-		list_del(&device->irq_group_node);
-	if (group->irq)
-		enable_irq(group->irq);
-}
-
 /* @irq is 0 for none. If it proves unusable, the PMU's group has none either. */
 int mpmu_irq_group_join(struct mpmu_device *device, int irq)
 {
-	device->irq_group = group_for(device, irq);
-	if (!device->irq_group)
-		return -ENOMEM;
-	device->pmu.cpu = device->irq_group->cpu;
-	set_member(device->irq_group, device, true);
+	struct mpmu_irq_group *sharers = xa_load(&groups_by_irq, irq), *group = sharers;
+
+	if (!sharers || sharers->stuck ||
+	    !cpumask_equal(&first_of(sharers)->affinity, &device->affinity)) {
+		group = kzalloc(sizeof(*group), GFP_KERNEL);
+		if (!group)
+			return -ENOMEM;
+		INIT_LIST_HEAD(&group->devices);
+		list_add_tail(&group->node, &groups);
+		group->cpu = best_cpu(device, -1);
+		if (irq && !sharers)
+			mpmu_irq_request(group, irq);
+		/* If this fails, other PMUs on the line find it taken, and are polled. */
+		if (group->irq)
+			xa_store(&groups_by_irq, irq, group, GFP_KERNEL);
+	}
+	device->group = group;
+	device->pmu.cpu = group->cpu;
+	list_add_tail_rcu(&device->group_node, &group->devices);
 	return 0;
 }
 
 void mpmu_irq_group_leave(struct mpmu_device *device)
 {
-	struct mpmu_irq_group *group = device->irq_group;
+	struct mpmu_irq_group *group = xchg(&device->group, NULL);
 
-	set_member(group, device, false);
+	list_del_rcu(&device->group_node);
+	synchronize_irq(group->irq);
 	if (!list_empty(&group->devices))
 		return;
-	if (group->irq) {
-		xa_erase(&groups_by_irq, group->irq);
+	xa_erase(&groups_by_irq, group->irq);
+	if (group->irq)
 		free_irq(group->irq, group);
-	}
 	list_del(&group->node);
 	kfree(group);
 }

@@ -1,32 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The platform drivers, of each family and of parents' PMUs, and the core module itself. */
-#include <linux/cpu.h>
-#include <linux/pm.h>
-
 #include "device.h"
+
+#define CREATE_TRACE_POINTS
+#include "perf/trace.h"
 
 module_param_named(strict_groups, mpmu_strict_groups, bool, 0644);
 MODULE_PARM_DESC(strict_groups, "Refuse groups on devices that cannot start counters together");
 
-module_param_named(cautious, mpmu_cautious, bool, 0444);
-MODULE_PARM_DESC(cautious, "Trust no saved register value, and reprogram under the global gate");
-
-static int on_owner(struct device *dev, typeof(mpmu_halt) *change, enum mpmu_halt reason)
+static int on_owner(struct mpmu *pmu, smp_call_func_t change)
 {
 	cpus_read_lock();
-	mpmu_on_owner(dev_get_drvdata(dev), change, reason);
+	smp_call_function_single(pmu->cpu, change, pmu, true);
 	cpus_read_unlock();
 	return 0;
 }
 
+static void suspend_here(void *pmu)
+{
+	mpmu_halt(pmu, MPMU_SUSPENDED);
+}
+
+static void resume_here(void *pmu)
+{
+	mpmu_resume(pmu, MPMU_SUSPENDED);
+}
+
 static int mpmu_pm_suspend(struct device *dev)
 {
-	return on_owner(dev, mpmu_halt, MPMU_SUSPENDED);
+	return on_owner(dev_get_drvdata(dev), suspend_here);
 }
 
 static int mpmu_pm_resume(struct device *dev)
 {
-	return on_owner(dev, mpmu_resume, MPMU_SUSPENDED);
+	return on_owner(dev_get_drvdata(dev), resume_here);
 }
 
 /* A device may wake with its interrupt raised, so reset it before those are back on. */
@@ -35,17 +42,11 @@ static const struct dev_pm_ops mpmu_pm_ops = {
 };
 
 /* Stop the counters and the interrupt before kexec: the next driver may not. */
-static void mpmu_shutdown(struct platform_device *pdev)
+void mpmu_shutdown(struct platform_device *pdev)
 {
-	on_owner(&pdev->dev, mpmu_halt, MPMU_GONE);
+	on_owner(platform_get_drvdata(pdev), mpmu_halt_for_good);
 }
-
-static int mpmu_platform_probe(struct platform_device *pdev)
-{
-	const struct mpmu_desc *desc = mpmu_match(pdev);
-
-	return desc ? mpmu_probe(pdev, desc, NULL) : -ENODEV;
-}
+EXPORT_SYMBOL_GPL(mpmu_shutdown);
 
 /* A table that a hook completes can be checked only at probe. */
 static int check_table(const void *data)
@@ -93,7 +94,7 @@ EXPORT_SYMBOL_GPL(mpmu_driver_register);
 void mpmu_driver_unregister(struct mpmu_driver *driver)
 {
 	platform_driver_unregister(&driver->platform);
-	mpmu_reap_now();
+	flush_delayed_work(&mpmu_reap_work);
 }
 EXPORT_SYMBOL_GPL(mpmu_driver_unregister);
 
@@ -105,7 +106,7 @@ static int rebind_device(struct device *dev, void *data)
 	/* The lock waits for a probe that may have chosen the old table. */
 	device_lock(dev);
 	outdated = dev->driver == &driver->platform.driver &&
-		   driver->is_outdated(to_mpmu_device(dev_get_drvdata(dev))->kind->storage);
+		   driver->is_outdated(to_mpmu_device(dev_get_drvdata(dev))->kind->probe.storage);
 	device_unlock(dev);
 
 	/* Not device_driver_attach(), which leaks the reason for a deferral. */
@@ -117,7 +118,7 @@ static int rebind_device(struct device *dev, void *data)
 void mpmu_driver_rebind(struct mpmu_driver *driver)
 {
 	bus_for_each_dev(&platform_bus_type, NULL, driver, rebind_device);
-	mpmu_reap_now();
+	flush_delayed_work(&mpmu_reap_work);
 }
 EXPORT_SYMBOL_GPL(mpmu_driver_rebind);
 
@@ -156,7 +157,7 @@ int __devm_mpmu_register(struct device *parent, struct mpmu_child *child, struct
 
 	if (!child->desc || !child->base || (child->irq > 0 && child->shares_irq))
 		return dev_err_probe(parent, -EINVAL,
-				     "a PMU needs desc and base, and not both irq and shares_irq\n");
+				     "a PMU needs desc and base, and not irq with shares_irq\n");
 	child->owner = owner;
 	child->status = -EPROBE_DEFER;
 	pdev = platform_device_register_resndata(parent, child_driver.driver.name,
@@ -167,32 +168,6 @@ int __devm_mpmu_register(struct device *parent, struct mpmu_child *child, struct
 	       child->status == -EPROBE_DEFER ? 0 : child->status;
 }
 EXPORT_SYMBOL_GPL(__devm_mpmu_register);
-
-/* Set up the idle PMU of a locked platform device, and keep events off it. */
-struct mpmu *mpmu_borrow(struct device *dev)
-{
-	struct mpmu *pmu = dev_get_drvdata(dev);
-	int ret;
-
-	if (!dev->driver || to_platform_driver(dev->driver)->shutdown != mpmu_shutdown)
-		return ERR_PTR(-ENXIO);
-	mutex_lock(&mpmu_open_lock);
-	ret = pmu->nr_events ? -EBUSY : pmu->halted != MPMU_UNUSED ? -EHOSTDOWN :
-	      pmu->first_open(pmu);
-	pmu->borrowed = !ret;
-	mutex_unlock(&mpmu_open_lock);
-	return ret ? ERR_PTR(ret) : pmu;
-}
-EXPORT_SYMBOL_GPL(mpmu_borrow);
-
-void mpmu_give_back(struct mpmu *pmu)
-{
-	mutex_lock(&mpmu_open_lock);
-	pmu->last_close(pmu, NULL);
-	pmu->borrowed = false;
-	mutex_unlock(&mpmu_open_lock);
-}
-EXPORT_SYMBOL_GPL(mpmu_give_back);
 
 static int hotplug_state;
 
@@ -216,8 +191,9 @@ static void __exit mpmu_module_exit(void)
 {
 	platform_driver_unregister(&child_driver);
 	cpuhp_remove_state_nocalls(hotplug_state);
-	mpmu_reap_now();
-	mpmu_retry_exit();
+	flush_delayed_work(&mpmu_reap_work);
+	cancel_work_sync(&mpmu_retry_work);
+	xa_destroy(&mpmu_waiting);
 }
 module_exit(mpmu_module_exit);
 

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What DT or ACPI says about a device. */
-#include <linux/property.h>
-#include <linux/topology.h>
-
-#include "../../acpi/describe.h"
 #include "device.h"
 
 /* The spelling of @name that the device has: with its vendor prefix, or without. */
@@ -20,97 +16,57 @@ int mpmu_read_property(struct device *dev, const char *name, u32 *value)
 {
 	const char *found = mpmu_spelling(dev, name);
 
-	if (!found)
-		return mpmu_refuse(dev, "property %s is missing", name);
-	if (device_property_read_u32(dev, found, value))
-		return mpmu_refuse(dev, "property %s is not a 32-bit number", found);
-	return 0;
+	if (found && !device_property_read_u32(dev, found, value))
+		return 0;
+	return mpmu_refuse(dev, "property %s is %s", found ?: name,
+			   found ? "not a 32-bit number" : "missing");
 }
 
-static void read_cpus(struct mpmu_firmware *firmware, struct device *dev)
+static int read_dt(struct mpmu_device *device, struct device *dev)
 {
+	unsigned int described = 0, named = 0;
 	struct device_node *node;
 
-	cpumask_clear(firmware->cpus);
+	device->firmware_path = kasprintf(GFP_KERNEL, "%pOF", dev->of_node);
+	if (mpmu_spelling(dev, "cpus"))
+		cpumask_clear(&device->affinity);
 	for (int i = 0; (node = of_parse_phandle(dev->of_node, "cpus", i)); i++) {
-		int cpu = of_cpu_node_to_id(node);
-
-		if (cpu >= 0)
-			cpumask_set_cpu(cpu, firmware->cpus);
-		firmware->names_described |= of_node_name_eq(node, "cpu");
+		if (of_cpu_node_to_id(node) >= 0)
+			cpumask_set_cpu(of_cpu_node_to_id(node), &device->affinity);
+		named += of_node_name_eq(node, "cpu");
 		of_node_put(node);
 	}
 	for_each_of_cpu_node(node)
-		firmware->nr_described++;
-	strscpy(firmware->why_no_cpus, "property cpus names no CPU", sizeof(firmware->why_no_cpus));
+		described++;
+	return mpmu_check_affinity(device, described, named, "property cpus names no CPU");
 }
 
-/* The affinity has no CPU of this boot. With one package, only one answer can be right. */
-static int guess_cpus(struct mpmu_firmware *firmware, struct device *dev)
+int mpmu_firmware_read(struct mpmu_device *device, struct device *dev)
 {
-	bool one_package = firmware->nr_described <= num_possible_cpus();
-	int cpu;
+	struct cpumask *cpus = &device->affinity;
+	u32 width = 4;
+	int ret;
 
-	if (firmware->names_described) {
-		dev_dbg(dev, "none of its CPUs takes part in this boot\n");
-		return -ENODEV;
-	}
-	for_each_possible_cpu(cpu)
-		one_package &= topology_physical_package_id(cpu) == topology_physical_package_id(0);
-	if (!one_package)
-		return mpmu_refuse(dev, "%s", firmware->why_no_cpus);
-	dev_warn_once(dev, FW_BUG "%s; taking such PMUs to belong to the only package\n",
-		      firmware->why_no_cpus);
-	cpumask_copy(firmware->cpus, cpu_possible_mask);
-	return 0;
-}
-
-static int read_properties(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
-{
-	struct device *dev = probe->dev;
-	u32 io_width = 4;
-
-	if (mpmu_spelling(dev, "reg-io-width") &&
-	    mpmu_read_property(dev, "reg-io-width", &io_width))
+	if (mpmu_spelling(dev, "reg-io-width") && mpmu_read_property(dev, "reg-io-width", &width))
 		return -ENXIO;
-	if (io_width != 4 && io_width != 8)
-		return mpmu_refuse(dev, "reg-io-width is %u, not 4 or 8", io_width);
-	probe->atomic64 = io_width == 8;
-	if (!dev->of_node)
-		return 0;
-	if (mpmu_spelling(dev, "cpus"))
-		read_cpus(firmware, dev);
-	firmware->path = kasprintf(GFP_KERNEL, "%pOF", dev->of_node);
-	return firmware->path ? 0 : -ENOMEM;
-}
+	if (width != 4 && width != 8)
+		return mpmu_refuse(dev, "reg-io-width is %u, not 4 or 8", width);
+	device->probe.atomic64 = width == 8;
+	device->probe.fwnode = dev_fwnode(dev);
+	device->node = dev_to_node(dev);
+	cpumask_copy(cpus, cpu_possible_mask);
+	ret = dev->of_node ? read_dt(device, dev) :
+	      IS_ENABLED(CONFIG_ACPI) ? mpmu_acpi_read(device, dev) : 0;
+	if (ret)
+		return ret;
 
-/* Even if this fails, the caller frees @firmware->path and @firmware->cpus. */
-int mpmu_firmware_read(struct mpmu_firmware *firmware, struct mpmu_probe *probe)
-{
-	struct device *dev = probe->dev;
-	int ret, node;
-
-	firmware->cpus = kmemdup(cpu_possible_mask, cpumask_size(), GFP_KERNEL);
-	firmware->node = dev_to_node(dev);
-	probe->fwnode = dev_fwnode(dev);
-	ret = firmware->cpus ? read_properties(firmware, probe) : -ENOMEM;
-	if (!ret && IS_ENABLED(CONFIG_ACPI) && !dev->of_node)
-		ret = mpmu_acpi_read(firmware, probe);
-	if (!ret && cpumask_empty(firmware->cpus))
-		ret = guess_cpus(firmware, dev);
-	if (!ret && !firmware->path)
-		firmware->path = kstrdup(dev_name(dev), GFP_KERNEL);
-	if (ret || !firmware->path)
-		return ret ?: -ENOMEM;
-
-	/* A device whose CPUs are all of one node is of that node too. */
-	node = cpu_to_node(cpumask_first(firmware->cpus));
-	if (cpumask_subset(cpu_present_mask, firmware->cpus)) {
-		kfree(firmware->cpus);
-		firmware->cpus = NULL;
-	} else if (firmware->node == NUMA_NO_NODE &&
-		   node == cpu_to_node(cpumask_last(firmware->cpus))) {
-		firmware->node = node;
-	}
-	return 0;
+	/* A device that has only CPUs of one node is of that node too. */
+	if (cpumask_subset(cpu_present_mask, cpus))
+		cpumask_copy(cpus, cpu_possible_mask);
+	else if (device->node == NUMA_NO_NODE &&
+		 cpu_to_node(cpumask_first(cpus)) == cpu_to_node(cpumask_last(cpus)))
+		device->node = cpu_to_node(cpumask_first(cpus));
+	device->firmware_path = device->firmware_path ?: kstrdup(dev_name(dev), GFP_KERNEL);
+	device->device_name = kstrdup(dev_name(&device->pdev->dev), GFP_KERNEL);
+	return device->firmware_path && device->device_name ? 0 : -ENOMEM;
 }

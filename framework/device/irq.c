@@ -3,8 +3,6 @@
  * The overflow interrupt. A line is requested once for all the PMUs on it, as
  * IRQF_SHARED would let them disagree about its CPU.
  */
-#include <linux/interrupt.h>
-
 #include "device.h"
 
 /* Far below genirq's own limit, at which it disables the line without telling the driver */
@@ -13,20 +11,19 @@
 #define SUSPECT_UNUSED	8
 #define MOST_ROUNDS	16
 
+/* A child may have no clock while it is unused. */
 static bool take_all_overflows(struct mpmu_irq_group *group)
 {
-	struct mpmu_device *device;
-	bool any = false;
+	bool any = false, suspect = group->spurious + 1 == SUSPECT_UNUSED;
 
 	mpmu_for_each_member(device, group)
-		any |= mpmu_handle_overflow(&device->pmu);
+		any |= mpmu_handle_overflow(&device->pmu, suspect && !device->child);
 	return any;
 }
 
 /* A line that a dead PMU holds up needs no word of its own, and is tried again later. */
 static void give_up(struct mpmu_irq_group *group)
 {
-	struct mpmu_device *device;
 	bool any_dead = false;
 
 	disable_irq_nosync(group->irq);
@@ -51,7 +48,6 @@ static void give_up(struct mpmu_irq_group *group)
 static irqreturn_t handle_overflow(int irq, void *data)
 {
 	struct mpmu_irq_group *group = data;
-	struct mpmu_device *device;
 	int rounds = 0;
 
 	/* An edge-triggered line fires again only after all flags were down at once. */
@@ -60,10 +56,6 @@ static irqreturn_t handle_overflow(int irq, void *data)
 
 	/* Flags that never stay down are as useless as a line without any. */
 	group->spurious = rounds && rounds < MOST_ROUNDS ? 0 : group->spurious + 1;
-	if (group->spurious == SUSPECT_UNUSED)
-		mpmu_for_each_member(device, group)
-			if (!device->has_parent)
-				mpmu_silence_unused(&device->pmu);
 	if (group->spurious == SPURIOUS_LIMIT)
 		give_up(group);
 	return IRQ_RETVAL(rounds);
@@ -71,15 +63,14 @@ static irqreturn_t handle_overflow(int irq, void *data)
 
 irqreturn_t mpmu_child_interrupt(struct mpmu_child *child)
 {
-	unsigned long flags;
 	struct mpmu *pmu;
 	int rounds = 0;
 
-	local_irq_save(flags);
-	pmu = rcu_dereference_sched(child->pmu);
-	while (pmu && pmu->interrupts && rounds < MOST_ROUNDS && mpmu_handle_overflow(pmu))
+	rcu_read_lock();
+	pmu = rcu_dereference(child->pmu);
+	while (pmu && pmu->interrupts && rounds < MOST_ROUNDS && mpmu_handle_overflow(pmu, false))
 		rounds++;
-	local_irq_restore(flags);
+	rcu_read_unlock();
 	return IRQ_RETVAL(rounds);
 }
 EXPORT_SYMBOL_GPL(mpmu_child_interrupt);
@@ -97,12 +88,11 @@ void mpmu_irq_request(struct mpmu_irq_group *group, int irq)
 		group->irq = irq;
 }
 
-/* The first event of @device is opening, and it has been silenced. */
+/* Under mpmu_open_lock: the first event of @device is opening, and it has been silenced. */
 void mpmu_irq_unmask(struct mpmu_device *device)
 {
-	struct mpmu_irq_group *group = device->irq_group;
+	struct mpmu_irq_group *group = device->group;
 
-	lockdep_assert_held(&mpmu_open_lock);
 	if (!group->irq || READ_ONCE(group->stuck))
 		return;
 	/* Pairs with give_up(): either the PMU polls, or its line is on. */

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Checking, claiming and mapping a device's registers. */
-#include <linux/ioport.h>
-
 #include "device.h"
 
 struct geometry {
+	const char *name;
 	u32 count, pitch, size;
 };
 
@@ -16,9 +15,6 @@ static int read_slices(struct geometry *slices, const struct mpmu_desc *desc, st
 	    mpmu_read_property(dev, names->pitch, &slices->pitch) ||
 	    mpmu_read_property(dev, names->size, &slices->size))
 		return -ENXIO;
-	if (!slices->count || slices->count > MPMU_MAX_SLICES)
-		return mpmu_refuse(dev, "%s is %u, not 1 to %d", names->count, slices->count,
-				   MPMU_MAX_SLICES);
 	if (slices->size < desc->window)
 		return mpmu_refuse(dev, "%s is %#x, but the registers take %#x", names->size,
 				   slices->size, desc->window);
@@ -28,82 +24,57 @@ static int read_slices(struct geometry *slices, const struct mpmu_desc *desc, st
 	return 0;
 }
 
-static int check_range(struct device *dev, const struct resource *range,
-		       const struct geometry *slices, const struct mpmu_desc *desc)
+/* Only the pages in use are claimed: the rest of the range may be another driver's. */
+static int map_range(struct mpmu_device *device, unsigned int nr, const struct geometry *slices,
+		     void __iomem **pages)
 {
 	u64 needed = (u64)(slices->count - 1) * slices->pitch + slices->size;
+	const struct mpmu_child *child = device->child;
+	const struct resource *range = child ?
+		&(struct resource){ child->address, child->address + child->size - 1 } :
+		platform_get_resource(device->pdev, IORESOURCE_MEM, nr);
+	struct device *dev = &device->pdev->dev;
 
 	if (!IS_ALIGNED(range->start, 8))
 		return mpmu_refuse(dev, "memory range %pR is unaligned", range);
-	if (range->end >= range->start && resource_size(range) >= needed)
-		return 0;
-	if (desc->slices.count)
-		return mpmu_refuse(dev, "memory range %pR is too short for %s %u at %#x apart",
-				   range, desc->slices.count, slices->count, slices->pitch);
-	return mpmu_refuse(dev, "memory range %pR is too short: the registers take %#llx", range,
-			   needed);
-}
-
-/* Only the pages in use are claimed: the rest of the range may be another driver's. */
-static int map_range(struct mpmu_device *device, struct platform_device *pdev, unsigned int nr,
-		     const struct geometry *slices, const struct mpmu_desc *desc,
-		     void __iomem **pages)
-{
-	const struct resource *range = platform_get_resource(pdev, IORESOURCE_MEM, nr);
-	struct mpmu_child *child = device->child;
-	struct device *dev = &pdev->dev;
-	struct resource given = { .flags = IORESOURCE_MEM };
-
-	if (child) {
-		given.start = child->address;
-		given.end = child->address + child->size - 1;
-		range = &given;
-	}
-	if (check_range(dev, range, slices, desc))
-		return -ENXIO;
-	if (!nr)
-		device->address = range->start;
-
-	for (u32 i = 0; i < slices->count; i++) {
-		resource_size_t start = range->start + (u64)i * slices->pitch;
-
+	if (range->end < range->start || resource_size(range) < needed)
+		return mpmu_refuse(dev, "memory range %pR is too short: %s %u x %#x takes %#llx",
+				   range, slices->name, slices->count, slices->pitch, needed);
+	device->address = nr ? device->address : range->start;
+	for (u64 i = 0, start = range->start; i < slices->count; i++, start += slices->pitch) {
 		if (!child && !devm_request_mem_region(dev, start, slices->size, dev_name(dev)))
-			return mpmu_refuse(dev, "memory at %#llx is in use", (u64)start);
+			return mpmu_refuse(dev, "memory at %#llx is in use", start);
 		pages[i] = child ? child->base + (start - range->start) :
-				   devm_ioremap(dev, start, desc->window);
+				   devm_ioremap(dev, start, device->probe.desc->window);
 		if (!pages[i])
-			return mpmu_refuse(dev, "memory at %#llx cannot be mapped", (u64)start);
+			return mpmu_refuse(dev, "memory at %#llx cannot be mapped", start);
 	}
 	return 0;
 }
 
 /* Map @page in every slice. */
-int mpmu_map(struct mpmu_device *device, struct platform_device *pdev,
-	     const struct mpmu_probe *probe, unsigned int page)
+int mpmu_map(struct mpmu_device *device, unsigned int page)
 {
-	const struct mpmu_desc *desc = probe->desc;
+	const struct mpmu_desc *desc = device->probe.desc;
+	struct device *dev = device->probe.dev;
+	struct geometry slices = { desc->slices.count ?: "pages", 1, desc->window, desc->window };
+	unsigned int ranges = desc->slices.ranges ? device->probe.nr_ranges : 1;
 	struct mpmu *pmu = &device->pmu;
-	struct geometry slices = { .count = 1, .size = desc->window };
-	unsigned int ranges = desc->slices.ranges ? probe->nr_ranges : 1;
-	void __iomem **pages;
-	int ret = 0;
+	int ret;
 
-	if (!probe->nr_ranges)
-		return mpmu_refuse(probe->dev, "firmware gives no memory range");
-	if (page >= probe->nr_ranges)
-		return mpmu_refuse(probe->dev, "%u memory ranges are too few: a bank needs %u",
-				   probe->nr_ranges, page + 1);
-	if (desc->slices.count && read_slices(&slices, desc, probe->dev))
+	if (page >= device->probe.nr_ranges)
+		return mpmu_refuse(dev, "firmware gives no memory range for page %u", page);
+	if (desc->slices.count && read_slices(&slices, desc, dev))
 		return -ENXIO;
-	pmu->nr_slices = ranges * slices.count;
-	if (pmu->nr_slices > MPMU_MAX_SLICES)
-		return mpmu_refuse(probe->dev, "%u slices are too many", pmu->nr_slices);
+	if (!slices.count || slices.count > MPMU_MAX_SLICES / ranges)
+		return mpmu_refuse(dev, "%s is %llu, not 1 to %d", slices.name,
+				   (u64)ranges * slices.count, MPMU_MAX_SLICES);
 
-	pages = devm_kcalloc(&pdev->dev, pmu->nr_slices, sizeof(*pages), GFP_KERNEL);
-	if (!pages)
-		return -ENOMEM;
-	pmu->pages[page] = pages;
+	pmu->nr_slices = ranges * slices.count;
+	pmu->pages[page] = devm_kcalloc(&device->pdev->dev, pmu->nr_slices, sizeof(void *),
+					GFP_KERNEL);
+	ret = pmu->pages[page] ? 0 : -ENOMEM;
 	for (unsigned int i = 0; i < ranges && !ret; i++)
-		ret = map_range(device, pdev, page + i, &slices, desc, pages + i * slices.count);
+		ret = map_range(device, page + i, &slices, pmu->pages[page] + i * slices.count);
 	return ret;
 }

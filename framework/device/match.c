@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Whether to take a device, and with which table. No register is touched. */
-#include <linux/property.h>
-
 #include "device.h"
 
 static char *requested[64];
@@ -52,8 +50,7 @@ static int is_rival(struct device_driver *driver, void *data)
 	return 1;
 }
 
-/* Return the device's table, or NULL to leave the device alone. */
-const struct mpmu_desc *mpmu_match(struct platform_device *pdev)
+int mpmu_platform_probe(struct platform_device *pdev)
 {
 	const struct platform_device_id *id = to_platform_driver(pdev->dev.driver)->id_table;
 	const struct mpmu_desc *desc = device_get_match_data(&pdev->dev);
@@ -64,15 +61,14 @@ const struct mpmu_desc *mpmu_match(struct platform_device *pdev)
 		if (!strcmp(id->name, pdev->name))
 			desc = (const struct mpmu_desc *)id->driver_data;
 
-	if (!desc || (desc->shared_id && !is_ours(dev, desc)))
-		return NULL;
-	/* With a shared ID, the other driver may be the other hardware's. */
-	if (!desc->shared_id && bus_for_each_drv(dev->bus, NULL, dev, is_rival))
-		return NULL;
+	/* With a shared ID, another driver that matches may be the other hardware's. */
+	if (!desc || (desc->shared_id ? !is_ours(dev, desc) :
+					bus_for_each_drv(dev->bus, NULL, dev, is_rival)))
+		return -ENODEV;
 	if (desc->on_request && !is_requested(dev)) {
 		dev_info(dev, "left alone, as %s; mmio_pmu.bind=%s takes it\n", desc->on_request,
 			 dev_name(dev));
-		return NULL;
+		return -ENODEV;
 	}
-	return desc;
+	return mpmu_probe(pdev, desc, NULL);
 }

@@ -2,36 +2,20 @@
 /*
  * Making the hardware match the plan: stop and credit what left, then program
  * and start what arrived. Whatever stayed is not touched.
+ *
+ * Switching one event should cost no more than in a driver that does nothing else. So
+ * the steps are compiled a second time with @simple true: for a list of one event, on
+ * a device that is not "careful".
  */
 #include "perf.h"
 
-#define for_each_user(user, list) \
-	for (struct mpmu_user *user = (list); user; user = user->next)
-
-static void flush(struct mpmu *pmu, const struct mpmu_bits *batch)
-{
-	if (batch->reg)
-		mpmu_set_gate(pmu, batch->reg, batch->mask, batch->value);
-}
-
-/* Gates that follow each other in one register are switched by one write. */
-static void batch_gate(struct mpmu *pmu, struct mpmu_bits *batch,
-		       const struct mpmu_bits *gate, u64 value)
-{
-	if (batch->reg != gate->reg) {
-		flush(pmu, batch);
-		*batch = (struct mpmu_bits){ gate->reg };
-	}
-	batch->mask |= gate->mask;
-	batch->value |= value;
-}
+#define for_each_user(user, list, simple) \
+	for (struct mpmu_user *user = (list); user; user = (simple) ? NULL : user->next)
 
 static bool switch_together(const struct mpmu_hw_counter *a, const struct mpmu_hw_counter *b)
 {
-	const struct mpmu_ctrl_reg *gate = a->wiring->gate[false].reg;
-
 	return a == b || (a->switching && b->switching && a->keeps_baseline && b->keeps_baseline &&
-			  gate == b->wiring->gate[false].reg);
+			  a->wiring->gate[false].reg == b->wiring->gate[false].reg);
 }
 
 /*
@@ -39,155 +23,136 @@ static bool switch_together(const struct mpmu_hw_counter *a, const struct mpmu_h
  * group that nothing else can keep together. perf adds and deletes a group's
  * members in a row, which makes them neighbours on the list.
  */
-static void pause_for_groups(struct mpmu *pmu, struct mpmu_user *users)
+static __always_inline void pause_for_groups(struct mpmu *pmu, struct mpmu_user *users, bool simple)
 {
-	if (!pmu->table->has_global_gate)
-		return;
-	for (struct mpmu_user *user = users; user->next; user = user->next)
+	for (struct mpmu_user *user = users; !simple && pmu->table->has_global_gate && user->next;
+	     user = user->next)
 		if (user->event->group_leader == user->next->event->group_leader &&
 		    !switch_together(user->counter, user->next->counter))
-			mpmu_pause(pmu);
+			mpmu_set_paused(pmu, true);
 }
 
-static void pause_to_switch(struct mpmu *pmu, const struct mpmu_hw_counter *counter)
+static __always_inline void pause_to_switch(struct mpmu *pmu, struct mpmu_user *user, bool simple)
 {
 	/* A restart does not hold the fixed counters, so they need none. */
-	if ((pmu->cautious || pmu->table->desc.stop_to_program) &&
-	    (pmu->table->has_global_gate || counter->wiring->saturates))
-		mpmu_pause(pmu);
+	if (!simple && (pmu->cautious || pmu->table->desc.stop_to_program) &&
+	    user->counter->switching &&
+	    (pmu->table->has_global_gate || user->counter->wiring->saturates))
+		mpmu_set_paused(pmu, true);
 }
 
-/* Run @writes once for each programmed counter that this commit switches. */
-static void run_for_switched(struct mpmu *pmu, const struct mpmu_write *writes)
+/* Open or close the gates of the switching counters. Neighbours in one register take one write. */
+static __always_inline void switch_gates(struct mpmu *pmu, struct mpmu_user *users, bool open,
+					 bool simple)
 {
-	mpmu_for_each_counter(counter, pmu)
-		if (counter->switching && !counter->wiring->fixed)
-			mpmu_run(pmu, writes, counter->wiring);
-}
+	const struct mpmu_desc *desc = &pmu->table->desc;
+	struct mpmu_bits batch = { };
 
-static __always_inline void end_counting(struct mpmu_user *user)
-{
-	struct perf_event *event = user->event;
+	for_each_user(user, users, simple) {
+		const struct mpmu_wiring *wiring = user->counter->wiring;
+		const struct mpmu_bits *gate = &wiring->gate[open];
+		int word = open ? wiring->gate_word : -1;
 
-	if (likely(!user->paused))
-		mpmu_credit(event, user->tally->total);
-	event->hw.event_base = 0;
-	user->counter = NULL;
-}
-
-static __always_inline void release_counter(struct mpmu *pmu, struct mpmu_shared_config *shared)
-{
-	struct mpmu_hw_counter *counter = shared->counter;
-
-	shared->counter = NULL;
-	counter->switching = false;
-	counter->busy = false;
-	/* A reading that was taken after the stop is the next user's baseline. */
-	counter->tally.needs_baseline = !counter->keeps_baseline ||
-					counter->tally.round != pmu->round;
-	*counter->free_word |= counter->free_bit;
-	WRITE_ONCE(pmu->nr_busy, pmu->nr_busy - 1);
+		if (!user->counter->switching)
+			continue;
+		if (batch.reg && batch.reg != gate->reg)
+			mpmu_set_bits(pmu, batch.reg, batch.mask, batch.value);
+		if (batch.reg != gate->reg)
+			batch = (struct mpmu_bits){ gate->reg };
+		batch.mask |= gate->mask;
+		batch.value |= gate->value * (word < 0 ? 1 : user->shared->hw.value[word]);
+	}
+	if (batch.reg)
+		mpmu_set_bits(pmu, batch.reg, batch.mask, batch.value);
+	if (!simple && (open ? desc->on_start : desc->on_stop))
+		mpmu_for_each_counter(each, pmu)
+			if (each->switching && each->wiring->bank)
+				mpmu_run(pmu, open ? desc->on_start : desc->on_stop, each->wiring);
 }
 
 /* Credit @users, and stop the counters that nobody wants any more; or @all of theirs. */
-static void stop(struct mpmu *pmu, struct mpmu_user *users, bool all)
+static __always_inline void stop(struct mpmu *pmu, struct mpmu_user *users, bool all, bool simple)
 {
-	struct mpmu_bits batch = { };
-
 	pmu->round++;
-	for_each_user(user, users) {
+	for_each_user(user, users, simple) {
 		user->counter->switching = all || !user->shared->wanted;
-		if (user->counter->switching)
-			pause_to_switch(pmu, user->counter);
+		pause_to_switch(pmu, user, simple);
 	}
-	pause_for_groups(pmu, users);
+	pause_for_groups(pmu, users, simple);
 	/* With cautious, read before stopping: some hardware may clear a counter when it stops. */
-	for_each_user(user, pmu->cautious ? users : NULL)
-		mpmu_update_once(pmu, user);
-	for_each_user(user, users) {
-		const struct mpmu_bits *gate = &user->counter->wiring->gate[false];
-
-		if (user->counter->switching)
-			batch_gate(pmu, &batch, gate, gate->value);
-	}
-	flush(pmu, &batch);
-	if (pmu->table->desc.on_stop)
-		run_for_switched(pmu, pmu->table->desc.on_stop);
+	for_each_user(user, !simple && pmu->cautious ? users : NULL, simple)
+		mpmu_update(pmu, user->source);
+	switch_gates(pmu, users, false, simple);
 	mpmu_finish_writes(pmu);
 
-	for_each_user(user, users) {
-		mpmu_update_once(pmu, user);
-		end_counting(user);
+	for_each_user(user, users, simple) {
+		mpmu_update(pmu, user->source);
+		mpmu_credit(user->event, user->source->total, user->paused);
 	}
-	for_each_user(user, users)
-		if (user->shared->counter && user->shared->counter->switching)
-			release_counter(pmu, user->shared);
+	for_each_user(user, users, simple) {
+		struct mpmu_hw_counter *counter = user->counter;
+
+		user->counter = NULL;
+		if (!counter->switching)
+			continue;
+		user->shared->counter = NULL;
+		counter->switching = false;
+		counter->busy = false;
+		/* A reading that was taken after the stop is the next user's baseline. */
+		counter->needs_baseline = !counter->keeps_baseline || counter->round != pmu->round;
+		WRITE_ONCE(pmu->nr_busy, pmu->nr_busy - 1);
+	}
 }
 
-/* Stop the events on @counter, or all; and return them, followed by @rest. */
-static struct mpmu_user *evict(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
-			       struct mpmu_user *rest)
+/* Stop the events on @counter, or all; and return them, followed by @rest. They stay scheduled. */
+struct mpmu_user *mpmu_evict(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
+			     struct mpmu_user *rest)
 {
-	struct mpmu_user *user, *users = NULL, **end = &users;
+	struct mpmu_user *users = NULL, **end = &users;
 
-	list_for_each_entry(user, &pmu->users, node) {
+	mpmu_for_each_user(user, pmu)
 		if (user->counter && (!counter || user->counter == counter)) {
 			*end = user;
 			end = &user->next;
 		}
-	}
 	*end = NULL;
 	if (users)
-		stop(pmu, users, true);
+		stop(pmu, users, true, false);
 	*end = rest;
 	return users;
 }
 
-static __always_inline struct mpmu_hw_counter *find_free(struct mpmu *pmu, const unsigned long *set)
-{
-	struct mpmu_hw_counter *first = pmu->counters;
-	const unsigned long *free = pmu->free;
-
-	for (; free < pmu->free + ARRAY_SIZE(pmu->free); free++, set++, first += BITS_PER_LONG)
-		if (*free & *set)
-			return first + __ffs(*free & *set);
-	return NULL;
-}
-
-/* False if the config's pool has no counter free. */
+/* Give a config a counter, if it has none and one is free; best, one that is in no smaller pool. */
 static __always_inline bool take_counter(struct mpmu *pmu, struct mpmu_shared_config *shared)
 {
-	struct mpmu_hw_counter *counter = &pmu->counters[shared->hw.fixed];
+	struct mpmu_hw_counter *found = NULL;
+	u32 pools = shared->hw.pools;
 
-	if (shared->hw.pools) {
-		const struct mpmu_pool *pool = pmu->table->pools + shared->hw.pool;
-
-		counter = find_free(pmu, pool->preferred) ?: find_free(pmu, pool->counters);
-		if (!counter)
-			return false;
-		*counter->free_word &= ~counter->free_bit;
+	if (shared->counter)
+		return true;
+	mpmu_for_each_in(counter, pmu->counters + shared->hw.fixed, pmu->table->nr_counters) {
+		if (counter->busy || pools & ~counter->wiring->pools)
+			continue;
+		if (!found || counter->wiring->pools == pools)
+			found = counter;
+		if (counter->wiring->pools == pools)
+			break;
 	}
-	shared->counter = counter;
-	counter->busy = true;
-	counter->switching = true;
+	if (!found)
+		return false;
+	shared->counter = found;
+	found->busy = true;
+	found->switching = true;
 	WRITE_ONCE(pmu->nr_busy, pmu->nr_busy + 1);
 	return true;
 }
 
-static unsigned int pool_size(const struct mpmu *pmu, const struct mpmu_user *user)
-{
-	return user->shared->hw.pools ? pmu->table->pools[user->shared->hw.pool].size : 0;
-}
-
 /* The plan fits, so a full pool holds an event that could be elsewhere. Return its counter. */
-static struct mpmu_hw_counter *find_in_the_way(struct mpmu *pmu, const struct mpmu_user *needy)
+static struct mpmu_hw_counter *in_the_way(struct mpmu *pmu, const struct mpmu_hw_config *hw)
 {
-	const struct mpmu_pool *pool = &pmu->table->pools[needy->shared->hw.pool];
-	struct mpmu_user *user;
-
-	list_for_each_entry(user, &pmu->users, node)
-		if (user->counter && pool_size(pmu, user) > pool->size &&
-		    test_bit(user->counter - pmu->counters, pool->counters))
+	mpmu_for_each_user(user, pmu)
+		if (user->counter && !(hw->pools & ~user->counter->wiring->pools) &&
+		    hw->pools & ~user->shared->hw.pools)
 			return user->counter;
 	return NULL;
 }
@@ -195,15 +160,11 @@ static struct mpmu_hw_counter *find_in_the_way(struct mpmu *pmu, const struct mp
 /* Give counters to the events with the least choice first. Return @users, and those that moved. */
 static struct mpmu_user *place_constrained(struct mpmu *pmu, struct mpmu_user *users)
 {
-	for (unsigned int size = 1; size <= pmu->table->nr_programmed; size++) {
-		for_each_user(user, users) {
-			if (pool_size(pmu, user) != size || user->shared->counter ||
-			    take_counter(pmu, user->shared))
-				continue;
-			users = evict(pmu, find_in_the_way(pmu, user), users);
-			take_counter(pmu, user->shared);
-		}
-	}
+	for (unsigned int depth = MPMU_MAX_POOLS; depth; depth--)
+		for_each_user(user, users, false)
+			while (hweight32(user->shared->hw.pools) == depth &&
+			       !take_counter(pmu, user->shared))
+				users = mpmu_evict(pmu, in_the_way(pmu, &user->shared->hw), users);
 	return users;
 }
 
@@ -212,110 +173,64 @@ static __always_inline void program(struct mpmu *pmu, const struct mpmu_wiring *
 				    const struct mpmu_hw_config *hw)
 {
 	const struct mpmu_bits *bits = wiring->words;
-	u32 set = hw->words & READ_ONCE(pmu->used_words);
 	const u64 *value = hw->value;
 
-	for (; set; set >>= 1, bits++, value++)
+	for (u32 set = hw->words; set; set >>= 1, bits++, value++)
 		if (set & 1 && bits->reg)
 			mpmu_set_bits(pmu, bits->reg, bits->mask, *value * bits->value);
 }
 
-static __always_inline u64 open_value(const struct mpmu_user *user)
+static __always_inline void take_baselines(struct mpmu *pmu, struct mpmu_user *users, bool simple)
 {
-	const struct mpmu_wiring *wiring = user->counter->wiring;
-	const u64 *values = user->shared->hw.value;
-
-	return wiring->gate[true].value * (wiring->gate_word < 0 ? 1 : values[wiring->gate_word]);
-}
-
-static __always_inline void join_counter(struct mpmu *pmu, struct mpmu_user *user)
-{
-	struct mpmu_shared_config *shared = user->shared;
-	struct mpmu_hw_counter *counter;
-
-	if (!shared->counter)
-		take_counter(pmu, shared);
-	counter = shared->counter;
-	user->counter = counter;
-	user->tally = &counter->tally;
-	if (unlikely(user->slice >= 0)) {
-		user->tally = &user->slice_tally;
-		*user->tally = (struct mpmu_tally){
-			.direct = mpmu_direct(pmu, counter->wiring, user->slice),
-			.needs_baseline = true,
-		};
-	}
-}
-
-static __always_inline void begin_counting(struct mpmu *pmu, struct mpmu_user *user)
-{
-	struct mpmu_hw_counter *counter = user->counter;
-	struct perf_event *event = user->event;
-
-	/* A counter that was stopped until now needs no reading. */
-	if (counter->switching && !counter->tally.needs_baseline)
-		counter->tally.round = pmu->round;
-	if (user->tally->round != pmu->round) {
-		mpmu_finish_writes(pmu);
-		mpmu_update(pmu, user);
-	}
-	local64_set(&event->hw.prev_count, user->tally->total);
-	user->origin = user->tally->total - local64_read(&event->count);
-	mpmu_choose_read(user);
-}
-
-static void start(struct mpmu *pmu, struct mpmu_user *users)
-{
-	const struct mpmu_desc *desc = &pmu->table->desc;
-	/* Where starting a counter may change its count, the baseline is read afterwards. */
-	bool late_baseline = pmu->cautious || desc->on_start;
-	struct mpmu_bits batch = { };
-
-	if (pmu->cautious && !pmu->nr_busy)
-		mpmu_reset(pmu, false);
-	if (desc->constraints)
-		users = place_constrained(pmu, users);
 	pmu->round++;
-	for_each_user(user, users) {
-		join_counter(pmu, user);
-		if (!user->counter->switching)
-			continue;
-		pause_to_switch(pmu, user->counter);
-		program(pmu, user->counter->wiring, &user->shared->hw);
-	}
-	pause_for_groups(pmu, users);
+	for_each_user(user, users, simple) {
+		struct mpmu_hw_counter *source = user->source;
 
-	for_each_user(user, users) {
-		if (!late_baseline)
-			begin_counting(pmu, user);
+		/* A counter that was stopped until now needs no reading. */
+		if (!source->switching || source->needs_baseline) {
+			mpmu_finish_writes(pmu);
+			mpmu_update(pmu, source);
+		}
+		local64_set(&user->event->hw.prev_count, source->total);
+		user->origin = source->total - local64_read(&user->event->count);
+	}
+}
+
+static __always_inline void start(struct mpmu *pmu, struct mpmu_user *users, bool simple)
+{
+	/* Where starting a counter may change its count, the baseline is read afterwards. */
+	bool late_baseline = !simple && (pmu->cautious || pmu->table->desc.on_start);
+
+	if (!simple && pmu->cautious && !pmu->nr_busy)
+		mpmu_reset(pmu, false);
+	if (!simple && pmu->table->desc.constraints)
+		users = place_constrained(pmu, users);
+	for_each_user(user, users, simple) {
+		take_counter(pmu, user->shared);
+		user->counter = user->shared->counter;
+		user->source = user->own.slice < 0 ? user->counter : &user->own;
+		if (unlikely(user->own.slice >= 0))
+			mpmu_counter_init(pmu, &user->own, user->counter->wiring, user->own.slice);
+		pause_to_switch(pmu, user, simple);
 		if (user->counter->switching)
-			batch_gate(pmu, &batch, &user->counter->wiring->gate[true],
-				   open_value(user));
+			program(pmu, user->counter->wiring, &user->shared->hw);
 	}
-	flush(pmu, &batch);
-	if (late_baseline) {
-		run_for_switched(pmu, desc->on_start);
-		pmu->round++;
-		for_each_user(user, users)
-			begin_counting(pmu, user);
-	}
-	for_each_user(user, users)
+	pause_for_groups(pmu, users, simple);
+	if (!late_baseline)
+		take_baselines(pmu, users, simple);
+	switch_gates(pmu, users, true, simple);
+	if (late_baseline)
+		take_baselines(pmu, users, simple);
+	for_each_user(user, users, simple)
 		user->counter->switching = false;
 }
 
-/* Credit every event and stop every counter. Scheduled events wait to be queued again. */
-void mpmu_stop_all(struct mpmu *pmu)
-{
-	mpmu_pause(pmu);
-	evict(pmu, NULL, NULL);
-}
-
-noinline void mpmu_commit(struct mpmu *pmu)
+static __always_inline void commit(struct mpmu *pmu, bool simple)
 {
 	struct mpmu_user *next, *leaving = NULL, *arriving = NULL;
 
 	for (struct mpmu_user *user = pmu->changed; user; user = next) {
-		next = user->next;
+		next = simple ? NULL : user->next;
 		user->queued = false;
 		if (user->scheduled && !user->counter) {
 			user->next = arriving;
@@ -327,74 +242,31 @@ noinline void mpmu_commit(struct mpmu *pmu)
 	}
 	pmu->changed = NULL;
 	WRITE_ONCE(pmu->editor, NULL);
-
 	if (leaving)
-		stop(pmu, leaving, false);
+		stop(pmu, leaving, false, simple);
 	if (arriving && !pmu->halted)
-		start(pmu, arriving);
+		start(pmu, arriving, simple);
+}
+
+noinline void mpmu_commit(struct mpmu *pmu)
+{
+	commit(pmu, false);
 	if (pmu->paused && !pmu->halted)
-		mpmu_unpause(pmu);
+		mpmu_set_paused(pmu, false);
 	mpmu_restart_if_full(pmu);
-	mpmu_finish_writes(pmu);
 }
 
-/* What a commit comes to when one event leaves a plain device */
-static __always_inline void stop_one(struct mpmu *pmu, struct mpmu_user *user)
-{
-	const struct mpmu_bits *gate = &user->counter->wiring->gate[false];
-	struct mpmu_shared_config *shared = user->shared;
-	bool is_last = !shared->wanted;
-
-	if (is_last && gate->reg) {
-		mpmu_set_gate(pmu, gate->reg, gate->mask, gate->value);
-		mpmu_finish_writes(pmu);
-	}
-	mpmu_update(pmu, user);
-	end_counting(user);
-	if (is_last)
-		release_counter(pmu, shared);
-}
-
-/* The same when one arrives */
-static __always_inline void start_one(struct mpmu *pmu, struct mpmu_user *user)
-{
-	struct mpmu_hw_counter *counter;
-	const struct mpmu_bits *gate;
-
-	join_counter(pmu, user);
-	counter = user->counter;
-	gate = &counter->wiring->gate[true];
-	if (counter->switching)
-		program(pmu, counter->wiring, &user->shared->hw);
-	begin_counting(pmu, user);
-	if (counter->switching && gate->reg)
-		mpmu_set_gate(pmu, gate->reg, gate->mask, open_value(user));
-	counter->switching = false;
-	mpmu_finish_writes(pmu);
-}
-
-/* Switching one event should cost no more than in a driver that does nothing else. */
 void mpmu_enable(struct pmu *base)
 {
 	struct mpmu *pmu = to_mpmu(base);
-	struct mpmu_user *user;
 
 	if (READ_ONCE(pmu->editor) != current)
 		return;
-	user = pmu->changed;
 	mpmu_lock(pmu);
-	if (user->next || pmu->careful) {
+	if (pmu->changed->next || pmu->careful)
 		mpmu_commit(pmu);
-	} else {
-		user->queued = false;
-		pmu->changed = NULL;
-		WRITE_ONCE(pmu->editor, NULL);
-		pmu->round++;
-		if (!user->scheduled && user->counter)
-			stop_one(pmu, user);
-		else if (user->scheduled && !user->counter && !pmu->halted)
-			start_one(pmu, user);
-	}
+	else
+		commit(pmu, true);
 	mpmu_unlock(pmu);
 	if (READ_ONCE(pmu->polls))
 		mpmu_poll_update(pmu);

@@ -3,7 +3,6 @@
  * Reading counts of any shape, and telling them from the ones that a dead device
  * gives. Counters are never written, which would lose what they gained since they were read.
  */
-#include "perf.h"
 #include "trace.h"
 
 /* Two carries in a row are already absurd. */
@@ -12,46 +11,22 @@
 /* No total changes from here on, whatever the registers come to hold. */
 void mpmu_declare_dead(struct mpmu *pmu, const char *why)
 {
-	struct mpmu_user *user;
-
 	WRITE_ONCE(pmu->halted, pmu->halted | MPMU_DEAD);
-	list_for_each_entry(user, &pmu->users, node) {
-		/* A direct read takes the event ahead of its tally. */
-		if (user->counter && user->tally->direct)
-			local64_set(&user->event->hw.prev_count, user->tally->total);
-		user->event->hw.event_base = 0;
-		user->slice_tally.direct = NULL;
-	}
-	mpmu_for_each_counter(counter, pmu)
-		counter->tally.direct = NULL;
-	if (!pmu->warned_dead)
+	if (!pmu->nr_deaths++)
 		pr_err("mmio_pmu: %s: %s; nothing is counted until all events are closed\n",
 		       pmu->pmu.name, why);
-	pmu->warned_dead = true;
-}
-
-static bool reads_ones(struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice)
-{
-	return !place->size || mpmu_read_reg(pmu, place, slice) == mpmu_all_ones(place);
 }
 
 /* @value was read at @place. One register may be all ones, but not every one. */
 bool mpmu_has_died(struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice, u64 value)
 {
-	const struct mpmu_ctrl_reg *reg;
-	unsigned long address;
-
 	if (likely(value != mpmu_all_ones(place)))
 		return false;
-	mpmu_for_each_wiring(wiring, pmu->table)
-		if (wiring->low.page == place->page &&
-		    !(reads_ones(pmu, &wiring->low, slice) &&
-		      reads_ones(pmu, &wiring->high, slice)))
-			return false;
-	mpmu_for_each_ctrl_reg(reg, address, pmu->table)
-		if (reg->role == MPMU_SHADOWED && reg->place.page == place->page &&
-		    !reads_ones(pmu, &reg->place, slice))
-			return false;
+	for (enum mpmu_role role = MPMU_COUNT; role <= MPMU_SHADOWED; role++)
+		mpmu_for_each_reg(reg, pmu->table, role)
+			if (reg->place.page == place->page &&
+			    mpmu_read_reg(pmu, &reg->place, slice) != mpmu_all_ones(&reg->place))
+				return false;
 	mpmu_declare_dead(pmu, "every register reads as all ones");
 	return true;
 }
@@ -66,27 +41,19 @@ static bool add_part(struct mpmu *pmu, const struct mpmu_wiring *wiring, unsigne
 		     u32 distance, u64 *sum)
 {
 	struct mpmu_place low = wiring->low, high = wiring->high;
-	u64 lower, upper = 0, before;
+	u64 lower, upper, before;
 	int tries = SPLIT_TRIES;
 
 	low.offset += distance;
 	high.offset += distance;
-	if (high.size)
-		upper = mpmu_read_reg(pmu, &high, slice);
+	upper = high.size ? mpmu_read_reg(pmu, &high, slice) : 0;
 	do {
-		if (!tries--)
-			return false;
 		before = upper;
 		lower = mpmu_read_reg(pmu, &low, slice);
-		if (high.size)
-			upper = mpmu_read_reg(pmu, &high, slice);
-	} while ((upper ^ before) & high.mask);
-	if (mpmu_has_died(pmu, &low, slice, lower))
-		return false;
-	if (high.mask)
-		*sum += bits_of(&high, upper) << hweight64(low.mask);
-	*sum += bits_of(&low, lower);
-	return true;
+		upper = high.size ? mpmu_read_reg(pmu, &high, slice) : 0;
+	} while ((upper ^ before) & high.mask && --tries);
+	*sum += (bits_of(&high, upper) << hweight32(low.mask)) + bits_of(&low, lower);
+	return tries && !mpmu_has_died(pmu, &low, slice, lower);
 }
 
 /* Read one slice, or with -1 the sum of all. False if the count is not to be had. */
@@ -94,37 +61,32 @@ bool mpmu_read_count(struct mpmu *pmu, const struct mpmu_wiring *wiring, int sli
 {
 	const struct mpmu_counter *count = wiring->count;
 	unsigned int end = slice < 0 ? pmu->nr_slices : slice + 1;
+	bool good = !(pmu->halted & MPMU_DEAD);
 	u64 sum = 0;
 
-	if (pmu->halted & MPMU_DEAD)
-		return false;
-	for (slice = max(slice, 0); slice < end; slice++) {
-		if (!add_part(pmu, wiring, slice, 0, &sum))
-			return false;
-		for (const u32 *plus = count->plus; plus && *plus; plus++)
-			if (!add_part(pmu, wiring, slice, *plus - count->value.offset, &sum))
-				return false;
+	for (slice = max(slice, 0); good && slice < end; slice++) {
+		good = add_part(pmu, wiring, slice, 0, &sum);
+		for (const u32 *plus = count->plus; good && plus && *plus; plus++)
+			good = add_part(pmu, wiring, slice, *plus - count->value.offset, &sum);
 	}
-	*raw = (count->value.invert ? ~sum : sum) & wiring->max;
-	return true;
+	*raw = good ? (count->value.invert ? ~sum : sum) & wiring->max : 0;
+	return good;
 }
 EXPORT_SYMBOL_GPL(mpmu_read_count);
 
-/* The counter has gained @gain, and stands at @raw. */
-void mpmu_advance(struct mpmu_tally *tally, const struct mpmu_wiring *wiring, u64 gain, u64 raw)
+/* Forget all about a counter; or unless @slice is -1, about that slice of it. */
+void mpmu_counter_init(struct mpmu *pmu, struct mpmu_hw_counter *counter,
+		       const struct mpmu_wiring *wiring, int slice)
 {
-	if (tally->direct)
-		tally->total = raw;
-	else if (!tally->needs_baseline)
-		tally->total += gain * (wiring->count->multiplier ?: 1);
-	tally->raw = raw;
-}
+	void __iomem **pages = pmu->pages[wiring->low.page];
 
-/* The register that holds the whole 64-bit total of a slice, or with -1 of all; if any does */
-void __iomem *mpmu_direct(const struct mpmu *pmu, const struct mpmu_wiring *wiring, int slice)
-{
-	if (!wiring->plain || pmu->halted & MPMU_DEAD || (slice < 0 && pmu->nr_slices > 1) ||
-	    trace_mmio_pmu_access_enabled())
-		return NULL;
-	return pmu->pages[wiring->low.page][max(slice, 0)] + wiring->low.offset;
+	*counter = (struct mpmu_hw_counter){
+		.plain = wiring->plain && !mpmu_is_traced() ? pages + max(slice, 0) : NULL,
+		.plain_end = pages + (slice < 0 ? pmu->nr_slices : slice + 1),
+		.wiring = wiring, .offset = wiring->low.offset, .slice = slice,
+		.has_irq = pmu->interrupts && wiring->flag.reg,
+		.needs_baseline = true,
+		.keeps_baseline = wiring->gate[false].reg && !pmu->cautious &&
+				  (wiring->fixed || !pmu->table->desc.on_start),
+	};
 }

@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Opening and closing events. Nothing here depends on what is running. */
 #include <linux/delay.h>
-#include <linux/mutex.h>
-#include <linux/rwsem.h>
 #include <linux/sched/signal.h>
 
-#include "perf.h"
 #include "trace.h"
+
+/* Held for writing while PMUs move between CPUs, so that no event is sent to the old one. */
+DECLARE_RWSEM(mpmu_move_lock);
 
 /* Covers the open events of all PMUs. */
 DEFINE_MUTEX(mpmu_open_lock);
-/* Held for writing while PMUs move between CPUs, so that no event is sent to the old one. */
-DECLARE_RWSEM(mpmu_move_lock);
+EXPORT_SYMBOL_GPL(mpmu_open_lock);
 
 static int refuse(struct mpmu *pmu, int error, const char *why)
 {
@@ -19,27 +18,12 @@ static int refuse(struct mpmu *pmu, int error, const char *why)
 	return error;
 }
 
-static const char *check_attr(const struct perf_event *event)
-{
-	const struct perf_event_attr *attr = &event->attr;
-
-	if (event->cpu < 0 || event->attach_state & PERF_ATTACH_TASK)
-		return "the device cannot count for one task";
-	if (attr->exclude_user || attr->exclude_kernel || attr->exclude_hv ||
-	    attr->exclude_idle || attr->exclude_host || attr->exclude_guest)
-		return "the device cannot exclude a privilege level";
-	if (mpmu_has_later_config(attr))
-		return "config3 and later words must be zero";
-	return NULL;
-}
-
 static void destroy(struct perf_event *event)
 {
 	struct mpmu *pmu = to_mpmu(event->pmu);
 
 	mutex_lock(&mpmu_open_lock);
-	mpmu_detach(pmu, event);
-	list_del(&event->active_entry);
+	mpmu_detach(pmu, event->pmu_private);
 	if (!--pmu->nr_events)
 		pmu->last_close(pmu, event);
 	mutex_unlock(&mpmu_open_lock);
@@ -47,29 +31,27 @@ static void destroy(struct perf_event *event)
 
 static int admit(struct mpmu *pmu, struct perf_event *event)
 {
-	unsigned int halted = READ_ONCE(pmu->halted);
-	const char *why;
+	const char *why = "out of memory";
 	int ret;
 
-	if (halted & MPMU_GONE)
+	if (pmu->halted & MPMU_GONE)
 		return refuse(pmu, -ENODEV, "the device has been removed");
-	if (halted & MPMU_UNPOWERED)
+	if (pmu->halted & MPMU_UNPOWERED)
 		return refuse(pmu, -ENODEV, "all of the device's CPUs are offline");
-	if (halted & MPMU_DEAD)
+	if (READ_ONCE(pmu->halted) & MPMU_DEAD)
 		return refuse(pmu, -ENODEV, "the device has failed; see the kernel log");
 	if (pmu->borrowed)
 		return refuse(pmu, -EBUSY, "mmio-pmu check is using the device");
 	ret = mpmu_attach(pmu, event, &why);
 	if (ret)
-		return why ? refuse(pmu, ret, why) : ret;
+		return refuse(pmu, ret, why);
 	ret = pmu->nr_events ? 0 : pmu->first_open(pmu);
 	if (ret) {
-		mpmu_detach(pmu, event);
+		mpmu_detach(pmu, event->pmu_private);
 		return refuse(pmu, ret, "the device cannot be set up");
 	}
 
 	pmu->nr_events++;
-	list_add(&event->active_entry, &pmu->events);
 	event->cpu = pmu->cpu;
 	event->destroy = destroy;
 	if (pmu->read_in_package)
@@ -80,16 +62,18 @@ static int admit(struct mpmu *pmu, struct perf_event *event)
 int mpmu_event_init(struct perf_event *event)
 {
 	struct mpmu *pmu = to_mpmu(event->pmu);
-	const char *why;
 	int ret;
 
 	if (event->attr.type != pmu->pmu.type)
 		return -ENOENT;
 	if (is_sampling_event(event))
 		return refuse(pmu, -EOPNOTSUPP, "the device cannot sample");
-	why = check_attr(event);
-	if (why)
-		return refuse(pmu, -EINVAL, why);
+	if (event->cpu < 0 || event->attach_state & PERF_ATTACH_TASK)
+		return refuse(pmu, -EINVAL, "the device cannot count for one task");
+	if (event_has_any_exclude_flag(event))
+		return refuse(pmu, -EINVAL, "the device cannot exclude a privilege level");
+	if (mpmu_has_later_config(&event->attr))
+		return refuse(pmu, -EINVAL, "config3 and later words must be zero");
 
 	if (event->group_leader == event) {
 		down_read(&mpmu_move_lock);
@@ -108,12 +92,11 @@ int mpmu_event_init(struct perf_event *event)
 /* True if an event has been given its CPU, but perf has yet to install it there. */
 bool mpmu_is_opening(struct mpmu *pmu)
 {
-	struct perf_event *event;
 	bool opening = false;
 
 	mutex_lock(&mpmu_open_lock);
-	list_for_each_entry(event, &pmu->events, active_entry)
-		opening |= !READ_ONCE(event->ctx);
+	mpmu_for_each_user(user, pmu)
+		opening |= !READ_ONCE(user->event->ctx);
 	mutex_unlock(&mpmu_open_lock);
 	return opening;
 }

@@ -9,33 +9,24 @@
 #ifndef MMIO_PMU_PERF_H
 #define MMIO_PMU_PERF_H
 
-#include <linux/hrtimer.h>
 #include <linux/io-64-nonatomic-lo-hi.h>
-#include <linux/perf_event.h>
-#include <linux/rbtree.h>
 
 #include "compat/compat.h"
 #include "table/table.h"
 
-/* A count, extended to 64 bits: of a whole counter, or of one of its slices */
-struct mpmu_tally {
-	void __iomem *direct;		/* if one 64-bit read of this gives @total */
-	u64 total;
-	u64 round;			/* the mpmu.round of the last good reading */
-	u64 raw;			/* that reading */
-	u64 group_read;			/* the mpmu.group_read of that time */
-	bool needs_baseline;		/* what it gained since @raw is nobody's */
-};
-
+/* A counter, or one slice of it, with its count extended to 64 bits */
 struct mpmu_hw_counter {
-	struct mpmu_tally tally;
+	void __iomem **plain, **plain_end;	/* the pages in which 64-bit reads sum to @total */
 	const struct mpmu_wiring *wiring;
+	u64 total;
+	u64 raw, round;			/* the last good reading, and the mpmu.round of it */
 	u64 before_clear;		/* see clear_by_zero() */
-	unsigned long *free_word, free_bit;	/* its place in mpmu.free, if it is programmed */
-	bool busy;
+	u32 offset;			/* of the count in @plain */
+	int slice;			/* -1 for the sum of all */
+	bool busy, has_irq;
 	bool switching;			/* this commit starts or stops it */
+	bool needs_baseline;		/* what it gained since @raw is nobody's */
 	bool keeps_baseline;		/* its last reading holds until it starts again */
-	bool has_irq;
 	bool flag_due;			/* a reading has shown a wrap before its flag did */
 };
 
@@ -46,33 +37,25 @@ struct mpmu_shared_config {
 	unsigned int wanted;		/* by this many scheduled events */
 	bool planned;			/* it has room in the plan, though perhaps unwanted */
 
-	struct mpmu_hw_config hw;
-
 	/* Under mpmu_open_lock */
-	struct rb_node node;
+	struct mpmu_hw_config hw;
 	unsigned int events;
-	u64 trial;			/* the last one of a group that it was in */
+	u64 trial;			/* the ID of the last event whose group it was tried in */
 };
 
-/*
- * An open event. Its hw.prev_count is the total at which it was last credited. Its
- * hw.event_base is the tally's direct register, if a read needs nothing else.
- */
+/* An open event. Its hw.prev_count is the total at which it was last credited. */
 struct mpmu_user {
 	struct perf_event *event;
 	struct mpmu_shared_config *shared;
 	struct mpmu_user *next;			/* in mpmu.changed, then in a commit's lists */
 	struct mpmu_hw_counter *counter;	/* NULL unless it is counting */
-	struct mpmu_tally *tally;
+	struct mpmu_hw_counter *source;		/* of its counts: @counter, or else @own */
 	u64 origin;				/* see mpmu_del() */
-	int slice;				/* -1 for the sum of all */
-	bool scheduled;				/* perf has added it */
-	bool queued;
 	bool paused;
 	bool has_twin;				/* another member of its group has its counter */
-	bool was_reset;
+	bool scheduled, queued, was_reset;
 	struct list_head node;
-	struct mpmu_tally slice_tally;
+	struct mpmu_hw_counter own;		/* for an event on one slice */
 };
 
 /* Reasons to keep off the registers */
@@ -98,8 +81,8 @@ struct mpmu {
 	void __iomem **pages[MPMU_MAX_BANKS];	/* each an array, by slice */
 	unsigned int nr_slices;
 	u64 poll_ns;
-	bool cautious;
-	bool interrupts;
+	bool cautious, interrupts;
+	bool careful;			/* a commit has more to do than to write gates */
 	bool read_in_package;		/* any CPU of the owner's package reaches the registers */
 
 	/* The device layer's. Called under mpmu_open_lock; they may sleep. */
@@ -113,46 +96,36 @@ struct mpmu {
 
 	/* Taken with interrupts off */
 	raw_spinlock_t lock;
-	struct list_head users;
-	struct mpmu_hw_counter *counters;	/* these two exist while events are open */
-	struct mpmu_shadow *shadows;
+	struct mpmu_hw_counter *counters;	/* exists while events are open */
+	struct mpmu_shadow *shadows;		/* follows it */
 	u64 round;			/* a round of readings takes no counter twice */
-	unsigned int nr_busy;
-	unsigned int halted;
-	bool careful;			/* a commit has more to do than to write gates */
+	unsigned int nr_busy, halted;
 	bool paused;			/* all counters are held */
 	bool written;			/* since the last barrier */
-	bool warned_dead, warned_wait;
-	DECLARE_BITMAP(free, MPMU_MAX_COUNTERS);
+	u32 nr_deaths, nr_timeouts, nr_late;	/* only the first of each is logged */
 
 	/* Under perf's context lock */
-	u64 group_reads;
-	u64 group_read;			/* the number of the one under way, or 0 */
+	bool reads_group, group_has_round;
 
 	struct hrtimer timer;
 	ktime_t armed_at;
 	bool polls;
-	bool warned_late;
 
 	/* Under mpmu_open_lock */
-	struct rb_root shared_configs;
-	struct list_head events;	/* by perf_event.active_entry */
+	struct list_head users;		/* changed under @lock too */
 	unsigned int nr_events;
-	u32 used_words;			/* all others are zero, and need no programming */
 	bool borrowed;			/* by the self-test */
 
 	/* Under mpmu_move_lock */
 	int cpu;
 };
 
-static inline struct mpmu *to_mpmu(struct pmu *pmu)
-{
-	return container_of(pmu, struct mpmu, pmu);
-}
-
-#define mpmu_for_each_counter(counter, pmu) \
-	for (struct mpmu_hw_counter *counter = (pmu)->counters; \
-	     counter < (pmu)->counters + (pmu)->table->nr_counters; counter++)
+#define to_mpmu(base)			container_of(base, struct mpmu, pmu)
+#define mpmu_for_each_counter(each, pmu) \
+	mpmu_for_each_in(each, (pmu)->counters, (pmu)->table->nr_counters)
+#define mpmu_for_each_user(each, pmu) \
+	for (struct mpmu_user *each = list_first_entry(&(pmu)->users, struct mpmu_user, node); \
+	     !list_entry_is_head(each, &(pmu)->users, node); each = list_next_entry(each, node))
 
 /* BPF and NMIs can call read() from within the driver, which then must not wait. */
 DECLARE_PER_CPU(bool, mpmu_inside);
@@ -170,34 +143,47 @@ static __always_inline void mpmu_lock(struct mpmu *pmu)
 	arch_spin_lock(&pmu->lock.raw_lock);
 }
 
+/*
+ * The accessors are relaxed, which keeps only one CPU's accesses to one page in order.
+ * Call this before reading what a write affects.
+ */
+static inline void mpmu_finish_writes(struct mpmu *pmu)
+{
+	if (pmu->written)
+		mb();	/* as above */
+	pmu->written = false;
+}
+
 static __always_inline void mpmu_unlock(struct mpmu *pmu)
 {
+	mpmu_finish_writes(pmu);
 	spin_release(&pmu->lock.dep_map, _THIS_IP_);
 	arch_spin_unlock(&pmu->lock.raw_lock);
 	barrier();
 	__this_cpu_write(mpmu_inside, false);
 }
 
-/*
- * The accessors are relaxed, which keeps only one CPU's accesses to one page in order.
- * Call this before reading what a write affects, and before dropping the lock.
- */
-static inline void mpmu_finish_writes(struct mpmu *pmu)
-{
-	if (!pmu->written)
-		return;
-	pmu->written = false;
-	mb();	/* as above */
-}
+#define mpmu_lock_irqsave(pmu) \
+	({ unsigned long saved; local_irq_save(saved); mpmu_lock(pmu); saved; })
+#define mpmu_unlock_irqrestore(pmu, saved)	({ mpmu_unlock(pmu); local_irq_restore(saved); })
 
-/* registers.c. Down to reset.c, all is called under mpmu.lock. */
+/* registers.c. Down to commit.c, all is called under mpmu.lock. */
 u64 mpmu_read_reg(const struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice);
 void mpmu_write_reg(struct mpmu *pmu, const struct mpmu_place *place, u64 value, u64 keep);
 void mpmu_run(struct mpmu *pmu, const struct mpmu_write *writes, const struct mpmu_wiring *only);
 
-static __always_inline void mpmu_write_ctrl(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg,
-					    const struct mpmu_shadow *shadow, u64 value)
+/* An ordinary register that holds the value already is not written. */
+static __always_inline void mpmu_set_bits(struct mpmu *pmu, const struct mpmu_hw_reg *reg, u64 mask,
+					  u64 value)
 {
+	struct mpmu_shadow *shadow = &pmu->shadows[reg->nr];
+
+	if (reg->role == MPMU_SHADOWED) {
+		value |= shadow->value & ~mask;
+		if (value == shadow->value && likely(!pmu->cautious))
+			return;
+		shadow->value = value;
+	}
 	pmu->written = true;
 	if (likely(shadow->direct))
 		writel_relaxed(value, shadow->direct);
@@ -205,101 +191,68 @@ static __always_inline void mpmu_write_ctrl(struct mpmu *pmu, const struct mpmu_
 		mpmu_write_reg(pmu, &reg->place, value, reg->keep);
 }
 
-/* A register that holds the value already is not written. */
-static __always_inline void mpmu_set_bits(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg,
-					  u64 mask, u64 value)
-{
-	struct mpmu_shadow *shadow = &pmu->shadows[reg->nr];
-
-	value |= shadow->value & ~mask;
-	if (value == shadow->value && likely(!pmu->cautious))
-		return;
-	shadow->value = value;
-	mpmu_write_ctrl(pmu, reg, shadow, value);
-}
-
-/* The same for a gate, which may be a write-one bitmap */
-static __always_inline void mpmu_set_gate(struct mpmu *pmu, const struct mpmu_ctrl_reg *reg,
-					  u64 mask, u64 value)
-{
-	if (reg->role == MPMU_SHADOWED)
-		mpmu_set_bits(pmu, reg, mask, value);
-	else
-		mpmu_write_ctrl(pmu, reg, &pmu->shadows[reg->nr], value);
-}
-
 /* counters.c */
 void mpmu_declare_dead(struct mpmu *pmu, const char *why);
 bool mpmu_has_died(struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice, u64 value);
 bool mpmu_read_count(struct mpmu *pmu, const struct mpmu_wiring *wiring, int slice, u64 *raw);
-void mpmu_advance(struct mpmu_tally *tally, const struct mpmu_wiring *wiring, u64 gain, u64 raw);
-void __iomem *mpmu_direct(const struct mpmu *pmu, const struct mpmu_wiring *wiring, int slice);
+void mpmu_counter_init(struct mpmu *pmu, struct mpmu_hw_counter *counter,
+		       const struct mpmu_wiring *wiring, int slice);
 
 /* overflow.c */
 void mpmu_mask_overflows(struct mpmu *pmu);
 void mpmu_unmask_overflows(struct mpmu *pmu);
 bool mpmu_take_overflows(struct mpmu *pmu);
-bool mpmu_read_with_flag(struct mpmu *pmu, struct mpmu_hw_counter *counter, u64 *raw);
+void mpmu_update_any(struct mpmu *pmu, struct mpmu_hw_counter *counter);
 
-/* update.c */
-void mpmu_update_tally(struct mpmu *pmu, struct mpmu_hw_counter *counter, struct mpmu_tally *tally,
-		       int slice);
-
-/* Bring a counting event's total up to date. */
-static __always_inline void mpmu_update(struct mpmu *pmu, struct mpmu_user *user)
+/* Most counters need none of the steps of mpmu_update_any(). False if in doubt. */
+static __always_inline bool mpmu_update_plain(struct mpmu *pmu, struct mpmu_hw_counter *counter)
 {
-	struct mpmu_tally *tally = user->tally;
-	u64 raw = likely(tally->direct) ? readq_relaxed(tally->direct) : U64_MAX;
+	void __iomem **page = counter->plain, **end = counter->plain_end;
+	u64 sum = 0, value;
 
-	if (likely(raw != U64_MAX)) {
-		tally->total = raw;
-		tally->round = pmu->round;
-	} else {
-		mpmu_update_tally(pmu, user->counter, tally, user->slice);
-	}
+	if (!page || pmu->halted)
+		return false;
+	do {
+		value = readq_relaxed(*page + counter->offset);
+		if (unlikely(value == U64_MAX))
+			return false;
+		sum += value;
+	} while (++page < end);
+	counter->total = sum;
+	return true;
 }
 
-static inline void mpmu_update_once(struct mpmu *pmu, struct mpmu_user *user)
+/* Bring a total up to date, unless this round has done so. */
+static __always_inline void mpmu_update(struct mpmu *pmu, struct mpmu_hw_counter *counter)
 {
-	if (user->tally->round != pmu->round)
-		mpmu_update(pmu, user);
+	if (counter->round != pmu->round && likely(mpmu_update_plain(pmu, counter)))
+		counter->round = pmu->round;
+	else if (counter->round != pmu->round)
+		mpmu_update_any(pmu, counter);
 }
 
-static __always_inline void mpmu_credit(struct perf_event *event, u64 total)
+static __always_inline void mpmu_credit(struct perf_event *event, u64 total, bool paused)
 {
-	u64 gain = total - local64_read(&event->hw.prev_count);
-
+	if (likely(!paused))
+		local64_add(total - local64_read(&event->hw.prev_count), &event->count);
 	local64_set(&event->hw.prev_count, total);
-	local64_add(gain, &event->count);
-}
-
-/* Let reads of @user go straight to the register, if they can. */
-static __always_inline void mpmu_choose_read(struct mpmu_user *user)
-{
-	/* It must not be traced either: see mpmu_read(). */
-	bool direct = !IS_ENABLED(CONFIG_TRACE_MMIO_ACCESS) && user->counter &&
-		      !user->paused && !user->has_twin;
-
-	user->event->hw.event_base = direct ? (__force unsigned long)user->tally->direct : 0;
 }
 
 /* restart.c */
 void mpmu_restart(struct mpmu *pmu, struct mpmu_hw_counter *only);
 void mpmu_restart_if_full(struct mpmu *pmu);
-bool mpmu_pauses_by_restart(const struct mpmu *pmu);
-void mpmu_pause(struct mpmu *pmu);
-void mpmu_unpause(struct mpmu *pmu);
+void mpmu_set_paused(struct mpmu *pmu, bool paused);
 
 /* reset.c */
 void mpmu_reset(struct mpmu *pmu, bool as_found);
-void mpmu_quiesce(struct mpmu *pmu);
 
-/* poll.c */
+/* poll.c, without mpmu.lock */
 void mpmu_poll_init(struct mpmu *pmu);
 void mpmu_poll_update(struct mpmu *pmu);
 
-/* commit.c, on the owner CPU; the first two under mpmu.lock */
-void mpmu_stop_all(struct mpmu *pmu);
+/* commit.c, on the owner CPU. mpmu_enable() takes the lock itself. */
+struct mpmu_user *mpmu_evict(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
+			     struct mpmu_user *rest);
 void mpmu_commit(struct mpmu *pmu);
 void mpmu_enable(struct pmu *base);
 
@@ -316,17 +269,13 @@ static __always_inline void mpmu_queue(struct mpmu *pmu, struct mpmu_user *user)
 /* halt.c */
 void mpmu_halt(struct mpmu *pmu, enum mpmu_halt reason);
 void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason);
-void mpmu_on_owner(struct mpmu *pmu, void (*change)(struct mpmu *, enum mpmu_halt),
-		   enum mpmu_halt reason);
 int mpmu_begin_use(struct mpmu *pmu);
-void mpmu_end_use(struct mpmu *pmu);
-bool mpmu_handle_overflow(struct mpmu *pmu);
-void mpmu_silence_unused(struct mpmu *pmu);
+bool mpmu_handle_overflow(struct mpmu *pmu, bool silence_unused);
 
 /* users.c, under mpmu_open_lock */
 extern bool mpmu_strict_groups;
 int mpmu_attach(struct mpmu *pmu, struct perf_event *event, const char **why);
-void mpmu_detach(struct mpmu *pmu, struct perf_event *event);
+void mpmu_detach(struct mpmu *pmu, struct mpmu_user *user);
 
 /* open.c */
 extern struct mutex mpmu_open_lock;

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The timer that reads narrow counters before they can wrap twice. */
-#include <linux/math64.h>
-
 #include "perf.h"
 
 #define POLL_MODE	HRTIMER_MODE_REL_PINNED_HARD
@@ -12,8 +10,7 @@
 /* The shortest time in which a sum over the slices can wrap; U64_MAX if that is ages. */
 static u64 wrap_ns(const struct mpmu *pmu)
 {
-	u32 summed = pmu->nr_slices * pmu->table->most_parts;
-	u64 counts = div_u64(BIT_ULL(pmu->table->width), summed);
+	u64 counts = div_u64(BIT_ULL(pmu->table->width), pmu->nr_slices * pmu->table->most_parts);
 
 	if (div64_u64(counts, pmu->table->desc.max_rate) > U32_MAX)
 		return U64_MAX;
@@ -23,27 +20,19 @@ static u64 wrap_ns(const struct mpmu *pmu)
 static enum hrtimer_restart poll_narrow(struct hrtimer *timer)
 {
 	struct mpmu *pmu = container_of(timer, struct mpmu, timer);
-	struct mpmu_user *user;
 
 	mpmu_lock(pmu);
 	pmu->round++;
-	list_for_each_entry(user, &pmu->users, node)
+	mpmu_for_each_user(user, pmu)
 		if (user->counter && user->counter->wiring->max != U64_MAX)
-			mpmu_update_once(pmu, user);
+			mpmu_update(pmu, user->source);
 	mpmu_restart_if_full(pmu);
 	mpmu_unlock(pmu);
 
-	if (!pmu->warned_late && ktime_get() - pmu->armed_at > wrap_ns(pmu)) {
-		pmu->warned_late = true;
+	if (ktime_get() - pmu->armed_at > wrap_ns(pmu) && !pmu->nr_late++)
 		pr_warn("%s: poll timer ran late; counts may be short\n", pmu->pmu.name);
-	}
 	mpmu_poll_update(pmu);
 	return HRTIMER_NORESTART;
-}
-
-static bool needs_poll(struct mpmu *pmu)
-{
-	return READ_ONCE(pmu->nr_busy);
 }
 
 /*
@@ -54,11 +43,11 @@ void mpmu_poll_update(struct mpmu *pmu)
 {
 	if (!READ_ONCE(pmu->polls))
 		return;
-	if (!needs_poll(pmu))
+	if (!READ_ONCE(pmu->nr_busy))
 		hrtimer_try_to_cancel(&pmu->timer);
 	/* Another CPU may have started a counter, seen the timer queued, and left it. */
 	smp_mb();
-	if (needs_poll(pmu) && !hrtimer_is_queued(&pmu->timer)) {
+	if (READ_ONCE(pmu->nr_busy) && !hrtimer_is_queued(&pmu->timer)) {
 		pmu->armed_at = ktime_get();
 		hrtimer_start(&pmu->timer, pmu->poll_ns, POLL_MODE);
 	}
@@ -67,7 +56,7 @@ void mpmu_poll_update(struct mpmu *pmu)
 /* The period stays 0 for a device that cannot be polled, or need not be. */
 void mpmu_poll_init(struct mpmu *pmu)
 {
-	mpmu_hrtimer_setup(&pmu->timer, poll_narrow, POLL_MODE);
+	hrtimer_setup(&pmu->timer, poll_narrow, CLOCK_MONOTONIC, POLL_MODE);
 	/* A little under half a wrap, to leave room for the timer's latency */
 	if (pmu->table->width < 64 && pmu->table->desc.max_rate)
 		pmu->poll_ns = min_t(u64, wrap_ns(pmu) / 16 * 7, LONGEST_POLL_NS);

@@ -2,97 +2,61 @@
 /* What holds running counters for a moment: the global gate, and restarts of saturating ones. */
 #include "perf.h"
 
-static bool is_restarted(const struct mpmu_hw_counter *counter, const struct mpmu_hw_counter *only)
+/* Run one half of a restart, on one counter or on all, and note where that leaves them. */
+static void run_half(struct mpmu *pmu, struct mpmu_hw_counter *only, bool zeroes)
 {
-	return only ? counter == only : counter->wiring->saturates;
-}
+	const struct mpmu_restart *restart = &pmu->table->desc.restart;
 
-static void hold(struct mpmu *pmu, struct mpmu_hw_counter *only)
-{
-	mpmu_run(pmu, pmu->table->desc.restart.hold, only ? only->wiring : NULL);
-	mpmu_finish_writes(pmu);
-	mpmu_for_each_counter(counter, pmu)
-		if (counter->busy && is_restarted(counter, only))
-			mpmu_update_tally(pmu, counter, &counter->tally, -1);
-}
-
-static void zero(struct mpmu *pmu, struct mpmu_hw_counter *only)
-{
-	mpmu_run(pmu, pmu->table->desc.restart.zero, only ? only->wiring : NULL);
+	mpmu_run(pmu, zeroes ? restart->zero : restart->hold, only ? only->wiring : NULL);
 	mpmu_finish_writes(pmu);
 	mpmu_for_each_counter(counter, pmu) {
-		if (!is_restarted(counter, only))
+		if (only ? counter != only : !counter->wiring->saturates)
 			continue;
-		counter->tally.raw = 0;
-		/* No source says whether a stopped counter is zeroed with the others. */
-		counter->tally.needs_baseline |= !counter->busy;
+		/*
+		 * No source says whether a stopped counter is zeroed with the others, and
+		 * Linux's driver takes only a restart of full counters to zero them.
+		 */
+		if (zeroes) {
+			counter->raw = 0;
+			counter->needs_baseline |= !counter->busy || pmu->table->pauses_by_restart;
+		}
+		if (counter->busy && (!zeroes || counter->needs_baseline))
+			mpmu_update_any(pmu, counter);
 	}
 }
 
 /* Zero one counter, or all where they share a restart. */
 void mpmu_restart(struct mpmu *pmu, struct mpmu_hw_counter *only)
 {
-	if (pmu->table->shared_restart)
-		only = NULL;
-	hold(pmu, only);
-	zero(pmu, only);
+	run_half(pmu, pmu->table->shared_restart ? NULL : only, false);
+	run_half(pmu, pmu->table->shared_restart ? NULL : only, true);
 }
 EXPORT_SYMBOL_GPL(mpmu_restart);
 
 /* A poll comes within half a wrap, so a quarter leaves a margin. */
 void mpmu_restart_if_full(struct mpmu *pmu)
 {
-	if (!pmu->table->desc.restart.zero || pmu->halted)
-		return;
-	mpmu_for_each_counter(counter, pmu)
-		if (counter->busy && counter->wiring->saturates &&
-		    counter->tally.raw > counter->wiring->max / 4)
-			mpmu_restart(pmu, counter);
+	if (pmu->table->desc.restart.zero && !pmu->halted)
+		mpmu_for_each_counter(counter, pmu)
+			if (counter->busy && counter->wiring->saturates &&
+			    counter->raw > counter->wiring->max / 4)
+				mpmu_restart(pmu, counter);
 }
 
-static void set_global(struct mpmu *pmu, bool open)
+/* Hold all counters if the device can, or let them go. Held events lose the counts of that time. */
+void mpmu_set_paused(struct mpmu *pmu, bool paused)
 {
-	for (unsigned int page = 0; page < MPMU_MAX_BANKS; page++) {
-		const struct mpmu_bits *gate = &pmu->table->global[page];
-
+	if (pmu->paused == paused)
+		return;
+	pmu->paused = paused;
+	mpmu_run(pmu, paused ? NULL : pmu->table->desc.start, NULL);
+	mpmu_for_each_in(gate, pmu->table->global, MPMU_MAX_BANKS)
 		if (gate->reg)
 			mpmu_set_bits(pmu, gate->reg, gate->mask,
-				      open ? gate->value : gate->value ^ gate->mask);
-	}
-}
-
-bool mpmu_pauses_by_restart(const struct mpmu *pmu)
-{
-	return pmu->table->desc.stop_to_program && !pmu->table->has_global_gate;
-}
-
-/* Hold all counters, if the device can. Running events lose the counts of this time. */
-void mpmu_pause(struct mpmu *pmu)
-{
-	if (pmu->paused)
-		return;
-	pmu->paused = true;
-	set_global(pmu, false);
-	mpmu_run(pmu, pmu->table->desc.stop, NULL);
-	if (mpmu_pauses_by_restart(pmu))
-		hold(pmu, NULL);
+				      paused ? gate->value ^ gate->mask : gate->value);
+	mpmu_run(pmu, paused ? pmu->table->desc.stop : NULL, NULL);
+	if (pmu->table->pauses_by_restart)
+		run_half(pmu, NULL, !paused);
 	mpmu_finish_writes(pmu);
 }
-EXPORT_SYMBOL_GPL(mpmu_pause);
-
-void mpmu_unpause(struct mpmu *pmu)
-{
-	pmu->paused = false;
-	if (mpmu_pauses_by_restart(pmu)) {
-		zero(pmu, NULL);
-		/* Linux's driver takes only a restart of full counters to zero them. */
-		mpmu_for_each_counter(counter, pmu) {
-			counter->tally.needs_baseline |= counter->wiring->saturates;
-			if (counter->busy && counter->wiring->saturates)
-				mpmu_update_tally(pmu, counter, &counter->tally, -1);
-		}
-	}
-	mpmu_run(pmu, pmu->table->desc.start, NULL);
-	set_global(pmu, true);
-}
-EXPORT_SYMBOL_GPL(mpmu_unpause);
+EXPORT_SYMBOL_GPL(mpmu_set_paused);

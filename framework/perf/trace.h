@@ -13,6 +13,8 @@
 
 #include "perf.h"
 
+#define mpmu_is_traced()	trace_mmio_pmu_access_enabled()
+
 TRACE_EVENT(mmio_pmu_access,
 	    TP_PROTO(const struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice,
 		     bool write, u64 value),

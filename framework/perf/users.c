@@ -1,130 +1,89 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What an open event asks of the device, whom it shares that with, and whether its group fits. */
-#include "compat/perf-bugs.h"
 #include "perf.h"
 
 bool mpmu_strict_groups;
 
-static const char *encode(struct mpmu *pmu, const struct perf_event *event,
-			  struct mpmu_hw_config *hw, int *slice)
+static const char *encode(struct mpmu *pmu, struct mpmu_user *user)
 {
-	const struct perf_event *leader = event->group_leader;
-	const struct perf_event_attr *own = &event->attr, *first = &leader->attr;
-	u64 leader_config[] = { first->config, first->config1, first->config2 };
-	u64 config[] = { own->config, own->config1, own->config2 };
+	const struct mpmu_field *number = &pmu->table->slice[0], *enable = &pmu->table->slice[1];
+	const struct perf_event *event = user->event, *leader = event->group_leader;
+	u64 leader_config[] = { leader->attr.config, leader->attr.config1, leader->attr.config2 };
+	u64 config[] = { event->attr.config, event->attr.config1, event->attr.config2 };
 	bool is_led = leader != event && leader->pmu == event->pmu;
-	const char *why;
 
-	mpmu_take_slice(pmu->table, leader_config, slice);
-	why = mpmu_take_slice(pmu->table, config, slice);
-	if (!why && *slice >= (int)pmu->nr_slices)
-		why = "slice is beyond the last; see caps/slices";
-	return why ?: mpmu_encode(pmu->table, config, is_led ? leader_config : NULL, hw);
+	if (mpmu_field_get(number, config) && !mpmu_field_get(enable, config))
+		return "slice is given without slice_en";
+	if (mpmu_field_get(number, config) >= pmu->nr_slices)
+		return "slice is beyond the last; see caps/slices";
+	user->own.slice = mpmu_field_get(enable, config) ? mpmu_field_get(number, config) : -1;
+	config[number->word] &= ~(number->bits | enable->bits);
+	leader_config[number->word] &= ~(number->bits | enable->bits);
+	return mpmu_encode(pmu->table, config, is_led ? leader_config : NULL, &user->shared->hw);
 }
 
-static int compare(struct rb_node *a, const struct rb_node *b)
+/* Join the list of users, and trade the new config for an equal one if there is any. */
+static void share(struct mpmu *pmu, struct mpmu_user *user)
 {
-	return memcmp(&rb_entry(a, struct mpmu_shared_config, node)->hw,
-		      &rb_entry(b, struct mpmu_shared_config, node)->hw,
-		      sizeof(struct mpmu_hw_config));
-}
+	struct mpmu_shared_config *fresh = user->shared;
+	unsigned long flags;
 
-/* Return the config that equals @fresh, which is kept if it is the first and freed if not. */
-static struct mpmu_shared_config *share(struct mpmu *pmu, struct mpmu_shared_config *fresh)
-{
-	struct rb_node *equal = rb_find_add(&fresh->node, &pmu->shared_configs, compare);
-
-	if (equal) {
+	fresh->planned = !fresh->hw.pools && !fresh->hw.shared;
+	mpmu_for_each_user(other, pmu) {
+		if (memcmp(&other->shared->hw, &fresh->hw, sizeof(fresh->hw)))
+			continue;
+		user->shared = other->shared;
+		if (other->event->group_leader == user->event->group_leader) {
+			user->has_twin = true;
+			WRITE_ONCE(other->has_twin, true);
+		}
+	}
+	if (user->shared != fresh)
 		kfree(fresh);
-		fresh = rb_entry(equal, struct mpmu_shared_config, node);
-	}
-	fresh->events++;
-	return fresh;
+	user->shared->events++;
+	flags = mpmu_lock_irqsave(pmu);
+	list_add_tail(&user->node, &pmu->users);
+	mpmu_unlock_irqrestore(pmu, flags);
 }
 
-/* A trial of one group on an empty device */
-struct trial {
-	struct mpmu *pmu;
-	struct mpmu_plan plan;
-	unsigned int members;
-	u64 serial;
-};
-
-static const char *try_member(struct trial *trial, struct perf_event *event)
+/* Add @member of the group that @event is joining to a @plan for an empty device. */
+static const char *try_member(struct mpmu_plan *plan, struct perf_event *event,
+			      struct perf_event *member)
 {
-	struct mpmu_user *user = event->pmu_private;
-	struct mpmu *pmu = trial->pmu;
+	const struct mpmu_table *table = to_mpmu(event->pmu)->table;
+	struct mpmu_user *user = member->pmu_private;
 
-	if (event->pmu != &pmu->pmu)
-		return is_software_event(event) ? NULL : "the group has an event of another PMU";
-	if (trial->members++ && !pmu->table->has_global_gate && READ_ONCE(mpmu_strict_groups))
+	if (member->pmu != event->pmu)
+		return is_software_event(member) ? NULL : "the group has an event of another PMU";
+	if (member != event && !table->has_global_gate && READ_ONCE(mpmu_strict_groups))
 		return "strict_groups is set, and the device cannot start counters together";
-	if (user->shared->trial == trial->serial)
+	if (user->shared->trial == event->id)
 		return NULL;
-	user->shared->trial = trial->serial;
-	return mpmu_plan_add(&trial->plan, pmu->table, &user->shared->hw);
+	user->shared->trial = event->id;
+	return mpmu_plan_add(plan, table, &user->shared->hw);
 }
 
-static const char *check_group(struct mpmu *pmu, struct perf_event *event)
+static const char *check_group(struct perf_event *event)
 {
-	static u64 trials;
-	struct trial trial = { .pmu = pmu, .serial = ++trials };
 	struct perf_event *leader = event->group_leader, *sibling;
+	struct mpmu_plan plan = { };
 	const char *why;
 
-	/* A new leader has no context yet, so its siblings must not be walked. */
-	if (leader == event)
-		return NULL;
 	mpmu_mend_leader(leader, event->pmu);
-	why = try_member(&trial, leader);
+	why = try_member(&plan, event, leader);
 	for_each_sibling_event(sibling, leader)
-		why = why ?: try_member(&trial, sibling);
-	return why ?: try_member(&trial, event);
+		why = why ?: try_member(&plan, event, sibling);
+	return why ?: try_member(&plan, event, event);
 }
 
-static void mark_if_twins(struct mpmu_user *user, struct perf_event *member)
+void mpmu_detach(struct mpmu *pmu, struct mpmu_user *user)
 {
-	struct mpmu_user *other = member->pmu_private;
+	unsigned long flags = mpmu_lock_irqsave(pmu);
 
-	if (member->pmu != user->event->pmu || other->shared != user->shared || other->slice >= 0 ||
-	    user->slice >= 0)
-		return;
-	user->has_twin = true;
-	other->has_twin = true;
-	mpmu_choose_read(other);
-}
-
-static void add_user(struct mpmu *pmu, struct mpmu_user *user)
-{
-	struct perf_event *leader = user->event->group_leader, *sibling;
-	unsigned long flags;
-
-	local_irq_save(flags);
-	mpmu_lock(pmu);
-	list_add_tail(&user->node, &pmu->users);
-	if (leader != user->event) {
-		mark_if_twins(user, leader);
-		for_each_sibling_event(sibling, leader)
-			mark_if_twins(user, sibling);
-	}
-	mpmu_unlock(pmu);
-	local_irq_restore(flags);
-}
-
-void mpmu_detach(struct mpmu *pmu, struct perf_event *event)
-{
-	struct mpmu_user *user = event->pmu_private;
-	unsigned long flags;
-
-	local_irq_save(flags);
-	mpmu_lock(pmu);
 	list_del(&user->node);
-	mpmu_unlock(pmu);
-	local_irq_restore(flags);
-	if (!--user->shared->events) {
-		rb_erase(&user->shared->node, &pmu->shared_configs);
+	mpmu_unlock_irqrestore(pmu, flags);
+	if (!--user->shared->events)
 		kfree(user->shared);
-	}
 	kfree(user);
 }
 
@@ -132,26 +91,20 @@ void mpmu_detach(struct mpmu *pmu, struct perf_event *event)
 int mpmu_attach(struct mpmu *pmu, struct perf_event *event, const char **why)
 {
 	struct mpmu_shared_config *fresh = kzalloc(sizeof(*fresh), GFP_KERNEL);
-	struct mpmu_user *user = fresh ? kzalloc(sizeof(*user), GFP_KERNEL) : NULL;
+	struct mpmu_user *user = fresh ? kmalloc(sizeof(*user), GFP_KERNEL) : NULL;
 
-	*why = user ? encode(pmu, event, &fresh->hw, &user->slice) : NULL;
-	if (!user || *why) {
+	if (!user) {
 		kfree(fresh);
-		kfree(user);
-		return *why ? -EINVAL : -ENOMEM;
+		return -ENOMEM;
 	}
-	fresh->planned = !fresh->hw.pools && !fresh->hw.shared;
-	for (unsigned int word = 0; word < pmu->table->nr_words; word++)
-		if (fresh->hw.value[word] || pmu->careful)
-			WRITE_ONCE(pmu->used_words, pmu->used_words | BIT(word));
-	user->event = event;
-	user->shared = share(pmu, fresh);
-	INIT_LIST_HEAD(&user->node);
+	*user = (struct mpmu_user){ .event = event, .shared = fresh, .source = &user->own };
 	event->pmu_private = user;
-	*why = check_group(pmu, event);
+	*why = encode(pmu, user);
+	share(pmu, user);
+	/* A new leader has no context yet, so its siblings must not be walked. */
+	if (!*why && event->group_leader != event)
+		*why = check_group(event);
 	if (*why)
-		mpmu_detach(pmu, event);
-	else
-		add_user(pmu, user);
+		mpmu_detach(pmu, user);
 	return *why ? -EINVAL : 0;
 }

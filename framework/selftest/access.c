@@ -13,7 +13,6 @@ void selftest_lock(struct selftest *test)
 
 void selftest_unlock(struct selftest *test)
 {
-	mpmu_finish_writes(test->pmu);
 	mpmu_unlock(test->pmu);
 	local_irq_enable();
 	cond_resched();
@@ -51,10 +50,7 @@ void selftest_reset(struct selftest *test)
 void selftest_hold(struct selftest *test, bool held)
 {
 	selftest_lock(test);
-	if (held)
-		mpmu_pause(test->pmu);
-	else if (test->pmu->paused)
-		mpmu_unpause(test->pmu);
+	mpmu_set_paused(test->pmu, held);
 	selftest_unlock(test);
 }
 
@@ -80,7 +76,7 @@ static void set_gate(struct selftest *test, const struct mpmu_wiring *wiring, bo
 
 	selftest_lock(test);
 	if (gate->reg && !(open && wiring->gate_word >= 0))
-		mpmu_set_gate(test->pmu, gate->reg, gate->mask, gate->value);
+		mpmu_set_bits(test->pmu, gate->reg, gate->mask, gate->value);
 	if (!wiring->fixed)
 		mpmu_run(test->pmu, open ? desc->on_start : desc->on_stop, wiring);
 	selftest_unlock(test);

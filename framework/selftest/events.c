@@ -36,7 +36,7 @@ bool selftest_can_count(struct selftest *test, const struct selftest_counter *co
 
 	if (!event->hw.pools)
 		return nr == event->hw.fixed;
-	return !counter->wiring->fixed && test_bit(nr, test->table->pools[event->hw.pool].counters);
+	return !(event->hw.pools & ~counter->wiring->pools);
 }
 
 static bool set_event(struct selftest *test, struct selftest_event *event, u64 code, u8 bank)

@@ -24,9 +24,9 @@ static void report_id(struct selftest *test)
 {
 	const struct mpmu_kind *kind = to_mpmu_device(test->pmu)->kind;
 
-	for (int i = 0; IS_ENABLED(CONFIG_64BIT) && i < ARRAY_SIZE(kind->id); i++)
-		if (kind->id[i] && kind->id[i] >> 48 != 0xffff)
-			selftest_say(test, "id", "fact", "%#llx", kind->id[i]);
+	for (int i = 0; IS_ENABLED(CONFIG_64BIT) && i < ARRAY_SIZE(kind->probe.id); i++)
+		if (kind->probe.id[i] && kind->probe.id[i] >> 48 != 0xffff)
+			selftest_say(test, "id", "fact", "%#llx", kind->probe.id[i]);
 }
 
 static void run_checks(struct work_struct *work)
@@ -74,6 +74,32 @@ static int check_pmu(struct request *request, struct mpmu *pmu)
 	return test->interrupted ? -EINTR : READ_ONCE(pmu->halted) ? -ENODEV : 0;
 }
 
+/* Set up the idle PMU of a locked platform device, and keep events off it. */
+static struct mpmu *borrow(struct device *dev)
+{
+	struct mpmu *pmu = dev_get_drvdata(dev);
+	int ret;
+
+	if (!dev->driver || to_platform_driver(dev->driver)->shutdown != mpmu_shutdown)
+		return ERR_PTR(-ENXIO);
+	mutex_lock(&mpmu_open_lock);
+	if (pmu->nr_events)
+		ret = -EBUSY;
+	else
+		ret = pmu->halted == MPMU_UNUSED ? pmu->first_open(pmu) : -EHOSTDOWN;
+	pmu->borrowed = !ret;
+	mutex_unlock(&mpmu_open_lock);
+	return ret ? ERR_PTR(ret) : pmu;
+}
+
+static void give_back(struct mpmu *pmu)
+{
+	mutex_lock(&mpmu_open_lock);
+	pmu->last_close(pmu, NULL);
+	pmu->borrowed = false;
+	mutex_unlock(&mpmu_open_lock);
+}
+
 /* The device's lock puts off its removal and a suspend, and the PMU keeps its CPU. */
 static int check_device(struct request *request, struct device *dev)
 {
@@ -83,11 +109,11 @@ static int check_device(struct request *request, struct device *dev)
 	if (device_lock_interruptible(dev))
 		return -EINTR;
 	cpu_hotplug_disable();
-	pmu = mpmu_borrow(dev);
+	pmu = borrow(dev);
 	ret = PTR_ERR_OR_ZERO(pmu);
 	if (!ret) {
 		ret = check_pmu(request, pmu);
-		mpmu_give_back(pmu);
+		give_back(pmu);
 	}
 	cpu_hotplug_enable();
 	device_unlock(dev);

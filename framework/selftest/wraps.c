@@ -40,7 +40,7 @@ static bool was_interrupted(struct selftest *test, struct selftest_counter *coun
 	bool any;
 
 	selftest_lock(test);
-	any = in_core(test, counter)->tally.total;
+	any = in_core(test, counter)->total;
 	selftest_unlock(test);
 	return any;
 }
@@ -51,7 +51,9 @@ static void expect_interrupt(struct selftest *test, struct selftest_counter *cou
 
 	selftest_lock(test);
 	if (core->has_irq) {
-		core->tally = (struct mpmu_tally){ };
+		core->total = 0;
+		core->needs_baseline = false;
+		core->flag_due = false;
 		core->busy = true;
 	}
 	selftest_unlock(test);

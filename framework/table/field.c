@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reading, encoding and printing config fields. */
-#include <linux/bitmap.h>
-#include <linux/string.h>
-#include <linux/sysfs.h>
-
-#include "field.h"
+/* Finding a table's terms and events, and moving values in and out of their bits. */
+#include "table.h"
 
 /* The bits @mask of @from, moved together at bit 0 */
 u64 mpmu_gather(u64 from, u64 mask)
@@ -29,43 +25,27 @@ u64 mpmu_scatter(u64 value, u64 mask)
 }
 EXPORT_SYMBOL_GPL(mpmu_scatter);
 
-bool mpmu_fits(u64 value, u64 mask)
-{
-	return fls64(value) <= hweight64(mask);
-}
-
 const struct mpmu_field *mpmu_field_find(const struct mpmu_field *fields, const char *name)
 {
 	mpmu_for_each_field(field, fields)
-		if (field->name && !strcmp(field->name, name))
+		if (name && field->name && !strcmp(field->name, name))
 			return field;
 	return NULL;
 }
 EXPORT_SYMBOL_GPL(mpmu_field_find);
 
+/* A field that the table lacks is zero. */
 u64 mpmu_field_get(const struct mpmu_field *field, const u64 *config)
 {
-	return mpmu_gather(config[field->word], field->bits);
+	return field ? mpmu_gather(config[field->word], field->bits) : 0;
 }
 
-/* OR the field's value into @reg; -EINVAL if its register bits cannot hold it. */
-int mpmu_field_encode(const struct mpmu_field *field, const u64 *config, u64 *reg)
+/* The named events, those of fixed counters first. Count up from 0 until NULL. */
+const struct mpmu_event *mpmu_nth_event(const struct mpmu_table *table, unsigned int nth)
 {
-	u64 value = mpmu_field_get(field, config), mask = mpmu_reg_mask(&field->to);
-
-	value = value ? field->if_set ?: value : field->if_zero;
-	if (mask && !mpmu_fits(value, mask))
-		return -EINVAL;
-	*reg |= mpmu_scatter(value, mask);
-	return 0;
+	mpmu_for_each_fixed(fixed, &table->desc)
+		if (!nth--)
+			return &fixed->event;
+	return table->desc.events && table->desc.events[nth].name ? &table->desc.events[nth] : NULL;
 }
-
-/* @buf is the page that sysfs gave to a show method. */
-ssize_t mpmu_field_format(const struct mpmu_field *field, char *buf)
-{
-	static const char * const words[MPMU_CONFIG_WORDS] = { "config", "config1", "config2" };
-	DECLARE_BITMAP(bits, 64);
-
-	bitmap_from_u64(bits, field->bits);
-	return sysfs_emit(buf, "%s:%*pbl\n", words[field->word], 64, bits);
-}
+EXPORT_SYMBOL_GPL(mpmu_nth_event);

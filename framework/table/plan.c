@@ -12,22 +12,16 @@
 const char *mpmu_plan_add(struct mpmu_plan *plan, const struct mpmu_table *table,
 			  const struct mpmu_hw_config *hw)
 {
-	const struct mpmu_pool *pool = table->pools;
-	const u64 *wanted = hw->value;
-	u64 *value = plan->value;
-	u16 *taken = plan->taken;
+	for (unsigned long set = hw->shared; set; set &= set - 1) {
+		unsigned int word = __ffs(set);
 
-	for (u32 set = hw->shared, known = plan->words; set; set >>= 1, known >>= 1) {
-		if (set & known & 1 && *value != *wanted)
+		if (plan->words & BIT(word) && plan->value[word] != hw->value[word])
 			return "members of the group differ in a device-wide filter";
-		if (set & 1)
-			*value = *wanted;
-		value++;
-		wanted++;
+		plan->value[word] = hw->value[word];
 	}
 	plan->words |= hw->shared;
-	for (u32 set = hw->pools; set; set >>= 1, pool++, taken++)
-		if (set & 1 && ++*taken > pool->size)
+	for (unsigned long set = hw->pools; set; set &= set - 1)
+		if (++plan->taken[__ffs(set)] > table->pools[__ffs(set)].size)
 			return "the group needs more counters than there are";
 	return NULL;
 }

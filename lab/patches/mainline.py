@@ -12,20 +12,20 @@ from lab.harness.process import LabError, run
 
 # The hooks cannot go upstream, the self-test serves our command, and mainline reads the APMT.
 _LEFT_OUT = re.compile(r"framework/(arch/|selftest/|compat/(?!perf-bugs))|acpi/apmt_devices")
-# The newest kernel still has the bugs that these files work around.
+# The newest kernel still has the bugs that this file works around.
 _MOVED = ("compat/perf-bugs", "perf/perf-bugs")
 
 # What each helper of compat.h comes to, code that then has nothing to do, and newer idioms.
 _REWRITES = (
-    (r'#include "compat/compat\.h"\n', ""),
-    (r'#include "compat\.h"', "#include <linux/perf_event.h>"),
+    (r'\n#include "compat/compat\.h"\n', "#include <linux/perf_event.h>\n\n"),
+    (r'#include "compat\.h"', '#include "perf.h"'),
     (r"mpmu_set_parent\(&([^,]+), ([^)]+)\)", r"\1.parent = \2"),
-    (r"mpmu_hrtimer_setup\(([^,]+, [^,]+), ", r"hrtimer_setup(\1, CLOCK_MONOTONIC, "),
-    (r"mpmu_has_later_config\((\w+)\)", r"\1->config3 || \1->config4"),
+    (r"mpmu_has_later_config\(&([^)]+)\)", r"\1.config3 || \1.config4"),
     (r"!MPMU_PERF_DETACHES_EVENTS \|\| ", ""),
-    (r"\tif \(await_closers\(\w+\)\)\n\t(.*\n)\telse\n.*\n", r"\1"),
+    (r"\t/\*\n(\t \*.*\n)+\tif \(!MPMU_PERF_DETACHES_EVENTS &&(.*\n)+?\t\}\n", ""),
+    (r"#include <linux/kmemleak\.h>\n\n", ""),
     (r"^(\t+|void )mpmu_mend_leader\(.*\);\n", ""),
-    (r"\n(/\*\n( \*.*\n)+)?\w.* (await_closers|mpmu_mend_leader)\(.*\n\{\n(.*\n)*?\}\n", ""),
+    (r"\n(/\*\n( \*.*\n)+)?\w.* mpmu_mend_leader\(.*\n\{\n(.*\n)*?\}\n", ""),
     (r"\b(kv?[mz]alloc)\(sizeof\((\*[\w>-]+)\), GFP_KERNEL\)", r"\1_obj(\2)"),
     (r"^.*(BEGIN|END) make generate.*\n", ""),
     (r"\n{3,}", "\n\n"),
@@ -49,6 +49,13 @@ def _probe_answers() -> list[str]:
     return [f"-D{name}={value}" for name, value in re.findall(r"define (\w+) (\d)", answers)]
 
 
+def _compat() -> tuple[str, str]:
+    """Return the helpers of compat.h, and its declarations of the workarounds."""
+    text = (TOP / "framework/compat/compat.h").read_text()
+    start = text.index("/* perf-bugs.c */")
+    return text[:start], text[start:text.rindex("#endif")]
+
+
 def _specialise(name: str, text: str) -> str:
     if "MPMU_HAVE_" in text:
         debian.install("unifdef")
@@ -57,8 +64,8 @@ def _specialise(name: str, text: str) -> str:
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text, flags=re.M)
 
-    compat = (TOP / "framework/compat/compat.h").read_text()
-    for word in ("MPMU_HAVE_", "compat/", *re.findall(r"\b(mpmu_\w+(?=\()|MPMU_[A-Z_]+)", compat)):
+    helpers = re.findall(r"\b(mpmu_\w+(?=\()|MPMU_[A-Z_]+)", _compat()[0])
+    for word in ("MPMU_HAVE_", "compat/", *helpers):
         if word in text:
             raise LabError(f"{name} still has {word}: add a rule to lab/patches/mainline.py")
     return text
@@ -70,6 +77,8 @@ def sources(chosen: Sequence[tables.Table]) -> dict[str, str]:
     texts = {name: content.decode() for name, content in modules.driver_sources().items()
              if not _LEFT_OUT.match(name) and (not name.startswith("vendors/") or name in places)}
     texts["Kconfig"] = (TOP / "Kconfig").read_text()
+    header = "framework/perf/perf.h"
+    texts[header] = texts[header].replace("/* registers.c", f"{_compat()[1]}/* registers.c")
     for name, part, content in build.parts(tables.by_module(list(chosen))):
         if name in texts:
             texts[name] = files.splice(texts[name], part, content)

@@ -46,14 +46,14 @@ static bool is_whole(const char *text, size_t size)
 
 static void check_fields(const struct mpmu_apmt_node *node, const u8 *raw)
 {
-	assert(node->nr_pages == 1U + (raw[2] & 1));
+	assert(node->two_pages == (raw[2] & 1));
 	assert(node->container == !!(raw[2] & 2));
 	assert(node->atomic64 == !!(raw[2] & 4));
 	assert(node->type == raw[3]);
 	assert(node->id == field(raw, 4, 4));
 	assert(node->primary == field(raw, 8, 8));
 	assert(node->secondary == field(raw, 16, 4));
-	for (unsigned int i = 0; i < node->nr_pages; i++)
+	for (unsigned int i = 0; i <= node->two_pages; i++)
 		assert(node->page[i] == field(raw, 20 + 8 * i, 8));
 	assert(node->gsiv == (raw[44] & 2 ? 0 : field(raw, 36, 4)));
 	assert(node->edge == (raw[44] & 1));
