@@ -175,6 +175,26 @@ char *read_line(const char *dir, const char *name)
 	return must(strdup(line));
 }
 
+/* The first line of a file that @matches, as words, or an empty list. */
+struct vec find_line(const char *path, bool (*matches)(const struct vec *, const char *),
+		     const char *name)
+{
+	FILE *file = fopen(path, "re");
+	struct vec words = {};
+	char *line = NULL;
+	size_t size;
+
+	while (file && getline(&line, &size, file) > 0) {
+		words = split(line, " \t\n");
+		if (words.len && matches(&words, name))
+			break;
+		vec_free_items(&words);
+	}
+	if (file)
+		fclose(file);
+	return words;
+}
+
 long read_number(const char *dir, const char *name, long otherwise)
 {
 	char *text = read_line(dir, name), *end = text;

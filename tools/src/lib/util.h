@@ -40,6 +40,8 @@ char *root_path(const char *path);
 const char *data_dir(void);
 const char *config_dir(void);
 char *read_line(const char *dir, const char *name);
+struct vec find_line(const char *path, bool (*matches)(const struct vec *, const char *),
+		     const char *name);
 long read_number(const char *dir, const char *name, long otherwise);
 bool file_exists(const char *dir, const char *name);
 char *link_name(const char *dir, const char *name);

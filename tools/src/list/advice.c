@@ -1,12 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <glob.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/utsname.h>
-
 #include "list/advice.h"
 #include "list/klog.h"
+#include "list/modules.h"
 
 #define SWITCHING "\"Switching from an in-tree driver\" in the manual."
 #define SIGNED_ONLY "This kernel loads only signed modules; see \"Secure Boot\" in the manual."
@@ -16,86 +11,9 @@ static char *device_dir(const char *device)
 	return sysfs_path(format("bus/platform/devices/%s", device));
 }
 
-static bool is_loaded(const char *module)
-{
-	return file_exists(sysfs_path("bus/platform/drivers"), module) ||
-	       file_exists(sysfs_path("module"), module);
-}
-
-/* The first line of a file that @matches, as words, or an empty list. */
-static struct vec find_line(const char *path, bool (*matches)(const struct vec *, const char *),
-			    const char *name)
-{
-	FILE *file = fopen(path, "re");
-	struct vec words = {};
-	char *line = NULL;
-	size_t size;
-
-	while (file && getline(&line, &size, file) > 0) {
-		words = split(line, " \t\n");
-		if (words.len && matches(&words, name))
-			break;
-		vec_free_items(&words);
-	}
-	if (file)
-		fclose(file);
-	return words;
-}
-
 static bool starts_with_word(const struct vec *words, const char *word)
 {
 	return streq(words->at[0], word);
-}
-
-static bool is_file_of(const struct vec *words, const char *module)
-{
-	const char *file = basename(words->at[0]);
-
-	return starts_with(file, module) && starts_with(file + strlen(module), ".ko");
-}
-
-/* modprobe takes '-' and '_' for the same. */
-static bool names_module(const char *list, const char *module)
-{
-	struct vec names = split(list, ",");
-	char *name;
-
-	vec_for_each(name, &names)
-		for (char *dash = name; (dash = strchr(dash, '-')); )
-			*dash = '_';
-	return vec_has_string(&names, module);
-}
-
-static bool blacklists(const struct vec *words, const char *module)
-{
-	const char *word;
-
-	if (words->len > 1 && streq(words->at[0], "blacklist"))
-		return names_module(words->at[1], module);
-	if (words->len == 3 && streq(words->at[0], "install"))
-		return names_module(words->at[1], module) &&
-		       (ends_with(words->at[2], "false") || ends_with(words->at[2], "true"));
-	if (*(char *)words->at[0] == '#')
-		return false;
-	vec_for_each(word, words)
-		if (starts_with(word, "modprobe.blacklist=") ||
-		    starts_with(word, "module_blacklist="))
-			if (names_module(strchr(word, '=') + 1, module))
-				return true;
-	return false;
-}
-
-/* The file that keeps @module from loading, or NULL. */
-static const char *blacklist_of(const char *module)
-{
-	glob_t files = {};
-
-	glob(root_path("{proc/cmdline,{etc,run,lib,usr/lib}/modprobe.d/*.conf}"), GLOB_BRACE, NULL,
-	     &files);
-	for (size_t i = 0; i < files.gl_pathc; i++)
-		if (find_line(files.gl_pathv[i], blacklists, module).len)
-			return files.gl_pathv[i] + strlen(root_path("")) - 1;
-	return NULL;
 }
 
 const char *advise_from_log(const char *text)
@@ -107,27 +25,15 @@ const char *advise_from_log(const char *text)
 	return format("The kernel's log says:\n%s", klog_quote(text));
 }
 
-static bool needs_signatures(void)
-{
-	const char *lockdown = read_line(sysfs_path("kernel/security"), "lockdown");
-
-	return (lockdown && !strstr(lockdown, "[none]")) ||
-	       streq(read_line(sysfs_path("module/module/parameters"), "sig_enforce") ?: "", "Y");
-}
-
 /* For a module that is not loaded. */
 const char *advise_on_module(const char *module)
 {
-	const char *blacklist = blacklist_of(module), *in_log = format("%s: ", module), *index;
-	struct utsname kernel;
+	const char *blacklist = module_blacklist(module), *in_log = format("%s: ", module);
 
-	uname(&kernel);
-	index = root_path(format("lib/modules/%s", kernel.release));
-	if (file_exists(index, "modules.dep") &&
-	    !find_line(format("%s/modules.dep", index), is_file_of, module).len)
+	if (module_is_missing(module))
 		return format("%s is not installed for Linux %s.\n"
 			      "Install mmio-pmu-dkms and this kernel's headers.\n"
-			      "'dkms status' shows what was built.", module, kernel.release);
+			      "'dkms status' shows what was built.", module, kernel_release());
 	if (read_number(root_path("proc/sys/kernel"), "modules_disabled", 0))
 		return format("%s is not loaded.\n"
 			      "kernel.modules_disabled forbids that until the next boot.", module);
@@ -136,7 +42,7 @@ const char *advise_on_module(const char *module)
 			      "    modprobe %s", module, blacklist, module);
 	return format("%s is not loaded. Run:\n    modprobe %s\n%s%s", module, module,
 		      klog_quote(in_log) ? advise_from_log(in_log) : "",
-		      needs_signatures() ? SIGNED_ONLY : "");
+		      modules_need_signatures() ? SIGNED_ONLY : "");
 }
 
 static char *probe_command(const char *device)
@@ -155,7 +61,7 @@ const char *advise_on_free_device(const char *device, const char *module)
 		return format("Its driver_override keeps it for %s. To undo that, run:\n"
 			      "    echo > /sys/bus/platform/devices/%s/driver_override\n    %s",
 			      override, device, probe_command(device));
-	if (!is_loaded(module))
+	if (!module_is_loaded(module))
 		return advise_on_module(module);
 	if (deferred.len || read_number(device_dir(device), "waiting_for_supplier", 0))
 		return format("%s is loaded, but the device waits for another.\n    %s",
@@ -182,6 +88,6 @@ const char *advise_on_taken_device(const char *device, const char *module, bool 
 		      "    modprobe -r %s\n"
 		      "    %s\n"
 		      "If it is in use, or to switch for good, see\n" SWITCHING, rival,
-		      is_loaded(module) ? probe_command(device) :
+		      module_is_loaded(module) ? probe_command(device) :
 		      format("modprobe %s --ignore-install", module));
 }
