@@ -4,8 +4,10 @@
 import json
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
 
+from lab.harness.process import LabError
 from lab.harness.tables import Table
 
 Modules = dict[str, list[Table]]
@@ -62,12 +64,34 @@ def _cspmu_variants(tables: list[Table]) -> str:
             "".join(f"\t{{ {name}, THIS_MODULE }},\n" for name in names) + "};\n\n")
 
 
+def _aliases(tables: list[Table], wanted: Callable[[str], bool] = bool) -> list[str]:
+    return sorted({pattern.format(each.text) for table in tables
+                   for bus, pattern in _ALIASES.items() for each in table.ids(bus)
+                   if wanted(each.text)})
+
+
+def _linux_drivers(table: Table) -> Iterator[dict[str, object]]:
+    """A driver without aliases of its own matches all of the family's."""
+    drivers = table.linux_drivers
+    for _, text in _ids([table]) if drivers else ():
+        if sum(fnmatchcase(text, driver.ids) for driver in drivers) != 1:
+            raise LabError(f"{table.place}: {text} must fit exactly one of 'Linux IDs:'")
+    for driver in drivers:
+        aliases = _aliases([table], lambda text: fnmatchcase(text, driver.ids))
+        yield {"module": driver.module, "initcall": driver.initcall,
+               **({"aliases": aliases} if len(drivers) > 1 else {})}
+
+
 def _device_entry(main: Table, *parts: Table) -> dict[str, object]:
+    tables = [main, *parts]
     entry: dict[str, object] = {"module": main.module, "description": f"{main.title} PMU"}
     if main.switch_needs_reboot:
         entry["switch_needs_reboot"] = True
-    entry["aliases"] = sorted({pattern.format(each.text) for table in (main, *parts)
-                               for bus, pattern in _ALIASES.items() for each in table.ids(bus)})
+    entry["aliases"] = _aliases(tables)
+    entry["linux_drivers"] = list(_linux_drivers(main))
+    if reasons := {text: reason for table in tables for text, reason in table.on_request().items()}:
+        entry["on_request"] = [{"aliases": _aliases(tables, text.__eq__), "reason": reason}
+                               for text, reason in reasons.items()]
     if (name := main.facts.get("ACPI table")) in _TABLE_READERS and main.ids("platform"):
         entry["acpi_table"] = {"name": name, "module": _TABLE_READERS[str(name)],
                                "devices": main.ids("platform")[0].text}

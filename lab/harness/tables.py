@@ -16,7 +16,7 @@ from lab.harness.process import LabError
 
 _REQUIRED = ("Family", "PMUs")
 _KEYS = (*_REQUIRED, "SoCs", "Page", "Firmware", "ACPI table", "Hook", "Linux source",
-         "Linux library", "Linux module", "Linux initcall", "Linux switch")
+         "Linux library", "Linux module", "Linux initcall", "Linux IDs", "Linux switch")
 _BUILT_IN = "built in"
 _REBOOT = "needs a reboot"
 _FILE_NAME = re.compile(r"[a-z0-9_]+(-[a-z0-9_-]+)?")
@@ -33,6 +33,7 @@ class LinuxDriver:
     module: str  # the name that it has, or would have, as one
     sources: list[str]
     initcall: str  # a part may leave it to its module's own file
+    ids: str = "*"  # a shell pattern for those of the table's IDs that it matches
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,8 @@ class Table:
         """The drivers that this file replaces. With several initcalls, each source is one."""
         sources, initcalls = self.linux_sources, self._list("Linux initcall")
         if len(initcalls) > 1:
-            return [LinuxDriver(Path(source).stem, [source], initcall)
-                    for source, initcall in zip(sources, initcalls)]
+            return [LinuxDriver(Path(source).stem, [source], initcall, ids)
+                    for source, initcall, ids in zip(sources, initcalls, self._list("Linux IDs"))]
         if not sources:
             return []
         named = None if self.linux_built_in else self.facts.get("Linux module")
@@ -104,6 +105,16 @@ class Table:
     @property
     def switch_needs_reboot(self) -> bool:
         return "Linux switch" in self.facts
+
+    def on_request(self) -> dict[str, str]:
+        """Return the reason for each ID whose descriptor has an ``on_request``."""
+        found = {}
+        for name, members in re.findall(r"struct mpmu_desc (\w+) = \{$(.*?)^\};", self.source,
+                                        re.M | re.S):
+            if reason := re.search(r'\.on_request =((?:\s*".*")+)', members):
+                found |= dict.fromkeys(re.findall(rf'"(.+?)".*&{name}\b', self.source),
+                                       "".join(re.findall(r'"(.*)"', reason[1])))
+        return found
 
     def ids(self, bus: str) -> list[Id]:
         """Return the rows of the file's match tables for "of", "acpi" or "platform"."""
@@ -139,6 +150,8 @@ def _facts(paragraph: str) -> dict[str, str]:
     if facts.get("Linux initcall", "").count(",") not in (
             0, facts.get("Linux source", "").count(",")):
         raise LabError("'Linux initcall:' names one function, or one for each 'Linux source:'")
+    if facts.get("Linux IDs", "").count(",") != facts.get("Linux initcall", "").count(","):
+        raise LabError("'Linux IDs:' needs one pattern for each of several 'Linux initcall:'")
     return facts
 
 

@@ -1,17 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""At boot, Linux's own driver keeps a device unless it is switched off, whichever is asked for
-first. lab/tests/coexistence.py has the ways to switch a running machine."""
+"""At boot, Linux's own driver keeps a device, whichever is asked for first, until the lines that
+`mmio-pmu list` prints switch it off. lab/tests/coexistence.py switches a running machine."""
 
-import dataclasses
+import functools
+import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from lab.harness import in_tree, tables
+from lab.harness import boards, families, in_tree, kernels, modules, tables
 from lab.harness.firmware import inventory
 from lab.harness.firmware.inventory import Inventory, same
 from lab.harness.guest import Guest, Ktap, Shell, boot
+from lab.harness.install import tool
 from lab.harness.paths import TOP
 from lab.harness.spec import Run
 from lab.harness.suite import Check, Job, Result, Tier
+from lab.tests import _linux
 
 # Of the server board, by Linux's driver and by ours. Linux's for the PEM has no DT compatible.
 THEIRS = {"cn10k_tad_pmu": 1, "arm-cs-arch-pmu": 5, "mmio_pmu_pem": 4}
@@ -20,6 +24,7 @@ OURS = {"mmio_pmu_tad": 1, "mmio_pmu_cspmu": 5, "mmio_pmu_pem": 4}
 OURS_FIRST = Shell("ours are asked for first",
                    f"modprobe -ab {' '.join(tables.by_module(tables.read_all()))} && coldplug")
 AWAIT_AMPERE = "until [ -e /sys/bus/event_source/devices/ampere_mcu_pmu_3 ]; do sleep 0.2; done"
+LIST = Shell("list", "mmio-pmu list --json > /out/list")
 
 
 def linux_modules() -> set[str]:
@@ -27,12 +32,35 @@ def linux_modules() -> set[str]:
             if not (table.is_part or table.linux_built_in or in_tree.is_built_in(driver.module))}
 
 
-def cold_boot(choices: Sequence[str], steps: Sequence[Shell]) -> Run:
-    files = {"/etc/modprobe.d/choice.conf": "".join(f"{line}\n" for line in choices).encode()}
-    guest = Guest(in_tree.KERNEL, "dt", "server", [OURS_FIRST, *steps], cpus=2, autoload=False,
-                  modules=in_tree.modules(), qemu_args=["-global", "lab-pmu.counter-writes=on"])
-    return boot(dataclasses.replace(guest, files={
-        **files, "/usr/lib/modprobe.d/mmio-pmu.conf": TOP / "tools/modprobe.conf"}))
+def _always_built_in() -> set[str]:
+    return {driver.module for table in tables.read_all() for driver in table.linux_drivers
+            if table.linux_built_in}
+
+
+def cold_boot(guest: Guest, steps: Sequence[Shell], parameters: Sequence[str] = ()) -> Run:
+    """With `drivers` off, the board's own kernel parameters stay away."""
+    ours = sorted(modules.build(kernels.get(in_tree.KERNEL)).glob("*.ko"))
+    theirs = [path for path in in_tree.modules() if path.stem not in _always_built_in()]
+    return boot(replace(
+        guest, kernel=in_tree.KERNEL, steps=steps, autoload=False, append=" ".join(parameters),
+        drivers=False, modules=[*theirs, *ours],
+        qemu_args=["-global", "lab-pmu.counter-writes=on"],
+        files={**tool.guest_files(),
+               "/usr/lib/modprobe.d/mmio-pmu.conf": TOP / "tools/modprobe.conf"}))
+
+
+def printed(run: Run, *starts: str) -> list[str]:
+    """Return the lines to type that begin so, each once."""
+    lines = (line.strip() for device in json.loads(run.files["list"])["unbound"]
+             for line in device["advice"].splitlines() if line.startswith("    "))
+    return list(dict.fromkeys(line for line in lines if line.startswith(starts)))
+
+
+def reboot_as_advised(guest: Guest, before: Run) -> Run:
+    typed = Shell("the printed commands", " && ".join(
+        ["mkdir -p /etc/modprobe.d", *printed(before, "echo blacklist")]))
+    return cold_boot(guest, [typed, OURS_FIRST, inventory.step("switched"), Ktap("probed counts")],
+                     printed(before, "initcall_blacklist=", "mmio_pmu.bind="))
 
 
 def holders(run: Run, stage: str, wanted: dict[str, int]) -> Result:
@@ -41,29 +69,52 @@ def holders(run: Run, stage: str, wanted: dict[str, int]) -> Result:
                 {name: bound.count(name) for name in {*THEIRS, *OURS} if name in bound}, wanted)
 
 
-def linux_keeps() -> Iterator[Result]:
+def server() -> Iterator[Result]:
     """Linux's CoreSight driver defers Ampere's devices until their module has loaded."""
-    run = cold_boot(["install ampere_cspmu false"], [
-        inventory.step("deferred"),
+    guest = Guest(cpus=2)
+    run = cold_boot(guest, [
+        Shell("Ampere's module is held back", "mkdir -p /etc/modprobe.d && "
+              "echo install ampere_cspmu false > /etc/modprobe.d/late.conf"),
+        OURS_FIRST, inventory.step("deferred"),
         Shell("Ampere's module comes",
               f"modprobe -i ampere_cspmu && timeout 120 sh -c '{AWAIT_AMPERE}'"),
-        inventory.step("booted")])
+        inventory.step("booted"), LIST])
     yield from run.results
     yield holders(run, "deferred", {**THEIRS, "arm-cs-arch-pmu": 1})
     yield holders(run, "booted", THEIRS)
     yield same("every family's own driver was loaded",
                linux_modules() - Inventory(run, "deferred").modules, set())
 
-
-def switched_off() -> Iterator[Result]:
-    run = cold_boot([f"blacklist {name}" for name in sorted(linux_modules())],
-                    [inventory.step("booted"), Ktap("probed counts")])
+    run = reboot_as_advised(guest, run)
     yield from run.results
-    yield holders(run, "booted", OURS)
-    yield same("none of Linux's drivers was loaded",
-               linux_modules() & Inventory(run, "booted").modules, set())
+    yield holders(run, "switched", OURS)
+    yield same("the drivers that were in the way are not loaded, and the others are",
+               linux_modules() - Inventory(run, "switched").modules,
+               {"marvell_cn10k_tad_pmu", "arm_cspmu_module"})
+
+
+def pmus_of(run: Run, stage: str, ours: bool) -> list[str]:
+    """Only our PMUs have this file."""
+    return sorted(name for name, files in Inventory(run, stage).pmus.items()
+                  if ("platform_device" in files) == ours)
+
+
+def every_family(guest: Guest) -> Iterator[Result]:
+    theirs = _linux.bound(guest)
+    run = cold_boot(guest, [Shell("clean devices", "model reset all"), OURS_FIRST,
+                            _linux.await_pmus(theirs), inventory.step("booted"), LIST])
+    yield from run.results
+    yield same("Linux's drivers have all that they have without ours",
+               pmus_of(run, "booted", ours=False), sorted(theirs))
+
+    run = reboot_as_advised(guest, run)
+    yield from run.results
+    yield same("after the printed lines, ours have every device",
+               pmus_of(run, "switched", ours=True), sorted(boards.pmus(guest)))
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
-    yield Check("linux-keeps", linux_keeps)
-    yield Check("switched-off", switched_off)
+    yield Check("server", server)
+    for firmware in ("acpi", "dt") if tier == "full" else ():
+        for name, guest in families.described_by(firmware).items():
+            yield Check(name, functools.partial(every_family, guest))

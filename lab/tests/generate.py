@@ -42,6 +42,8 @@ _MISTAKES = {
     "must have a value": (" l3_*, l4_*", ""),
     "the vendor's name": ("Acme L3", "L3"),
     "must open with a comment": (" *\n", ""),
+    "one pattern for each": (" */\nstatic", " * Linux source: a.c, b.c\n * Linux initcall: a, b\n"
+                                           " */\nstatic"),
 }
 
 

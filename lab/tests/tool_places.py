@@ -147,8 +147,7 @@ def reasons() -> Iterator[Result]:
     with fake_sysfs.empty() as at:
         at.add_device(_PEM, "acpi:MRVL000E:", "theirs")
         at.add_other_pmu("their_pmu", _PLAIN)
-        _link(at, "bus/event_source/devices/their_pmu/device", f"bus/platform/devices/{_PEM}")
-        yield at.expect("mmio-pmu list", 0, "needs no switch to measure their_pmu")
+        yield at.expect("mmio-pmu list", 0, "their_pmu", "This command needs no switch")
         shown = at.run(f"{STAT} zebra_stripes").stdout
         yield Result("no far name is suggested", shown.endswith("'zebra_stripes'\n"), shown)
 

@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
+
 #include "list/advice.h"
 #include "list/klog.h"
 #include "list/modules.h"
+#include "list/switching.h"
 
-#define SWITCHING "\"Switching from an in-tree driver\" in the manual."
 #define SIGNED_ONLY "This kernel loads only signed modules; see \"Secure Boot\" in the manual."
-
-static char *device_dir(const char *device)
-{
-	return sysfs_path(format("bus/platform/devices/%s", device));
-}
 
 static bool starts_with_word(const struct vec *words, const char *word)
 {
@@ -50,12 +47,25 @@ static char *probe_command(const char *device)
 	return format("echo %s > /sys/bus/platform/drivers_probe", device);
 }
 
-const char *advise_on_free_device(const char *device, const char *module)
+/* The core logs a driver that matches the device, even if that driver's probe failed. */
+static const char *rival_of(const char *device)
 {
-	const char *override = read_line(device_dir(device), "driver_override") ?: "";
+	const char *words = format(" %s: left to the driver ", device), *line, *rival = NULL;
+	const struct vec *lines = klog_lines() ?: &(struct vec){};
+
+	vec_for_each(line, lines)
+		if (strstr(line, words))
+			rival = strstr(line, words) + strlen(words);
+	return rival && file_exists(sysfs_path("bus/platform/drivers"), rival) ? rival : NULL;
+}
+
+const char *advise_on_free_device(const char *device, const char *module,
+				  const struct known_device *known)
+{
+	const char *override = read_line(platform_device_dir(device), "driver_override") ?: "";
 	struct vec deferred = find_line(sysfs_path("kernel/debug/devices_deferred"),
 					starts_with_word, device);
-	const char *cause;
+	const char *rival = rival_of(device), *request = advise_on_request(device, known), *cause;
 
 	if (*override && !streq(override, "(null)") && !streq(override, module))
 		return format("Its driver_override keeps it for %s. To undo that, run:\n"
@@ -63,7 +73,12 @@ const char *advise_on_free_device(const char *device, const char *module)
 			      override, device, probe_command(device));
 	if (!module_is_loaded(module))
 		return advise_on_module(module);
-	if (deferred.len || read_number(device_dir(device), "waiting_for_supplier", 0))
+	if (rival)
+		return format("It is left to the driver %s, which has not taken it.\n%s", rival,
+			      advise_on_switching(device, rival, known));
+	if (request)
+		return request;
+	if (deferred.len || read_number(platform_device_dir(device), "waiting_for_supplier", 0))
 		return format("%s is loaded, but the device waits for another.\n    %s",
 			      module, vec_join(&deferred, " "));
 	if (read_number(sysfs_path("bus/platform"), "drivers_autoprobe", 1))
@@ -72,22 +87,4 @@ const char *advise_on_free_device(const char *device, const char *module)
 		cause = "/sys/bus/platform/drivers_autoprobe is 0.\n";
 	return format("%s is loaded but does not have it.\n%sTo try again, run:\n    %s",
 		      module, cause, probe_command(device));
-}
-
-const char *advise_on_taken_device(const char *device, const char *module, bool needs_reboot)
-{
-	const char *rival = link_name(device_dir(device), "driver/module");
-
-	/* A module that is built in has no count of its users. */
-	if (!rival || !file_exists(sysfs_path("module"), format("%s/refcnt", rival)))
-		return "That driver is built into the kernel. To disable it, see\n" SWITCHING;
-	if (needs_reboot)
-		return format("To switch, blacklist %s and reboot; see\n" SWITCHING, rival);
-	/* The package's install rule would load the other driver again. */
-	return format("To switch until the next boot, run:\n"
-		      "    modprobe -r %s\n"
-		      "    %s\n"
-		      "If it is in use, or to switch for good, see\n" SWITCHING, rival,
-		      module_is_loaded(module) ? probe_command(device) :
-		      format("modprobe %s --ignore-install", module));
 }

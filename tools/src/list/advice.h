@@ -3,11 +3,11 @@
 #ifndef ADVICE_H
 #define ADVICE_H
 
-#include <stdbool.h>
+#include "list/known.h"
 
 const char *advise_on_module(const char *module);
-const char *advise_on_free_device(const char *device, const char *module);
-const char *advise_on_taken_device(const char *device, const char *module, bool needs_reboot);
+const char *advise_on_free_device(const char *device, const char *module,
+				  const struct known_device *known);
 const char *advise_from_log(const char *text);
 
 #endif

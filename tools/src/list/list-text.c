@@ -158,6 +158,25 @@ static void print_kind(const json_t *pmu)
 		print_metric(item);
 }
 
+static bool same_advice(const json_t *device, const json_t *other)
+{
+	return json_equal(json_object_get(device, "advice"), json_object_get(other, "advice"));
+}
+
+/* Devices that follow each other with the same advice get it once, after the last. */
+static void print_unbound(const json_t *device, bool with_advice)
+{
+	struct vec advice = split(with_advice ? json_text(device, "advice") : "", "\n");
+	const char *driver = json_text(device, "driver"), *line;
+
+	printf("%s (%s) has %s%s\n", printable(json_text(device, "device")),
+	       json_text(device, "description"),
+	       !*driver ? "no driver" :
+	       starts_with(driver, "mmio_pmu") ? "no PMU under " : "another driver, ", driver);
+	vec_for_each(line, &advice)
+		printf("  %s\n", printable(line));
+}
+
 void list_print_text(const json_t *pmus, const json_t *unbound)
 {
 	bool *printed = zalloc(json_array_size(pmus) + 1);
@@ -179,15 +198,10 @@ void list_print_text(const json_t *pmus, const json_t *unbound)
 	}
 
 	json_array_foreach(unbound, i, device) {
-		struct vec advice = split(json_text(device, "advice"), "\n");
-		const char *driver = json_text(device, "driver"), *line;
+		bool follows = i && same_advice(device, json_array_get(unbound, i - 1));
 
-		printf("%s%s (%s) has %s%s\n", i || json_array_size(pmus) ? "\n" : "",
-		       printable(json_text(device, "device")), json_text(device, "description"),
-		       !*driver ? "no driver" :
-		       starts_with(driver, "mmio_pmu") ? "no PMU under " : "another driver, ",
-		       driver);
-		vec_for_each(line, &advice)
-			printf("  %s\n", printable(line));
+		if (!follows && (i || json_array_size(pmus)))
+			putchar('\n');
+		print_unbound(device, !same_advice(device, json_array_get(unbound, i + 1)));
 	}
 }

@@ -79,9 +79,23 @@ const char *module_blacklist(const char *module)
 	return NULL;
 }
 
+bool module_is_built_in(const char *module)
+{
+	return is_listed("modules.builtin", module);
+}
+
+/* What is built in has no count of its users. */
+bool module_is_loadable(const char *module)
+{
+	if (file_exists(sysfs_path("module"), module))
+		return file_exists(sysfs_path("module"), format("%s/refcnt", module));
+	return is_listed("modules.dep", module);
+}
+
 bool module_is_missing(const char *module)
 {
-	return file_exists(index_dir(), "modules.dep") && !is_listed("modules.dep", module);
+	return file_exists(index_dir(), "modules.dep") && !module_is_loaded(module) &&
+	       !is_listed("modules.dep", module) && !module_is_built_in(module);
 }
 
 bool modules_need_signatures(void)

@@ -1,47 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * The IDs come from devices.json, not from the modules' aliases: the advice
- * matters most where the modules were never built.
- */
-#include <fnmatch.h>
 #include <ftw.h>
 #include <string.h>
 
-#include "lib/json.h"
-#include "lib/text.h"
 #include "list/advice.h"
 #include "list/klog.h"
+#include "list/switching.h"
 #include "list/unbound.h"
 #include "pmu/pmu.h"
 
 #define ACPI_STA_PRESENT_AND_ENABLED 0x3
 
 /* nftw() passes no context. */
-static const json_t *known;
 static struct vec found;
 
-static bool serves(const json_t *entry, const char *modalias)
-{
-	const json_t *alias;
-	size_t i;
-
-	json_array_foreach(json_object_get(entry, "aliases"), i, alias)
-		if (!fnmatch(json_string_value(alias) ?: "", modalias, 0))
-			return true;
-	return false;
-}
-
-/* Two kinds of device can share an ID. NULL if there is none. */
 static const char *describe(const char *modalias)
 {
-	struct vec descriptions = {};
-	const json_t *entry;
-	size_t i;
+	const struct known_device *known = known_by_modalias(modalias);
 
-	json_array_foreach(known, i, entry)
-		if (serves(entry, modalias))
-			vec_add(&descriptions, json_text(entry, "description"));
-	return descriptions.len ? vec_join(&descriptions, " or ") : NULL;
+	return known ? known->description : NULL;
 }
 
 static void add(const char *device, const char *description, const char *driver,
@@ -53,7 +29,7 @@ static void add(const char *device, const char *description, const char *driver,
 	vec_add(&found, unbound);
 }
 
-static const struct pmu *pmu_of(const struct vec *pmus, const char *device)
+static bool has_pmu(const struct vec *pmus, const char *device)
 {
 	const struct pmu *pmu;
 
@@ -63,42 +39,32 @@ static const struct pmu *pmu_of(const struct vec *pmus, const char *device)
 	return pmu;
 }
 
-static const char *advise(const char *device, const char *driver, const char *modalias)
+static const char *advise_without_driver(const char *device, const struct known_device *known)
 {
 	struct vec advice = {};
-	const json_t *entry;
-	size_t i;
+	const char *module;
 
-	json_array_foreach(known, i, entry) {
-		const char *module = json_text(entry, "module");
-		bool reboot = json_is_true(json_object_get(entry, "switch_needs_reboot"));
-
-		if (serves(entry, modalias))
-			vec_add(&advice, driver ? advise_on_taken_device(device, module, reboot) :
-						  advise_on_free_device(device, module));
-	}
+	vec_for_each(module, &known->modules)
+		vec_add(&advice, advise_on_free_device(device, module, known));
 	return vec_join(&advice, "\nOr, if it is the latter:\n");
 }
 
 static void check_device(const struct vec *pmus, const char *device)
 {
-	const char *dir = sysfs_path(format("bus/platform/devices/%s", device));
-	const char *modalias = read_line(dir, "modalias") ?: "", *advice;
-	const char *driver = link_name(dir, "driver");
-	const struct pmu *pmu = pmu_of(pmus, device);
+	const char *driver = link_name(platform_device_dir(device), "driver"), *advice;
+	const struct known_device *known = known_by_name(device);
 	bool ours = driver && starts_with(driver, "mmio_pmu");
 
-	if (!describe(modalias) || (ours && pmu))
+	if (!known || (ours && has_pmu(pmus, device)))
 		return;
 	if (ours)
 		advice = advise_from_log(format(" %s: ", device));
+	else if (driver)
+		advice = format("%sThis command needs no switch: it measures that driver's PMUs.",
+				advise_on_switching(device, driver, known));
 	else
-		advice = advise(device, driver, modalias);
-	/* Not every driver links its PMU to its device. */
-	if (driver && !ours)
-		advice = format("%s\nThis command needs no switch to measure %s.", advice,
-				pmu ? pmu->name : "a PMU that is listed above");
-	add(device, describe(modalias), driver, advice);
+		advice = advise_without_driver(device, known);
+	add(device, known->description, driver, advice);
 }
 
 /* An ACPI table whose devices do not exist until a module has read it. */
@@ -173,16 +139,12 @@ struct vec unbound_scan(const struct vec *pmus)
 	struct vec devices = list_dir(sysfs_path("bus/platform/devices"));
 	const json_t *entry;
 	const char *device;
-	char *fault;
 	size_t i;
 
 	found = (struct vec){};
-	known = json_read_list(format("%s/devices.json", data_dir()), &fault);
-	if (!known)
-		complain("%s", fault);
 	vec_for_each(device, &devices)
 		check_device(pmus, device);
-	json_array_foreach(known, i, entry)
+	json_array_foreach(known_families(), i, entry)
 		check_table(entry, &devices);
 	check_acpi_devices();
 	nftw(sysfs_path("firmware/devicetree/base"), check_tree_node, 16, FTW_PHYS);
