@@ -107,10 +107,15 @@ def _ids(tables: list[Table]) -> set[tuple[str, str]]:
 
 
 def _modprobe_rules(modules: Modules) -> str:
-    """Linux's drivers for every family that shares an ID with a module go first too."""
+    """Linux's drivers for every family that shares an ID with a module go first too.
+
+    They load in the same order whichever of ours is asked for.
+    """
     rules = []
     for module, tables in modules.items():
-        rivals = [tables, *(other for other in modules.values() if _ids(other) & _ids(tables))]
+        rivals = sorted((other for other in modules.values()
+                         if other is tables or _ids(other) & _ids(tables)),
+                        key=lambda other: not other[0].linux_goes_first)
         names = dict.fromkeys(driver.module for rival in rivals for table in rival
                               for driver in table.linux_drivers if not table.is_part)
         if names:

@@ -16,7 +16,8 @@ from lab.harness.process import LabError
 
 _REQUIRED = ("Family", "PMUs")
 _KEYS = (*_REQUIRED, "SoCs", "Page", "Firmware", "ACPI table", "Hook", "Linux source",
-         "Linux library", "Linux module", "Linux initcall", "Linux IDs", "Linux switch")
+         "Linux library", "Linux module", "Linux initcall", "Linux IDs", "Linux switch",
+         "Linux first")
 _BUILT_IN = "built in"
 _REBOOT = "needs a reboot"
 _FILE_NAME = re.compile(r"[a-z0-9_]+(-[a-z0-9_-]+)?")
@@ -105,6 +106,10 @@ class Table:
     @property
     def switch_needs_reboot(self) -> bool:
         return "Linux switch" in self.facts
+
+    @property
+    def linux_goes_first(self) -> bool:
+        return "Linux first" in self.facts
 
     def on_request(self) -> dict[str, str]:
         """Return the reason for each ID whose descriptor has an ``on_request``."""
