@@ -113,7 +113,7 @@ class Table:
 
     def on_request(self) -> dict[str, str]:
         """Return the reason for each ID whose descriptor has an ``on_request``."""
-        found = {}
+        found: dict[str, str] = {}
         for name, members in re.findall(r"struct mpmu_desc (\w+) = \{$(.*?)^\};", self.source,
                                         re.M | re.S):
             if reason := re.search(r'\.on_request =((?:\s*".*")+)', members):

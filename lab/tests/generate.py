@@ -42,8 +42,7 @@ _MISTAKES = {
     "must have a value": (" l3_*, l4_*", ""),
     "the vendor's name": ("Acme L3", "L3"),
     "must open with a comment": (" *\n", ""),
-    "one pattern for each": (" */\nstatic", " * Linux source: a.c, b.c\n * Linux initcall: a, b\n"
-                                           " */\nstatic"),
+    "one pattern for each": (" * PMUs", " * Linux source: a, b\n * Linux initcall: a, b\n * PMUs"),
 }
 
 

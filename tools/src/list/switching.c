@@ -113,9 +113,9 @@ static char *from_next_boot(const char *device, const char *rival, const struct 
 	vec_for_each(module, &modules)
 		text = format("%s    echo blacklist %s >> " BLACKLIST_FILE "\n", text, module);
 	if (modules.len)
-		text = format("blacklist %s and reboot:\n%s"
-			      "If the initramfs has that, rebuild it first.\n%s",
-			      vec_join(&modules, ", "), text, parameters.len ? "Also " : "");
+		text = format("blacklist %s and reboot:\n%s%s\n%s", vec_join(&modules, ", "), text,
+			      "If the initramfs has that, rebuild it first.",
+			      parameters.len ? "Also " : "");
 	if (parameters.len)
 		text = format("%s" TO_COMMAND_LINE "%s:\n    %s\n", text,
 			      modules.len ? "" : " and reboot", vec_join(&parameters, " "));
