@@ -14,9 +14,11 @@ from lab.harness.tables import Table
 # An array of events or of MPMU_FIXED64() counters, or a macro of rows that such arrays share
 _EVENT_LIST = re.compile(r"^static const struct mpmu_event \w+\[\] = \{\n(?:\t.*\n)*\};\n"
                          r"|^MPMU_LIST\(struct mpmu_event, \w+, \{\n(?:\t.*\n)*\}\);\n"
+                         r'|^MPMU_LIST\(struct mpmu_event, \w+,\n(?:\t.*\{ ".*\n)+'
                          r"|^static const struct mpmu_fixed \w+\[\] = \{\n"
                          r"(?:\tMPMU_FIXED64.*\n)+\t\{ \}\n\};\n"
-                         r'|^#define \w+_EVENTS\s*\\\n(?:\t.*\{ ".*\n)+', re.M)
+                         r'|^#define \w+_EVENTS\b.*\\\n(?:\t.*\{ ".*\n)+'
+                         r"(?:\t__VA_ARGS__.*\n(?:\}\n)?)?", re.M)
 
 
 def code(source: str) -> int:
