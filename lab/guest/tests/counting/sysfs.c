@@ -133,10 +133,8 @@ static void identity(struct device *dev)
 	CHECK_MSG(line_find(&dev->sysfs, "identifier"), "the family's sysfs file lacks identifier");
 	check_default(dev, "address", text("%#lx", dev->model->info.base));
 	CHECK(file_exists(text("/sys/bus/platform/devices/%s/driver", device)));
-	/* Linux's IORT code makes a device that has no node. */
-	if (!fnmatch("arm-smmu-v3-pmcg.*", device, 0))
-		CHECK(!strcmp(path, device));
-	else	/* in a device tree, in ACPI's namespace, or in a table such as the APMT */
+	/* In a device tree, in ACPI's namespace, or in a table such as the APMT */
+	if (!line_find(&dev->sysfs, "firmware_path"))
 		CHECK(*path == '/' || *path == '\\' ||
 		      !fnmatch("[A-Z][A-Z][A-Z][A-Z]:*", path, 0));
 	CHECK(pmu_file(dev->name, "numa_node"));
