@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Yitian DRW: counters that may wrap or saturate, under controls that act on all at once. */
+#include "cpu.h"
 #include "families.h"
 
 static void wraps_unread(struct device *dev)
@@ -17,11 +18,41 @@ static void wraps_unread(struct device *dev)
 static void others_come_and_go(struct device *dev)
 {
 	struct tally running = tally_open(dev, *device_nth(dev, 0), NO_GROUP);
+	int other;
+
+	tally_inject(&running, 1000);
+	other = device_open(dev, device_nth(dev, 1), NO_GROUP, 0);
+	tally_inject(&running, 100);
+	event_disable(other);
+	tally_inject(&running, 10);
+	event_enable(other);
+	event_close(other);
+	tally_inject(&running, 1);
+	tally_check(&running, 1);
+}
+
+static void other_is_refused(struct device *dev)
+{
+	struct perf_event_attr attr = event_attr(dev->type, device_nth(dev, 1)->config, 0);
+	struct tally running = tally_open(dev, *device_nth(dev, 0), NO_GROUP);
 
 	tally_inject(&running, 100);
-	event_close(device_open(dev, device_nth(dev, 1), NO_GROUP, 0));
+	attr.exclude_kernel = 1;
+	CHECK(event_try_open(&attr, -1, pmu_owner(dev->name), NO_GROUP, 0) < 0);
 	tally_inject(&running, 10);
 	tally_check(&running, 1);
+}
+
+static void owner_goes_offline(struct device *dev)
+{
+	int owner = pmu_owner(dev->name);
+	struct tally tally;
+
+	cpu_unplug(owner);
+	REQUIRE(pmu_owner(dev->name) != owner);
+	tally = tally_open(dev, *device_nth(dev, 0), NO_GROUP);
+	tally_inject(&tally, 100);
+	tally_check(&tally, 1);
 }
 
 static void cycles_count_from_their_enable(struct device *dev)
@@ -48,16 +79,28 @@ static void cycles_carry_between_their_halves(struct device *dev)
 	CHECK_RANGE(event_count(cycles.fd), cycles.expected, cycles.expected + carry.count);
 }
 
+/* The other sub-channel stands in for MPAM, and raises the line. */
 static void line_is_left_to_mpam(struct device *dev)
 {
-	device_open(dev, device_nth(dev, 0), NO_GROUP, 0);
+	struct tally tally = tally_open(dev, *device_nth(dev, 0), NO_GROUP);
+	const struct model *neighbour = model_by_kind(dev->model->info.kind, 1);
+
 	CHECK_STR(pmu_file(dev->name, "caps/overflow"), "poll");
 	CHECK_EQ(model_stats(dev->model).irq_level, 0);
+
+	model_reset(neighbour);
+	model_dirty(neighbour);
+	tally_inject(&tally, 100);
+	tally_check(&tally, 1);
+	CHECK(model_stats(neighbour).irq_level);
+	model_reset(neighbour);
 }
 
 static const struct device_case cases[] = {
 	{ "K3 2.5 wraps unread", wraps_unread, is_ours },
 	{ "opening and closing an event leaves another alone", others_come_and_go, is_first },
+	{ "a refused event leaves another alone", other_is_refused, is_first },
+	{ "K15 new events follow the owner's move", owner_goes_offline, is_first },
 	{ "cycle counts from when it is enabled", cycles_count_from_their_enable, is_first },
 	{ "K5 cycle carries between its halves", cycles_carry_between_their_halves, is_first },
 	{ "the interrupt is not used", line_is_left_to_mpam, is_our_first },

@@ -125,23 +125,6 @@ static void one_counter_twice(struct device *dev)
 	tally_check(both, 2);
 }
 
-/* Traffic comes before each register access, so it shows a count that is read and rewritten. */
-static void wraps_under_traffic(struct device *dev)
-{
-	struct tally tally = tally_open(dev, *device_nth(dev, 1), NO_GROUP);
-	struct model_traffic one = tally.event.traffic;
-	int flow;
-
-	one.count = 1;
-	flow = model_flow_start(dev->model, MODEL_PER_ACCESS, &one);
-	for (int i = 0; i < 12; i++) {
-		tally_inject(&tally, device_range(dev) / 4);
-		event_count(tally.fd);
-	}
-	tally.expected += model_flow_stop(dev->model, flow);
-	tally_check(&tally, 1);
-}
-
 static bool has_ranges(const struct device *dev)
 {
 	return is_block(dev, "l3c") && is_variant(dev, "v3");

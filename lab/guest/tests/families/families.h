@@ -36,5 +36,7 @@ void tally_check(const struct tally *tallies, unsigned int count);
  * the device's top rate and without reading. The devices must have one owner.
  */
 void tally_run_unread(struct tally *tallies, unsigned int count, unsigned int eighths);
+/* Three wraps, with traffic before each access: it shows a count that is read and rewritten. */
+void wraps_under_traffic(struct device *dev);
 
 #endif

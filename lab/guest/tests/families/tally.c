@@ -36,3 +36,19 @@ void tally_run_unread(struct tally *tallies, unsigned int count, unsigned int ei
 			tally_inject(&tallies[i], step - i);
 	}
 }
+
+void wraps_under_traffic(struct device *dev)
+{
+	struct tally tally = tally_open(dev, *device_nth(dev, 1), NO_GROUP);
+	struct model_traffic one = tally.event.traffic;
+	int flow;
+
+	one.count = 1;
+	flow = model_flow_start(dev->model, MODEL_PER_ACCESS, &one);
+	for (int i = 0; i < 12; i++) {
+		tally_inject(&tally, device_range(dev) / 4);
+		event_count(tally.fd);
+	}
+	tally.expected += model_flow_stop(dev->model, flow);
+	tally_check(&tally, 1);
+}
