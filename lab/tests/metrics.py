@@ -94,8 +94,6 @@ def judge(board: Board, run: Run) -> Iterator[Result]:
         names = sorted(metric["name"] for metric in listed.get(pmu, ()))
         yield Result(f"{pmu} has its metrics and no others",
                      names == sorted(formula.metric for formula in expected), f"it has {names}")
-        # A report gives one assumption for all the PMUs that have a metric of this name.
-        assumed = {metric["name"] for metric in listed.get(pmu, ()) if metric["assumption"]}
         for formula in expected:
             metric, row = measured.get((pmu, formula.metric), ({}, {}))
             if row.get("value") is None:
@@ -103,9 +101,10 @@ def judge(board: Board, run: Run) -> Iterator[Result]:
                 continue
             want = eval(formula.expression,
                         {"t": row["seconds"], **_over_common_time(formula, row)})
+            assumption = row.get("assumption", metric["assumption"])
             yield Result(f"{formula.metric} on {pmu}",
                          math.isclose(row["value"], want) and metric["unit"] == formula.unit
-                         and (formula.metric in assumed) == (formula.assumed == "assumed"),
+                         and bool(assumption) == (formula.assumed == "assumed"),
                          f"expected {want} for {formula}, got {metric}")
 
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The command on PMUs of other drivers, by perf's conventions for sysfs, and the common names."""
 
+import csv
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -192,6 +193,37 @@ def counted_once() -> Iterator[Result]:
         yield at.expect(f"{STAT} pcie_inbound_bandwidth", 1, "no PMU here measures")
 
 
+def assumptions() -> Iterator[Result]:
+    """A common name adds up formulas that differ, and each PMU keeps its own assumption."""
+    own = {"a_0": "Assumes little.", "a_1": "Assumes little.", "b_0": "", "c_0": "Assumes lit"}
+    both = "Assumes little. Assumes lit"
+    kinds: dict[str, dict[str, str]] = {"sum": {"Distance": "0"}, "apart": {}}
+    with fake_sysfs.empty() as at:
+        for name in own:
+            _counting(at, name, dict(reads=1))
+        at.write(".config/mmio-pmu/metrics/toy.json", json.dumps([
+            {"MetricName": metric, "MetricExpr": "reads / duration_time", "Unit": unit,
+             "ScaleUnit": "1/s", "BriefDescription": f"Reads. {own[f'{unit}_0']}", **more}
+            for metric, more in kinds.items() for unit in "abc"]))
+
+        [series] = report(at, "sum")
+        yield same("JSON", ({row["name"]: row.get("assumption", both) or ""
+                             for row in series["pmus"]}, series["assumption"]), (own, both))
+        rows = csv.DictReader(at.run(f"{STAT} --csv sum | tee run.csv").stdout.splitlines())
+        yield same("CSV", {row["pmu"]: row["assumption"] for row in rows}, {**own, "total": both})
+        yield at.expect("mmio-pmu report run.csv", 0, both, name="a report of the CSV has both")
+        samples = at.run(f"{STAT} --prometheus x.prom sum && grep ^mmio_pmu_value x.prom").stdout
+        yield same("Prometheus", dict(re.findall(
+            r'pmu="(\w+)",unit="/s"(?:,assumption="(.*)")?}', samples)), own)
+        for metric in kinds:
+            lines = at.run(f"FAKE_PERF_STEP=1 mmio-pmu stat {metric} -- true").stdout.splitlines()
+            yield same(f"the table of {metric}", (
+                [line.split()[1] for line in lines if " * " in line],
+                [line for line in lines if line.startswith("*")]), (
+                ["a_0", "a_1", "c_0"], [f"* {metric} on a_0 and 1 more: Assumes little.",
+                                        f"* {metric} on c_0: Assumes lit"]))
+
+
 def rescan() -> Iterator[Result]:
     """Each step of the script waits until a whole report has been made after it."""
     with fake_sysfs.empty() as at:
@@ -226,7 +258,8 @@ def checkout() -> Iterator[Result]:
 
 
 def check_jobs() -> Iterator[Job]:
-    for check in (conventions, groups, sweeps, common_names, counted_once, rescan, checkout):
+    for check in (conventions, groups, sweeps, common_names, counted_once, assumptions, rescan,
+                  checkout):
         yield Check(check.__name__, check)
 
 

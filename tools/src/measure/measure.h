@@ -69,7 +69,9 @@ struct series {
 	const struct metric *metric;	/* that of the first row */
 	const char *filter;
 	const char *label;	/* name/filter/ */
-	const char *assumption;
+	struct vec assumptions;	/* one for each of its kinds, or "" */
+	const char *assumption;	/* all of them */
+	bool assumptions_differ;	/* among its rows, or from a namesake's */
 	bool timed;		/* the formula has duration_time */
 	bool swept;		/* its filter is one step of a range, as in rank=0-3 */
 	struct vec rows;
@@ -79,6 +81,8 @@ struct series {
 	struct series *namesake;	/* an earlier one with the same label, or NULL */
 };
 
+/* That of @row, or without one that of a sum of rows. */
+const char *assumption_of(const struct series *series, const struct row *row);
 void series_update(struct series *series);
 struct result series_result(const struct series *series, const struct vec *rows);
 

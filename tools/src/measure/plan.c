@@ -186,15 +186,9 @@ static const struct formula *kind_in(const struct series *series, const struct f
 
 static void add_kind(struct series *series, const struct formula *formula)
 {
-	char *old = (char *)series->assumption, *own = formula_assumption(formula);
-
 	vec_add(&series->kinds, formula);
+	vec_add(&series->assumptions, formula_assumption(formula));
 	series->timed |= formula->timed;
-	if (!old || !strstr(old, own)) {
-		series->assumption = format("%s%s%s", old ?: "", old && *old ? " " : "", own);
-		free(old);
-	}
-	free(own);
 }
 
 /* PMUs share a series, and so a total, only if the metric means the same on each. */
@@ -282,6 +276,27 @@ static void add_to_subtotal(struct vec *subtotals, int id, const struct row *row
 	vec_add(&subtotal->rows, row);
 }
 
+static void gather_assumptions(struct series *series)
+{
+	struct vec sentences = {};
+	const char *own;
+
+	vec_for_each(own, &series->assumptions)
+		if (*own && !vec_has_string(&sentences, own))
+			vec_add(&sentences, own);
+	series->assumption = vec_join(&sentences, " ");
+	free(sentences.at);
+
+	vec_for_each(own, &series->assumptions)
+		series->assumptions_differ |= !streq(own, series->assumption);
+	for (struct series *other = series->namesake; other; other = other->namesake) {
+		if (streq(other->assumption, series->assumption))
+			continue;
+		other->assumptions_differ = true;
+		series->assumptions_differ = true;
+	}
+}
+
 void plan_finish(struct planner *planner)
 {
 	struct series *series;
@@ -289,6 +304,7 @@ void plan_finish(struct planner *planner)
 
 	map_clear(&planner->last_of_label);
 	vec_for_each(series, &planner->plan) {
+		gather_assumptions(series);
 		vec_for_each(row, &series->rows) {
 			add_to_subtotal(&series->sockets, row->socket, row);
 			add_to_subtotal(&series->nodes, row->node, row);
@@ -315,6 +331,7 @@ void plan_free(struct vec *plan)
 			free_row(row);
 		free(series->rows.at);
 		free(series->kinds.at);
+		vec_free_items(&series->assumptions);
 		free_subtotals(&series->sockets);
 		free_subtotals(&series->nodes);
 		free((char *)series->filter);

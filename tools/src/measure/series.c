@@ -130,6 +130,14 @@ static void update_row(const struct series *series, struct row *row)
 		update_row(series, slice);
 }
 
+const char *assumption_of(const struct series *series, const struct row *row)
+{
+	for (size_t i = 0; row && i < series->kinds.len; i++)
+		if (series->kinds.at[i] == row->kind)
+			return series->assumptions.at[i];
+	return series->assumption;
+}
+
 /* After sources_read(). */
 void series_update(struct series *series)
 {

@@ -87,11 +87,11 @@ void entries_free(struct vec *entries)
 	free(entries->at);
 }
 
-const char *marks_of(const struct series *series, const struct result *result)
+const char *marks_of(const char *assumption, const struct result *result)
 {
 	if (result->impossible)
-		return *series->assumption ? "*!" : "!";
-	return *series->assumption ? "*" : "";
+		return *assumption ? "*!" : "!";
+	return *assumption ? "*" : "";
 }
 
 /* Rounded down, so that 100% means all of the time. */
@@ -112,7 +112,44 @@ static bool has_impossible(const struct vec *rows)
 
 static bool share_footnote(const struct series *a, const struct series *b)
 {
-	return streq(a->metric->name, b->metric->name) && streq(a->assumption, b->assumption);
+	const struct row *one = a->rows.at[0], *other = b->rows.at[0];
+
+	return streq(a->metric->name, b->metric->name) && streq(a->assumption, b->assumption) &&
+	       (!a->assumptions_differ || one->pmu == other->pmu);
+}
+
+static void print_footnote(FILE *out, const char *subject, const char *assumption)
+{
+	char *text = format("* %s: %s", subject, assumption), *shown = printable(text);
+
+	fprintf(out, "%s\n", shown);
+	free(shown);
+	free(text);
+}
+
+/* Each assumption with the first PMU that it is for, and the number of further ones. */
+static void print_footnotes_by_pmu(FILE *out, const char *name, const struct series *series)
+{
+	const struct row *row, *other;
+	struct vec printed = {};
+
+	vec_for_each(row, &series->rows) {
+		const char *assumption = assumption_of(series, row);
+		char *pmu, *subject;
+		int more = -1;
+
+		if (!*assumption || vec_has_string(&printed, assumption))
+			continue;
+		vec_add(&printed, assumption);
+		vec_for_each(other, &series->rows)
+			more += streq(assumption_of(series, other), assumption);
+		pmu = row_name(row);
+		subject = format(more ? "%s on %s and %d more" : "%s on %s", name, pmu, more);
+		print_footnote(out, subject, assumption);
+		free(subject);
+		free(pmu);
+	}
+	free(printed.at);
 }
 
 /* The series of a sweep follow each other, and have one footnote. */
@@ -123,18 +160,17 @@ void print_footnotes(FILE *out, const struct vec *plan)
 
 	for (size_t i = 0; i < plan->len; i++, before = series) {
 		const struct series *next = plan->at[i + 1];
-		char *name, *assumption;
+		const char *name;
 
 		series = plan->at[i];
 		impossible |= series->total.impossible || has_impossible(&series->rows);
 		if (!*series->assumption || (before && share_footnote(before, series)))
 			continue;
-		name = printable(next && share_footnote(series, next) ? series->metric->name :
-									series->label);
-		assumption = printable(series->assumption);
-		fprintf(out, "* %s: %s\n", name, assumption);
-		free(name);
-		free(assumption);
+		name = next && share_footnote(series, next) ? series->metric->name : series->label;
+		if (series->assumptions_differ)
+			print_footnotes_by_pmu(out, name, series);
+		else
+			print_footnote(out, name, series->assumption);
 	}
 	if (impossible)
 		fputs("! An impossible value: the formula does not hold for this traffic.\n", out);

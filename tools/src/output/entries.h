@@ -24,7 +24,7 @@ const struct series *plan_find(const struct vec *plan, const char *label);
 /* Printable, and to be freed. */
 char *row_name(const struct row *row);
 
-const char *marks_of(const struct series *series, const struct result *result);
+const char *marks_of(const char *assumption, const struct result *result);
 int percent_measured(double share);
 void print_footnotes(FILE *out, const struct vec *plan);
 

@@ -40,7 +40,7 @@ static void print_record(FILE *out, double time, const struct series *series,
 	fprintf(out, isnan(result->value) ? "," : ",%.15g", result->value);
 	print_text(out, series->metric->unit);
 	fprintf(out, ",%.6g,%.9f", result->share, result->seconds);
-	print_text(out, series->assumption);
+	print_text(out, assumption_of(series, entry->row));
 	print_id(out, entry->socket);
 	print_id(out, entry->node);
 	print_text(out, pmu->address);

@@ -105,6 +105,8 @@ static json_t *describe_row(const struct series *series, const struct row *row)
 	add_counts(object, row);
 	if (row->kind != series->kinds.at[0])
 		add_formula(object, row);
+	if (!streq(assumption_of(series, row), series->assumption))
+		set(object, "assumption", json_text_or_null(assumption_of(series, row)));
 	if (row->slices.len)
 		set(object, "slices", describe_slices(row));
 	return object;

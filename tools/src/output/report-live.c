@@ -118,7 +118,7 @@ static void print_entry(FILE *out, const struct layout *layout, const struct ser
 
 	fprintf(out, "%*s%-*s %10s %-6s %3d%% %-2s", indent, "", layout->name_width - indent, name,
 		value.number, value.unit, percent_measured(entry->result->share),
-		marks_of(series, entry->result));
+		marks_of(assumption_of(series, entry->row), entry->result));
 	if (layout->has_place && entry->row)
 		print_place(out, entry);
 	fputc('\n', out);

@@ -17,7 +17,8 @@ static void print_heading(FILE *out, const char *family, const char *help)
 
 /* A missing value has no sample. @part names the socket, node or slice with @id, if any. */
 static void print_sample(FILE *out, const char *family, const struct series *series,
-			 const char *pmu, const char *part, int id, double value)
+			 const struct row *row, const char *pmu, const char *part, int id,
+			 double value)
 {
 	if (isnan(value))
 		return;
@@ -27,7 +28,7 @@ static void print_sample(FILE *out, const char *family, const struct series *ser
 	print_label(out, ",", "pmu", pmu);
 	print_id_label(out, part, id);
 	print_label(out, ",", "unit", series->metric->unit);
-	print_label(out, ",", "assumption", series->assumption);
+	print_label(out, ",", "assumption", assumption_of(series, row));
 	fprintf(out, "} %.15g\n", value);
 }
 
@@ -75,7 +76,7 @@ static void print_rows(FILE *out, const struct vec *plan, const char *family,
 	print_heading(out, family, help);
 	vec_for_each(series, plan)
 		vec_for_each(row, &series->rows)
-			print_sample(out, family, series, row->pmu->name, "socket",
+			print_sample(out, family, series, row, row->pmu->name, "socket",
 				     row->socket == row->pmu->socket ? -1 : row->socket,
 				     member(&row->result));
 }
@@ -89,8 +90,9 @@ static void print_slices(FILE *out, const struct vec *plan)
 	vec_for_each(series, plan)
 		vec_for_each(row, &series->rows)
 			vec_for_each(slice, &row->slices)
-				print_sample(out, "mmio_pmu_slice_value", series, row->pmu->name,
-					     "slice", slice->slice, slice->result.value);
+				print_sample(out, "mmio_pmu_slice_value", series, row,
+					     row->pmu->name, "slice", slice->slice,
+					     slice->result.value);
 }
 
 static void print_subtotals(FILE *out, const struct vec *plan, bool of_sockets)
@@ -102,7 +104,7 @@ static void print_subtotals(FILE *out, const struct vec *plan, bool of_sockets)
 	print_heading(out, family, "A metric or event over the PMUs of one place.");
 	vec_for_each(series, plan)
 		vec_for_each(subtotal, of_sockets ? &series->sockets : &series->nodes)
-			print_sample(out, family, series, overall_pmu(plan, series),
+			print_sample(out, family, series, NULL, overall_pmu(plan, series),
 				     of_sockets ? "socket" : "node", subtotal->id,
 				     subtotal->result.value);
 }
@@ -142,7 +144,7 @@ void report_prometheus(FILE *out, const struct report *report)
 		   "The length of the interval.");
 	print_heading(out, "mmio_pmu_overall_value", "A metric or event over all of its PMUs.");
 	vec_for_each(series, plan)
-		print_sample(out, "mmio_pmu_overall_value", series, overall_pmu(plan, series),
+		print_sample(out, "mmio_pmu_overall_value", series, NULL, overall_pmu(plan, series),
 			     NULL, -1, series->total.value);
 	if (report->options->session.per_slice)
 		print_slices(out, plan);

@@ -47,7 +47,7 @@ static void print_entry(const struct table *table, const struct series *series,
 {
 	char *label = printable(series->label), *unit = printable(series->metric->unit);
 	struct quantity value = quantity(entry->result->value, unit);
-	const char *marks = marks_of(series, entry->result);
+	const char *marks = marks_of(assumption_of(series, entry->row), entry->result);
 
 	fprintf(table->out, "%-*s  %-*s%14s %-6s %7d%%", table->label_width, label,
 		table->pmu_width, entry->name, value.number, value.unit,

@@ -122,6 +122,8 @@ static void add_row(struct csv *csv, json_t *record)
 	json_object_set_new(record, "name", json_string(name));
 	if (streq(name, "total")) {
 		json_object_set(csv->metric, "total", record);
+		/* A PMU has its own, and the total those of all. */
+		json_object_set(csv->metric, "assumption", json_object_get(record, "assumption"));
 		csv->metric = NULL;
 	} else if (starts_with(name, "socket")) {
 		json_array_append(json_object_get(csv->metric, "sockets"), record);

@@ -173,7 +173,8 @@ static void print_value(FILE *out, const struct series *series, const struct row
 	struct quantity value = quantity(row->result.value, unit);
 
 	fprintf(out, "%-26s %10s %-6s %3d%% measured %s\n", label, value.number, value.unit,
-		percent_measured(row->result.share), marks_of(series, &row->result));
+		percent_measured(row->result.share),
+		marks_of(assumption_of(series, row), &row->result));
 	free(label);
 	free(unit);
 }
