@@ -1,16 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Beside Linux's own drivers, a device has one driver and one PMU, and the manual's ways to choose
-between them work."""
+between them work. So do the lines that `mmio-pmu list` prints for a running machine."""
 
 import functools
+import json
 from collections.abc import Iterator
 
-from lab.harness import in_tree
+from lab.harness import boards, families, in_tree
 from lab.harness.firmware import inventory
 from lab.harness.firmware.inventory import Inventory, same
 from lab.harness.guest import Guest, Ktap, Shell, boot
 from lab.harness.spec import Run
 from lab.harness.suite import Check, Job, Result, Tier
+from lab.tests import _linux, cold_boot
 
 OURS = ("mmio_pmu_tad", "mmio_pmu_pem", "mmio_pmu_cspmu")
 THEIRS = ("marvell_cn10k_tad_pmu", "marvell_pem_pmu", "arm_cspmu_module", "ampere_cspmu")
@@ -22,6 +24,9 @@ A_PEM = {"dt": "8e0000005000.pmu", "acpi": "MRVL000E:00"}
 # Linux's driver defers these until their module has loaded, and then probes in the background.
 AWAIT_AMPERE = ("timeout 120 sh -c 'until [ -e /sys/bus/event_source/devices/ampere_mcu_pmu_3 ]; "
                 "do sleep 0.2; done'")
+# An unload and the load on the next line are a pair, which many devices share.
+AS_PRINTED = Shell("the printed commands", """mmio-pmu list | awk '/^ +modprobe -r/ {
+                   getline load; if (!seen[$0 load]++) print $0 "\\n" load }' | sh -ex""")
 
 
 def load(*modules: str) -> str:
@@ -81,6 +86,30 @@ def check(firmware: str) -> Iterator[Result]:
     yield from judge(run, firmware)
 
 
+def every_family(guest: Guest) -> Iterator[Result]:
+    theirs = _linux.bound(guest)
+    not_ours = (f"$(for pmu in {' '.join(boards.pmus(guest))}; do "
+                "[ -e /sys/bus/event_source/devices/$pmu/platform_device ] || echo !$pmu/; done)")
+    run = cold_boot.cold_boot(guest, [
+        Shell("clean devices", "model reset all"), cold_boot.OURS_FIRST, _linux.await_pmus(theirs),
+        cold_boot.LIST, AS_PRINTED, inventory.step("switched"),
+        *stage("theirs again", load(*sorted(cold_boot.linux_modules()))),
+        Ktap(f"probed counts {not_ours}", "ours count")])
+    yield from run.results
+
+    advised = [device["device"] for device in json.loads(run.files["list"])["unbound"]
+               if "modprobe -r" in device["advice"]]
+    switched, again = Inventory(run, "switched"), Inventory(run, "theirs again")
+    left = [name for name in advised if not switched.drivers.get(name, "").startswith("mmio_pmu")]
+    yield Result(f"ours have the {len(advised)} devices that need no reboot",
+                 bool(advised) and not left, " ".join(left))
+    yield same("no PMU is lost or renamed", set(theirs) - set(switched.pmus), set())
+    yield same("Linux's drivers, loaded again, take nothing and add no PMU",
+               (again.drivers, sorted(again.pmus)), (switched.drivers, sorted(switched.pmus)))
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     for firmware in ("acpi", "dt") if tier == "full" else ():
         yield Check(firmware, functools.partial(check, firmware))
+        for name, guest in families.described_by(firmware).items():
+            yield Check(f"families-{name}", functools.partial(every_family, guest))

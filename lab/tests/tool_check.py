@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from lab.harness import cache, debian, process
+from lab.harness import cache, debian, process, tmux
 from lab.harness.install import fake_server
 from lab.harness.install.fake_server import FakeServer, controller
 from lab.harness.suite import Check, Job, Result, Tier
@@ -36,12 +36,16 @@ def _wire(machine: FakeServer, number: int, node: int, read: int, written: int) 
     return f"{kind}:{_READ}:{node}:r:{read} {kind}:{_WRITE}:{node}:w:{written}"
 
 
+def _add_memory(machine: FakeServer, *free_kib: int) -> None:
+    machine.write("sys/devices/system/node/has_memory", f"0-{len(free_kib) - 1}\n")
+    for node, free in enumerate(free_kib):
+        machine.write(f"sys/devices/system/node/node{node}/meminfo",
+                      f"Node {node} MemFree: {free} kB\n")
+
+
 def metrics() -> Iterator[Result]:
     with fake_server.server(4) as machine:
-        machine.write("sys/devices/system/node/has_memory", "0-2\n")
-        for node in range(3):
-            machine.write(f"sys/devices/system/node/node{node}/meminfo",
-                          f"Node {node} MemFree: {0 if node == 2 else 65536} kB\n")
+        _add_memory(machine, 65536, 65536, 0)
         for number in range(4):
             machine.set_memory(controller(number), 1e7, 1e7)
         # One controller is another driver's, and firmware has put it in the wrong node.
@@ -73,6 +77,14 @@ def metrics() -> Iterator[Result]:
                      len(json.loads(machine.read("report"))["metrics"]) == len(found))
 
 
+def progress() -> Iterator[Result]:
+    with fake_server.server(1) as machine:
+        _add_memory(machine, 65536)
+        with tmux.terminal(f"{_preload()} {_METRICS}", machine.top, machine.environment) as screen:
+            yield screen.shows("a terminal shows progress", r"\AChecking metrics: node 0$")
+            yield screen.shows("the results take its place", r"\AMetrics$", r"\d failed")
+
+
 def usage() -> Iterator[Result]:
     with fake_server.server(0, cache=True) as machine:
         machine.add_other_pmu("uncore_other_0", {"format/event": "config:0-7"})
@@ -93,3 +105,5 @@ def usage() -> Iterator[Result]:
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("metrics", metrics)
     yield Check("usage", usage)
+    if tier == "full":
+        yield Check("progress", progress)

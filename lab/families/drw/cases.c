@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Yitian DRW: counters that may wrap or saturate, under controls that act on all at once. */
+#include <stdio.h>
+
 #include "cpu.h"
 #include "families.h"
 
@@ -96,6 +98,28 @@ static void line_is_left_to_mpam(struct device *dev)
 	model_reset(neighbour);
 }
 
+static void to_its_driver(const char *command, const char *device)
+{
+	REQUIRE(!file_write(text("/sys/kernel/debug/lab_device/%s", command), device));
+}
+
+static void first_on_the_line_is_unbound(struct device *dev)
+{
+	struct device *second = device_next(dev);
+	struct tally tally = tally_open(second, *device_nth(second, 0), NO_GROUP);
+	char first[64], output[256];
+
+	REQUIRE(second->model->info.irq == dev->model->info.irq);
+	REQUIRE_MSG(!shell("modprobe lab_device", output, sizeof(output)), "%s", output);
+	snprintf(first, sizeof(first), "%s", pmu_file(dev->name, "platform_device"));
+
+	to_its_driver("unbind", first);
+	CHECK(!pmu_file(dev->name, "type"));
+	tally_run_unread(&tally, 1, 10);
+	tally_check(&tally, 1);
+	to_its_driver("bind", first);
+}
+
 static const struct device_case cases[] = {
 	{ "K3 2.5 wraps unread", wraps_unread, is_ours },
 	{ "opening and closing an event leaves another alone", others_come_and_go, is_first },
@@ -104,6 +128,7 @@ static const struct device_case cases[] = {
 	{ "cycle counts from when it is enabled", cycles_count_from_their_enable, is_first },
 	{ "K5 cycle carries between its halves", cycles_carry_between_their_halves, is_first },
 	{ "the interrupt is not used", line_is_left_to_mpam, is_our_first },
+	{ "K17 the first PMU on a line is unbound", first_on_the_line_is_unbound, is_our_first },
 	{ }
 };
 
