@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What `make patches` writes applies to the newest kernel, and passes checkpatch."""
+"""What `make patches` writes applies to the newest kernel, compiles and passes checkpatch."""
 
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lab.harness import cache, checkout, debian, upstream
@@ -41,6 +42,36 @@ def _pages(directory: Path) -> Iterator[Result]:
     yield Result("the pages build", not done.returncode, done.stdout)
 
 
+def _unresolved(objects: Sequence[Path]) -> set[str]:
+    """Return the project's symbols that the objects use and lack."""
+    symbols = re.findall(r" (\w) (mpmu_\w+)$", run([f"{debian.CROSS_COMPILE}nm", *objects]).stdout,
+                         re.M)
+    return {name for _, name in symbols} - {name for kind, name in symbols if kind != "U"}
+
+
+def _builds() -> Iterator[Result]:
+    with upstream.pristine() as tree, cache.scratch() as patches:
+        series.write(patches)
+        tree.git("am", "-q", *series.FIXES)
+        tree.configure()
+        log = tree.make("kernel/events/core.o")
+        yield Result("perf's core compiles with the fixes", not log, log)
+        for patch in sorted(patches.iterdir()):
+            tree.git("am", "-q", patch)
+            if f"+++ b/{series.PLACE}" not in patch.read_text():
+                continue
+            options = re.findall(r"^(?:menu)?config (\w+)",
+                                 (tree.source / series.PLACE / "Kconfig").read_text(), re.M)
+            tree.configure([f"CONFIG_{option}=m" for option in options])
+            log = tree.make(f"{series.PLACE}/")
+            built = [tree.build / name
+                     for name in (tree.build / series.PLACE / "modules.order").read_text().split()]
+            yield Result(f"{patch.name} builds its {len(options)} modules without a warning",
+                         len(built) == len(options) and not log and not _unresolved(built),
+                         f"{built}\n{log}\nunresolved: {_unresolved(built)}")
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     if tier == "full":
         yield Check("checkpatch", _checkpatch)
+        yield Check("builds", _builds)
