@@ -8,10 +8,10 @@ from pathlib import Path
 
 from lab.harness import cache, debian, kconfig
 from lab.harness.paths import LAB
-from lab.harness.process import CPUS, LabError, run
+from lab.harness.process import CPUS, Argv, LabError, progress, run
 
 _FRAGMENTS = ("base", "acpi", "upstream")
-# What may be edited, and the licences, which checkpatch reads through git.
+# What may be edited. The rest are hard links into the pristine source.
 _TRACKED = ("LICENSES", "MAINTAINERS", "drivers/perf", "kernel/events", "include/linux",
             "Documentation/admin-guide/perf", "Documentation/devicetree/bindings/perf",
             "Documentation/driver-api")
@@ -31,9 +31,17 @@ class Tree:
         return run(["git", "-c", "user.name=lab", "-c", "user.email=lab@example.org", *args],
                    self.source).stdout
 
+    def _make(self, *args: str) -> Argv:
+        return ["make", "-s", f"-j{CPUS}", "-C", self.source, f"O={self.build}",
+                *kconfig.MAKE_ARM64, *args]
+
     def make(self, *args: str) -> str:
-        return run(["make", "-s", f"-j{CPUS}", "-C", self.source, f"O={self.build}",
-                    *kconfig.MAKE_ARM64, *args]).stdout
+        return run(self._make(*args)).stdout
+
+    def image(self) -> Path:
+        with progress("building the newest kernel (about 8 minutes the first time)"):
+            run(["nice", "-n", "19", *self._make("Image")])
+        return self.build / "arch/arm64/boot/Image"
 
     def configure(self, options: Sequence[str] = ()) -> None:
         (self.build / ".config").write_text("\n".join([self.config.read_text(), *options, ""]))
@@ -63,14 +71,14 @@ def _prepare(tree: Tree) -> None:
 
 
 @contextmanager
-def pristine() -> Iterator[Tree]:
-    """Lock the tree, and undo what its last user did to the source."""
+def pristine(name: str = "upstream") -> Iterator[Tree]:
+    """Lock a tree, and undo what its last user did to the source. Each name has its own."""
     debian.install_cross_compiler()
     debian.install("flex", "bison", "bc", "git", "libssl-dev", "libelf-dev", "kmod")
-    out = cache.step("upstream-source", [str(kconfig.source("newest")), configuration()],
+    out = cache.step(name, [str(kconfig.source("newest")), configuration()],
                      lambda out: _prepare(Tree(out / "linux", out / "build")))
     tree = Tree(out / "linux", out / "build")
-    with cache.lock(f"upstream-use-{out.name}"):
+    with cache.lock(f"{name}-use-{out.name}"):
         run(["rm", "-rf", tree.source / ".git/rebase-apply"])
         tree.git("reset", "-q", "--hard", "base")
         tree.git("clean", "-qfdx", *_TRACKED)

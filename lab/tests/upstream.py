@@ -24,7 +24,7 @@ def _checkpatch() -> Iterator[Result]:
         run(["sh", "-c", manual.shown().make_patches], work / "checkout")
         patches = sorted(work.glob("checkout/dist/patches/*/*.patch"))
         yield Result("there are seven patches and two fixes", len(patches) == 9, str(patches))
-        with upstream.pristine() as tree:
+        with upstream.pristine("upstream-source") as tree:
             for patch in patches:
                 # It reads the bindings and MAINTAINERS of the tree, so apply first.
                 tree.git("am", "-q", patch)
@@ -50,7 +50,7 @@ def _unresolved(objects: Sequence[Path]) -> set[str]:
 
 
 def _builds() -> Iterator[Result]:
-    with upstream.pristine() as tree, cache.scratch() as patches:
+    with upstream.pristine("upstream-source") as tree, cache.scratch() as patches:
         series.write(patches)
         tree.git("am", "-q", *series.FIXES)
         tree.configure()
