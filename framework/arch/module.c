@@ -13,6 +13,7 @@
 #include <linux/module.h>
 
 #include "hook.h"
+#include "version.h"
 
 static enum cpuhp_state online_state;
 

@@ -57,7 +57,7 @@ def _command(guest: Guest, scratch: Path, append: str) -> list[str]:
     if guest.kernel == "debug-6.1":  # kmemleak takes its stack for EFI calls for a leak
         append += " efi=noruntime"
     initramfs.build(guest, kernel, scratch / "initramfs")
-    return [str(qemu.binary()), *machine, "-no-reboot", "-kernel", str(kernel.image),
+    return [str(qemu.binary()), *machine, "-no-reboot", "-kernel", str(guest.image or kernel.image),
             "-initrd", str(scratch / "initramfs"),
             "-append", f"{_COMMAND_LINE} {append} {guest.append}"]
 

@@ -48,6 +48,7 @@ class Guest:
     dts: str = ""  # more device tree source
     tables: Sequence[Path | bytes] = ()  # more ACPI tables: ASL, AML or raw bytes
     append: str = ""  # more kernel command line
+    image: Path | None = None  # a build of the test's own, in place of the kernel's
 
     drivers: bool = True  # include the project's modules
     make_args: Sequence[str] = ()  # for their build

@@ -11,10 +11,12 @@ from lab.harness.paths import LAB
 from lab.harness.process import CPUS, Argv, LabError, progress, run
 
 _FRAGMENTS = ("base", "acpi", "upstream")
-# What may be edited. The rest are hard links into the pristine source.
+# What may be edited, and the licences, which checkpatch reads through git.
 _TRACKED = ("LICENSES", "MAINTAINERS", "drivers/perf", "kernel/events", "include/linux",
             "Documentation/admin-guide/perf", "Documentation/devicetree/bindings/perf",
             "Documentation/driver-api")
+# Two trees, so that editing and configuring one does not rebuild the other's kernel.
+BOOTED, UNBUILT = "upstream", "upstream-source"
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,8 @@ def _prepare(tree: Tree) -> None:
 
 
 @contextmanager
-def pristine(name: str = "upstream") -> Iterator[Tree]:
-    """Lock a tree, and undo what its last user did to the source. Each name has its own."""
+def pristine(name: str) -> Iterator[Tree]:
+    """Lock a tree, and undo what its last user did to the source."""
     debian.install_cross_compiler()
     debian.install("flex", "bison", "bc", "git", "libssl-dev", "libelf-dev", "kmod")
     out = cache.step(name, [str(kconfig.source("newest")), configuration()],

@@ -139,6 +139,11 @@ def _rpmlint() -> Iterator[Result]:
                  done.stdout)
 
 
+def _systemctl(server: Machine, name: str, *wanted: str) -> Result:
+    calls = server.run("cat /tmp/systemctl && rm /tmp/systemctl", check=False).stdout
+    return Result(name, tuple(calls.splitlines()) == wanted, calls)
+
+
 def _rpms() -> Iterator[Result]:
     # Nothing here came from rpm, so it knows of no dependency.
     rpm = 'rpm --force-debian --nodeps --define "_install_script_path $PATH"'
@@ -154,7 +159,21 @@ def _rpms() -> Iterator[Result]:
         yield _has(server, "the good one gets everything", wanted, log)
         yield Result("the rules for modprobe are installed",
                      (server.root / "usr/lib/modprobe.d/mmio-pmu.conf").exists())
+
+        # The scriptlets call systemctl only where systemd runs.
+        server.run("""mkdir -p /run/systemd/system; rm /tmp/builds-*
+                      printf '#!/bin/sh\\necho "$*" >> /tmp/systemctl\\n' > /opt/disguise/systemctl
+                      chmod +x /opt/disguise/systemctl""")
+        log = server.run(f"{rpm} --ignorearch --reinstall dist/*.rpm dist/optional/*.rpm").stdout
+        yield _has(server, "reinstalling loses nothing", wanted, log)
+        yield Result("and builds again", set(stub_headers.builds(server, _GOOD)) == wanted[_GOOD],
+                     log)
+        yield _systemctl(server, "a running exporter is restarted",
+                         "daemon-reload", "try-restart mmio-pmu.service")
+
         server.run(f"{rpm} -e mmio-pmu mmio-pmu-dkms mmio-pmu-arch-dkms")
+        yield _systemctl(server, "removal stops it",
+                         "disable --now mmio-pmu.service", "daemon-reload")
         changed = sorted(server.files() ^ before)
         yield Result("removal leaves nothing behind", not changed, "\n".join(changed))
 

@@ -91,10 +91,19 @@ def in_the_lab() -> Iterator[Result]:
         checkout.copy(copy)
         for name, text in files.items():
             cache.update(copy / name, text.encode())
-        done = process.run(["bash", "-ec", manual.commands("guide")[-1]], copy, check=False)
-    counted = re.search(r"^ *1,?000 +l3cache_0/read-hit/", done.stdout, re.M)
-    yield Result("perf reports what was injected", bool(counted) and not done.returncode,
-                 done.stdout)
+        check, count = manual.commands("guide")[-2:]
+
+        def trial(name: str, command: str, status: int, pattern: str) -> Result:
+            done = process.run(["bash", "-ec", command], copy, check=False)
+            return Result(name, done.returncode == status
+                          and bool(re.search(pattern, done.stdout, re.M)), done.stdout)
+
+        yield trial("the check passes", check, 0, r"passed +counters +8 of 8")
+        yield trial("perf reports what was injected", count, 0, r"^ *1,?000 +l3cache_0/read-hit/")
+        # Counter 0, which is all that one event uses, is still in its place.
+        cache.update(copy / "vendors/acme/acme_l3.c",
+                     source.replace("MPMU_ARRAY32(0x420, 8)", "MPMU_ARRAY32(0x420, 16)").encode())
+        yield trial("the check finds a wrong stride", check, 1, r"^ *failed +counters")
 
 
 def jobs(tier: Tier) -> Iterator[Job]:

@@ -29,6 +29,12 @@ _ACME_COUNTS = Shell("the template's table counts, and its metric is found", """
     mmio-pmu stat --csv acme_l3_read_hit_ratio acme_l3/read_hit/ -- \\
         model inject acme_l3_0 0x20 300 acme_l3_0 0x21 100 | tee report
     [ "$(grep ,total, report | cut -d, -f5 | xargs)" = "75 300" ]""")
+_ACME_CHECKS = Shell("mmio-pmu check passes the template's table", """
+    model flow acme_l3_0 0x20 100000000
+    mmio-pmu check --no-traffic --wait 0 acme_l3_0 > checked
+    status=$?
+    model disarm acme_l3_0
+    cat checked && grep 'passed  *counters  *8 of 8' checked && [ $status = 0 ]""")
 
 
 def _with_acme(guest: Guest) -> Guest:
@@ -36,7 +42,7 @@ def _with_acme(guest: Guest) -> Guest:
     return dataclasses.replace(
         guest, devices=[f"lab-qcom-l3,base={_ACME_BASE:#x},dirty=off,pmu=acme_l3_0"],
         dts=_ACME_NODE, tables=[describe.ssdt([device])], allow=["poll timer ran late"],
-        steps=[*guest.steps, _ACME_COUNTS])
+        steps=[*guest.steps, _ACME_COUNTS, _ACME_CHECKS])
 
 
 def _with_hooks(guest: Guest) -> Guest:
@@ -58,7 +64,11 @@ def _complete(built: Sequence[Path], *extra: str) -> list[Result]:
               *(table.module for table in tables.read_all())}
     got = {path.name.split(".")[0] for path in built}
     signers = set(process.run(["modinfo", "-F", "signer", *built]).stdout.splitlines())
+    versions = {path.name: process.run(["modinfo", "-F", "version", path]).stdout.strip()
+                for path in built if path.name.startswith("mmio_pmu")}
     return [Result("every module is installed", got == wanted, str(got ^ wanted)),
+            Result("each has the release's version", set(versions.values()) == {packages.VERSION},
+                   str(versions)),
             Result("dkms signs them", signers == {"DKMS module signing key"}, str(signers))]
 
 
@@ -100,6 +110,18 @@ def _command_alone() -> Iterator[Result]:
             apt-get --simulate --install-recommends install mmio-pmu:arm64""").stdout
     yield Result("the command comes without the drivers",
                  "Inst mmio-pmu:arm64" in plan and "Inst mmio-pmu-" not in plan, plan)
+
+
+def _native() -> Iterator[Result]:
+    debian.install("build-essential", "debhelper", "dh-dkms", "pkgconf", "libjansson-dev",
+                   "libmicrohttpd-dev", "libncurses-dev")
+    with cache.scratch() as work:
+        packages.copy_checkout(work)
+        process.run(["sh", "-c", f"{manual.shown().build_debs} NATIVE=1"], work)
+        package = work / f"dist/mmio-pmu_{packages.VERSION}_{debian.HOST}.deb"
+        debian.extract([package], work / "root")
+        version = process.run([work / "root/usr/bin/mmio-pmu", "--version"]).stdout
+    yield Result("the package's command runs on this machine", packages.VERSION in version, version)
 
 
 def _install_packages(names: Sequence[str], out: Path) -> None:
@@ -194,4 +216,5 @@ def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("package", functools.partial(_package, *(_FIRMWARE if tier == "full" else ["6.1"])))
     yield Check("switch", _switch)
     if tier == "full":
+        yield Check("native", _native)
         yield Check("clone", functools.partial(_clone, "6.1"))

@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lab.harness import cache, debian, kconfig, kernels, qemu
+from lab.harness import cache, debian, kconfig, kernels, qemu, trixie, upstream
+from lab.harness.firmware import schema
 from lab.harness.guest import boot
 from lab.harness.install import manual, packages, smoke, tool
+from lab.harness.paths import TOP
 from lab.harness.process import CPUS, Argv, progress, run
 from lab.harness.spec import Guest, Shell
 from lab.harness.suite import Check, Job, Result, Tier
@@ -88,8 +90,7 @@ def _boot(setting: str, out: Path) -> list[Result]:
     built = {f"/tmp/{path.name}": path for path in out.glob("*.ko")}
     load = Shell("they load", "insmod mmio_pmu.ko && for module in mmio_pmu_*.ko;"
                  " do insmod $module || exit; done")
-    # QEMU takes the last kernel that it is given.
-    return boot(Guest(kernel="debug", qemu_args=["-kernel", str(out / "Image")],
+    return boot(Guest(kernel="debug", image=out / "Image",
                       cpus=2, drivers=False, tests=False, autoload=False,
                       files={**tool.guest_files(), **built},
                       steps=[load, smoke.COUNTS] if setting == "m" else [smoke.COUNTS])).results
@@ -136,8 +137,34 @@ def _kunit_py() -> Iterator[Result]:
                  done.stdout)
 
 
+def _dt_binding_check() -> Iterator[Result]:
+    """Debian 13's dt-schema crashes on the kernel's other bindings, so take Debian 14's."""
+    tools = debian.unpack("forky", debian.HOST, ["dt-schema"]) / "usr"
+    with upstream.pristine(upstream.UNBUILT) as tree, cache.scratch() as out:
+        def check() -> str:
+            return trixie.run(
+                ["env", f"PATH={tools}/bin:/usr/bin", f"KBUILD_OUTPUT={out}", "MAKEFLAGS=-s",
+                 f"PYTHONPATH={tools}/lib/python3/dist-packages",
+                 "sh", "-c", manual.shown().dt_binding_check],
+                tree.source, packages=("gcc", "libc6-dev", "flex", "bison")).stdout
+
+        run(["make", "kernel-tree", f"KERNEL_TREE={tree.source}"], TOP)
+        with progress("running the kernel's dt_binding_check"):
+            log = check()
+        yield Result("it has no complaint", not log, log)
+        checked = {path.name.removesuffix(".example.dtb") for path in out.rglob("*.example.dtb")}
+        yield Result("it checked our examples", {path.stem for path in schema.files()} <= checked,
+                     str(checked))
+
+        example = next(out.rglob("marvell,odyssey-pem-pmu.example.dts"))
+        example.write_text(example.read_text().replace(" reg = <", " rag = <"))
+        log = check()
+        yield Result("it finds fault with a wrong one", "'reg' is a required" in log, log)
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("modules", functools.partial(_modules, tier == "full"))
     yield Check("built-in", functools.partial(_built_in, tier == "full"))
     if tier == "full":
         yield Check("kunit.py", _kunit_py)
+        yield Check("dt_binding_check", _dt_binding_check)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What `make patches` writes applies to the newest kernel, compiles and passes checkpatch."""
+"""What `make patches` writes applies to the newest kernel, passes checkpatch, builds and counts."""
 
 import re
 import shutil
@@ -7,10 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lab.harness import cache, checkout, debian, upstream
-from lab.harness.install import manual
+from lab.harness.guest import boot
+from lab.harness.install import manual, smoke, tool
 from lab.harness.process import run
+from lab.harness.spec import Guest, Shell
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.patches import series
+from lab.tests import _fixed_kernel
 
 # checkpatch asks of every new file whether MAINTAINERS covers it. The entry has the whole folder.
 _REMINDER = "--ignore=FILE_PATH_CHANGES"
@@ -24,7 +27,7 @@ def _checkpatch() -> Iterator[Result]:
         run(["sh", "-c", manual.shown().make_patches], work / "checkout")
         patches = sorted(work.glob("checkout/dist/patches/*/*.patch"))
         yield Result("there are seven patches and two fixes", len(patches) == 9, str(patches))
-        with upstream.pristine("upstream-source") as tree:
+        with upstream.pristine(upstream.UNBUILT) as tree:
             for patch in patches:
                 # It reads the bindings and MAINTAINERS of the tree, so apply first.
                 tree.git("am", "-q", patch)
@@ -50,7 +53,7 @@ def _unresolved(objects: Sequence[Path]) -> set[str]:
 
 
 def _builds() -> Iterator[Result]:
-    with upstream.pristine("upstream-source") as tree, cache.scratch() as patches:
+    with upstream.pristine(upstream.UNBUILT) as tree, cache.scratch() as patches:
         series.write(patches)
         tree.git("am", "-q", *series.FIXES)
         tree.configure()
@@ -69,6 +72,20 @@ def _builds() -> Iterator[Result]:
             yield Result(f"{patch.name} builds its {len(options)} modules without a warning",
                          len(built) == len(options) and not log and not _unresolved(built),
                          f"{built}\n{log}\nunresolved: {_unresolved(built)}")
+        yield from _boot(tree)
+
+
+def _boot(tree: upstream.Tree) -> list[Result]:
+    """Link the modules of the whole series, and load them into a kernel that was built apart."""
+    kernel = _fixed_kernel.built(series.FIXES)
+    tree.make("modules_prepare")
+    tree.make("KBUILD_MODPOST_WARN=1", "modules")
+    built = sorted((tree.build / series.PLACE).glob("*.ko"))
+    drivers = "mmio_pmu_tad mmio_pmu_pem mmio_pmu_cspmu"
+    steps = [Shell("the series' modules load", f"modprobe -a {drivers}"), smoke.COUNTS,
+             Shell("and unload", f"modprobe -r {drivers}")]
+    return boot(Guest(kernel="newest", image=kernel / "Image", cpus=2, drivers=False, tests=False,
+                      autoload=False, modules=built, files=tool.guest_files(), steps=steps)).results
 
 
 def jobs(tier: Tier) -> Iterator[Job]:

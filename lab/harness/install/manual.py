@@ -19,6 +19,7 @@ class Commands(NamedTuple):
     uninstall: str
     add_to_kernel: str
     kunit_py: str
+    dt_binding_check: str
     make_patches: str
 
 

@@ -4,6 +4,7 @@
 Usage: python3 -m lab.harness.install.packages deb|rpm DESTINATION
 """
 
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -12,6 +13,8 @@ from lab.harness import cache, checkout
 from lab.harness.install import machine, manual
 from lab.harness.paths import LAB, TOP
 from lab.harness.process import LabError, progress, say
+
+VERSION = re.findall(r'^PACKAGE_VERSION="(.*)"', (TOP / "dkms.conf").read_text(), re.M)[0]
 
 
 def copy_checkout(destination: Path) -> None:
