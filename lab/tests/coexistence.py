@@ -111,5 +111,6 @@ def every_family(guest: Guest) -> Iterator[Result]:
 def jobs(tier: Tier) -> Iterator[Job]:
     for firmware in ("acpi", "dt") if tier == "full" else ():
         yield Check(firmware, functools.partial(check, firmware))
-        for name, guest in families.described_by(firmware).items():
-            yield Check(f"families-{name}", functools.partial(every_family, guest))
+        # Later boards hold variants, of which Linux drives only a TAD. Its switch takes a reboot.
+        guest = families.described_by(firmware)[f"{firmware}-1"]
+        yield Check(f"families-{firmware}", functools.partial(every_family, guest))
