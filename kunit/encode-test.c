@@ -174,6 +174,9 @@ static void banks_fill_separately(struct kunit *test)
 	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &fast));
 	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, table, &slow));
 	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, table, &fast));
+	/* Refusals must not add up until the tally wraps. */
+	for (unsigned int i = 0; i <= U16_MAX; i++)
+		KUNIT_ASSERT_NOT_NULL(test, mpmu_plan_add(&plan, table, &fast));
 }
 
 #define ERRNO(...) \

@@ -114,6 +114,7 @@ void fixture_bind(void)
 			    0, "%s", fixture->log);
 	for (unsigned int page = 0; page < FIXTURE_SLICES; page++)
 		pmu->pages[page] = &fixture->pages[fixture->desc.two_pages ? 0 : page];
+	pmu->plan = &fixture->plan;
 	pmu->first_open = first_open;
 	pmu->last_close = last_close;
 	mpmu_init(pmu);

@@ -15,6 +15,7 @@ struct fixture {
 	struct mpmu_desc desc;
 	struct mpmu_table table;
 	struct mpmu pmu;
+	struct mpmu_plan plan;
 	void *storage;
 
 	/* The device. It returns false for an access that it does not implement. */

@@ -114,8 +114,9 @@ int mpmu_probe(struct platform_device *pdev, const struct mpmu_desc *desc, struc
 	if (!device)
 		return -ENOMEM;
 	*device = (struct mpmu_device){
-		.pmu = { .cautious = cautious, .first_open = first_open,
-			 .last_close = mpmu_last_close },
+		.pmu = { .plan = kmalloc(sizeof(*device->pmu.plan), GFP_KERNEL),
+			 .first_open = first_open, .last_close = mpmu_last_close,
+			 .cautious = cautious },
 		.probe = { .dev = child ? pdev->dev.parent : &pdev->dev, .desc = &own,
 			   .owner = child ? child->owner : pdev->dev.driver->owner,
 			   .nr_ranges = !!child },
@@ -123,7 +124,7 @@ int mpmu_probe(struct platform_device *pdev, const struct mpmu_desc *desc, struc
 	};
 	platform_set_drvdata(pdev, &device->pmu);
 	mutex_lock(&mpmu_devices_lock);
-	ret = add_pmu(device, desc);
+	ret = device->pmu.plan ? add_pmu(device, desc) : -ENOMEM;
 	kfree(device->probe.storage);
 	acpi_dev_put(device->companion);
 	if (ret)

@@ -62,6 +62,7 @@ void mpmu_device_free(struct mpmu_device *device)
 		take_down(device);
 	xa_destroy(&mpmu_next_numbers);
 	mpmu_kind_put(device->kind);
+	kfree(device->pmu.plan);
 	kfree(device->name);
 	kfree(device->device_name);
 	kfree(device->firmware_path);

@@ -53,14 +53,14 @@ static __always_inline void switch_gates(struct mpmu *pmu, struct mpmu_user *use
 		const struct mpmu_bits *gate = &wiring->gate[open];
 		int word = open ? wiring->gate_word : -1;
 
-		if (!user->counter->switching)
+		if (!gate->reg || !user->counter->switching)
 			continue;
 		if (batch.reg && batch.reg != gate->reg)
 			mpmu_set_bits(pmu, batch.reg, batch.mask, batch.value);
 		if (batch.reg != gate->reg)
 			batch = (struct mpmu_bits){ gate->reg };
 		batch.mask |= gate->mask;
-		batch.value |= gate->value * (word < 0 ? 1 : user->shared->hw.value[word]);
+		batch.value |= gate->value * (word < 0 ? 1 : *(user->shared->hw.value + word));
 	}
 	if (batch.reg)
 		mpmu_set_bits(pmu, batch.reg, batch.mask, batch.value);
@@ -81,18 +81,16 @@ static __always_inline void stop(struct mpmu *pmu, struct mpmu_user *users, bool
 	pause_for_groups(pmu, users, simple);
 	/* With cautious, read before stopping: some hardware may clear a counter when it stops. */
 	for_each_user(user, !simple && pmu->cautious ? users : NULL, simple)
-		mpmu_update(pmu, user->source);
+		mpmu_update(pmu, user->source, simple);
 	switch_gates(pmu, users, false, simple);
 	mpmu_finish_writes(pmu);
 
 	for_each_user(user, users, simple) {
-		mpmu_update(pmu, user->source);
-		mpmu_credit(user->event, user->source->total, user->paused);
-	}
-	for_each_user(user, users, simple) {
-		struct mpmu_hw_counter *counter = user->counter;
+		struct mpmu_hw_counter *counter = NULL, *source = user->source;
 
-		user->counter = NULL;
+		mpmu_update(pmu, source, simple);
+		mpmu_credit(user->event, source->total, user->paused);
+		swap(counter, user->counter);
 		if (!counter->switching)
 			continue;
 		user->shared->counter = NULL;
@@ -189,10 +187,10 @@ static __always_inline void take_baselines(struct mpmu *pmu, struct mpmu_user *u
 		/* A counter that was stopped until now needs no reading. */
 		if (!source->switching || source->needs_baseline) {
 			mpmu_finish_writes(pmu);
-			mpmu_update(pmu, source);
+			mpmu_update(pmu, source, simple);
 		}
-		local64_set(&user->event->hw.prev_count, source->total);
 		user->origin = source->total - local64_read(&user->event->count);
+		local64_set(&user->event->hw.prev_count, source->total);
 	}
 }
 

@@ -81,12 +81,13 @@ void mpmu_counter_init(struct mpmu *pmu, struct mpmu_hw_counter *counter,
 	void __iomem **pages = pmu->pages[wiring->low.page];
 
 	*counter = (struct mpmu_hw_counter){
-		.plain = wiring->plain && !mpmu_is_traced() ? pages + max(slice, 0) : NULL,
-		.plain_end = pages + (slice < 0 ? pmu->nr_slices : slice + 1),
-		.wiring = wiring, .offset = wiring->low.offset, .slice = slice,
+		.plain = wiring->plain && !mpmu_is_traced() ? pages : NULL,
+		.wiring = wiring, .slice = slice,
 		.has_irq = pmu->interrupts && wiring->flag.reg,
 		.needs_baseline = true,
 		.keeps_baseline = wiring->gate[false].reg && !pmu->cautious &&
 				  (wiring->fixed || !pmu->table->desc.on_start),
 	};
+	if (counter->plain && (slice >= 0 || pmu->nr_slices == 1))
+		counter->direct = pages[max(slice, 0)] + wiring->low.offset;
 }

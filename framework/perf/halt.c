@@ -59,7 +59,6 @@ int mpmu_begin_use(struct mpmu *pmu)
 	if (!pmu->counters)
 		return -ENOMEM;
 	pmu->shadows = (struct mpmu_shadow *)&pmu->counters[pmu->table->nr_counters];
-	pmu->plan = (struct mpmu_plan){ };
 	mpmu_resume(pmu, MPMU_UNUSED);
 	return READ_ONCE(pmu->halted) & MPMU_DEAD ? -ENODEV : 0;
 }

@@ -16,12 +16,12 @@
 
 /* A counter, or one slice of it, with its count extended to 64 bits */
 struct mpmu_hw_counter {
-	void __iomem **plain, **plain_end;	/* the pages in which 64-bit reads sum to @total */
+	void __iomem **plain;		/* the slices' pages, if 64-bit reads sum to @total */
+	void __iomem *direct;		/* the count, if one such read is all */
 	const struct mpmu_wiring *wiring;
 	u64 total;
 	u64 raw, round;			/* the last good reading, and the mpmu.round of it */
 	u64 before_clear;		/* see clear_by_zero() */
-	u32 offset;			/* of the count in @plain */
 	int slice;			/* -1 for the sum of all */
 	bool busy, has_irq;
 	bool switching;			/* this commit starts or stops it */
@@ -32,7 +32,7 @@ struct mpmu_hw_counter {
 
 /* What the open events with equal register values have in common */
 struct mpmu_shared_config {
-	/* The owner CPU's, as is the plan */
+	/* The owner CPU's */
 	struct mpmu_hw_counter *counter;
 	unsigned int wanted;		/* by this many scheduled events */
 	bool planned;			/* it has room in the plan, though perhaps unwanted */
@@ -92,10 +92,10 @@ struct mpmu {
 	/* The owner CPU's, with interrupts off: only one CPU at a time has a PMU's events. */
 	struct mpmu_user *changed;	/* added or deleted since the last commit */
 	struct task_struct *editor;	/* who did that, as perf may enable the PMU on any CPU */
-	struct mpmu_plan plan;
 
 	/* Taken with interrupts off */
 	raw_spinlock_t lock;
+	struct mpmu_plan *plan;
 	struct mpmu_hw_counter *counters;	/* exists while events are open */
 	struct mpmu_shadow *shadows;		/* follows it */
 	u64 round;			/* a round of readings takes no counter twice */
@@ -149,8 +149,9 @@ static __always_inline void mpmu_lock(struct mpmu *pmu)
  */
 static inline void mpmu_finish_writes(struct mpmu *pmu)
 {
-	if (pmu->written)
-		mb();	/* as above */
+	if (!pmu->written)
+		return;
+	mb();	/* as above */
 	pmu->written = false;
 }
 
@@ -204,31 +205,26 @@ void mpmu_unmask_overflows(struct mpmu *pmu);
 bool mpmu_take_overflows(struct mpmu *pmu);
 void mpmu_update_any(struct mpmu *pmu, struct mpmu_hw_counter *counter);
 
-/* Most counters need none of the steps of mpmu_update_any(). False if in doubt. */
-static __always_inline bool mpmu_update_plain(struct mpmu *pmu, struct mpmu_hw_counter *counter)
+/*
+ * Bring a total up to date, unless this round has done so, which it has not if this is
+ * its @one reading. Most counters need none of the steps of mpmu_update_any().
+ */
+static __always_inline void mpmu_update(struct mpmu *pmu, struct mpmu_hw_counter *source, bool one)
 {
-	void __iomem **page = counter->plain, **end = counter->plain_end;
-	u64 sum = 0, value;
+	void __iomem **page = source->plain, **end = page + pmu->nr_slices;
+	u64 offset = source->wiring->low.offset, sum = 0, value = U64_MAX;
 
-	if (!page || pmu->halted)
-		return false;
-	do {
-		value = readq_relaxed(*page + counter->offset);
-		if (unlikely(value == U64_MAX))
-			return false;
-		sum += value;
-	} while (++page < end);
-	counter->total = sum;
-	return true;
-}
-
-/* Bring a total up to date, unless this round has done so. */
-static __always_inline void mpmu_update(struct mpmu *pmu, struct mpmu_hw_counter *counter)
-{
-	if (counter->round != pmu->round && likely(mpmu_update_plain(pmu, counter)))
-		counter->round = pmu->round;
-	else if (counter->round != pmu->round)
-		mpmu_update_any(pmu, counter);
+	if (!one && source->round == pmu->round)
+		return;
+	if (likely(source->direct && !pmu->halted))
+		value = readq_relaxed(source->direct);
+	else if (page && !pmu->halted)
+		while (page < end && (value = readq_relaxed(*page++ + offset)) != U64_MAX)
+			sum += value;
+	if (unlikely(value == U64_MAX))
+		return mpmu_update_any(pmu, source);
+	source->total = sum ?: value;
+	source->round = pmu->round;
 }
 
 static __always_inline void mpmu_credit(struct perf_event *event, u64 total, bool paused)

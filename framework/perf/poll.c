@@ -25,7 +25,7 @@ static enum hrtimer_restart poll_narrow(struct hrtimer *timer)
 	pmu->round++;
 	mpmu_for_each_user(user, pmu)
 		if (user->counter && user->counter->wiring->max != U64_MAX)
-			mpmu_update(pmu, user->source);
+			mpmu_update(pmu, user->source, false);
 	mpmu_restart_if_full(pmu);
 	mpmu_unlock(pmu);
 

@@ -11,10 +11,10 @@ DEFINE_PER_CPU(bool, mpmu_inside);
 EXPORT_PER_CPU_SYMBOL_GPL(mpmu_inside);
 
 /*
- * Credit the event, and have it ignore from now on what its counter gains, or not.
- * Throttling does that, even outside pmu_disable(), so *@paused is read under the lock.
+ * Credit the event. After a @pause, it ignores what its counter gains until a @resume.
+ * Throttling does that, even outside pmu_disable().
  */
-static noinline void update_event(struct perf_event *event, const bool *paused)
+static noinline void update_event(struct perf_event *event, bool pause, bool resume)
 {
 	struct mpmu_user *user = event->pmu_private;
 	struct mpmu *pmu = to_mpmu(event->pmu);
@@ -27,74 +27,78 @@ static noinline void update_event(struct perf_event *event, const bool *paused)
 		/* Twins get the same reading in a read of their group. */
 		pmu->round += !(pmu->reads_group && pmu->group_has_round);
 		pmu->group_has_round = true;
-		mpmu_update(pmu, user->source);
+		mpmu_update(pmu, user->source, false);
 		mpmu_credit(event, user->source->total, user->paused);
 		mpmu_restart_if_full(pmu);
 	}
-	user->paused = *paused;
+	user->paused = pause || (user->paused && !resume);
 	mpmu_unlock(pmu);
 }
 
-/* A plain read runs nothing that BPF could attach to, so it need not set mpmu_inside. */
+/* A direct read runs nothing that BPF could attach to, so it need not set mpmu_inside. */
 static void mpmu_read(struct perf_event *event)
 {
 	struct mpmu_user *user = event->pmu_private;
 	struct mpmu *pmu = to_mpmu(event->pmu);
-	bool done = false;
+	u64 total = U64_MAX;
 
 	if (!IS_ENABLED(CONFIG_TRACE_MMIO_ACCESS) && !(user->paused || user->has_twin) &&
 	    arch_spin_trylock(&pmu->lock.raw_lock)) {
-		done = user->counter && mpmu_update_plain(pmu, user->source);
-		if (likely(done))
-			mpmu_credit(event, user->source->total, false);
+		if (user->counter && user->source->direct && !pmu->halted)
+			total = readq_relaxed(user->source->direct);
+		if (likely(total != U64_MAX)) {
+			user->source->total = total;
+			mpmu_credit(event, total, false);
+		}
 		arch_spin_unlock(&pmu->lock.raw_lock);
 	}
-	if (!done)
-		update_event(event, &user->paused);
+	if (total == U64_MAX)
+		update_event(event, false, false);
 }
 
 NOKPROBE_SYMBOL(mpmu_read);
 
 static void mpmu_start(struct perf_event *event, int flags)
 {
-	update_event(event, &(bool){ false });
+	update_event(event, false, true);
 }
 
 static void mpmu_stop(struct perf_event *event, int flags)
 {
-	update_event(event, &(bool){ true });
+	update_event(event, true, false);
 }
 
-/* Configs keep their room when they are no longer wanted, until another needs it. */
-static noinline bool plan_afresh(struct mpmu *pmu, const struct mpmu_hw_config *hw)
+/* A config has its room from its open, and keeps it unwanted, until another needs it. */
+static noinline bool make_room(struct mpmu *pmu, struct mpmu_shared_config *shared)
 {
-	memset(&pmu->plan, 0, offsetof(struct mpmu_plan, value));
 	mpmu_lock(pmu);
-	mpmu_for_each_user(user, pmu)
-		user->shared->planned = false;
-	mpmu_for_each_user(user, pmu)
-		if (user->scheduled && !user->shared->planned)
-			user->shared->planned = !mpmu_plan_add(&pmu->plan, pmu->table,
-							       &user->shared->hw);
+	shared->planned = !mpmu_plan_add(pmu->plan, pmu->table, &shared->hw);
+	if (!shared->planned) {
+		memset(pmu->plan, 0, offsetof(struct mpmu_plan, value));
+		mpmu_for_each_user(user, pmu)
+			user->shared->planned = false;
+		mpmu_for_each_user(user, pmu)
+			if (user->scheduled && !user->shared->planned)
+				user->shared->planned = !mpmu_plan_add(pmu->plan, pmu->table,
+								       &user->shared->hw);
+		shared->planned = !mpmu_plan_add(pmu->plan, pmu->table, &shared->hw);
+	}
 	mpmu_unlock(pmu);
-	return !mpmu_plan_add(&pmu->plan, pmu->table, hw);
+	return shared->planned;
 }
 
 static int mpmu_add(struct perf_event *event, int flags)
 {
 	struct mpmu_user *user = event->pmu_private;
-	struct mpmu_shared_config *shared = user->shared;
 	struct mpmu *pmu = to_mpmu(event->pmu);
 
 	if (unlikely(READ_ONCE(pmu->halted) & ~MPMU_SUSPENDED))
 		return -ENODEV;
 	if (unlikely(user->paused || !(flags & PERF_EF_START)))
-		update_event(event, &(bool){ !(flags & PERF_EF_START) });
-	if (!shared->planned && mpmu_plan_add(&pmu->plan, pmu->table, &shared->hw) &&
-	    !plan_afresh(pmu, &shared->hw))
+		update_event(event, !(flags & PERF_EF_START), true);
+	if (!user->shared->planned && !make_room(pmu, user->shared))
 		return -EAGAIN;
-	shared->planned = true;
-	shared->wanted++;
+	user->shared->wanted++;
 	user->scheduled = true;
 	mpmu_queue(pmu, user);
 	return 0;
@@ -117,23 +121,25 @@ static void mpmu_del(struct perf_event *event, int flags)
 	mpmu_queue(to_mpmu(event->pmu), user);
 	if (unlikely(origin != user->origin || user->was_reset) && user->counter) {
 		user->was_reset = true;
-		update_event(event, &user->paused);
+		update_event(event, false, false);
 	}
 }
 
+/* These three are notrace, as a hook for ftrace would be much of their cost. */
+
 /* Stopping counters here would cost every bystander counts. */
-static void do_nothing(struct pmu *base)
+static notrace void do_nothing(struct pmu *base)
 {
 }
 
 /* A group that fails half-way is deleted again, so adding needs no transaction. */
-static void start_txn(struct pmu *base, unsigned int flags)
+static notrace void start_txn(struct pmu *base, unsigned int flags)
 {
 	to_mpmu(base)->reads_group = flags & PERF_PMU_TXN_READ;
 	to_mpmu(base)->group_has_round = false;
 }
 
-static int commit_txn(struct pmu *base)
+static notrace int commit_txn(struct pmu *base)
 {
 	to_mpmu(base)->reads_group = false;
 	return 0;

@@ -28,7 +28,6 @@ static void share(struct mpmu *pmu, struct mpmu_user *user)
 	struct mpmu_shared_config *fresh = user->shared;
 	unsigned long flags;
 
-	fresh->planned = !fresh->hw.pools && !fresh->hw.shared;
 	mpmu_for_each_user(other, pmu) {
 		if (memcmp(&other->shared->hw, &fresh->hw, sizeof(fresh->hw)))
 			continue;
@@ -40,8 +39,11 @@ static void share(struct mpmu *pmu, struct mpmu_user *user)
 	}
 	if (user->shared != fresh)
 		kfree(fresh);
-	user->shared->events++;
 	flags = mpmu_lock_irqsave(pmu);
+	if (list_empty(&pmu->users))
+		*pmu->plan = (struct mpmu_plan){ };
+	if (!user->shared->events++)
+		fresh->planned = !mpmu_plan_add(pmu->plan, pmu->table, &fresh->hw);
 	list_add_tail(&user->node, &pmu->users);
 	mpmu_unlock_irqrestore(pmu, flags);
 }
@@ -67,10 +69,9 @@ static const char *check_group(struct perf_event *event)
 {
 	struct perf_event *leader = event->group_leader, *sibling;
 	struct mpmu_plan plan = { };
-	const char *why;
+	const char *why = try_member(&plan, event, leader);
 
 	mpmu_mend_leader(leader, event->pmu);
-	why = try_member(&plan, event, leader);
 	for_each_sibling_event(sibling, leader)
 		why = why ?: try_member(&plan, event, sibling);
 	return why ?: try_member(&plan, event, event);
@@ -97,7 +98,7 @@ int mpmu_attach(struct mpmu *pmu, struct perf_event *event, const char **why)
 		kfree(fresh);
 		return -ENOMEM;
 	}
-	*user = (struct mpmu_user){ .event = event, .shared = fresh, .source = &user->own };
+	*user = (struct mpmu_user){ .event = event, .shared = fresh };
 	event->pmu_private = user;
 	*why = encode(pmu, user);
 	share(pmu, user);

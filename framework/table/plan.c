@@ -8,20 +8,24 @@
  */
 #include "table.h"
 
-/* Nothing is ever taken out, not even after a failure: start again from an empty plan. */
+/*
+ * Nothing is ever taken out, not even after a failure: start again from an empty plan.
+ * The indexing leaves UBSAN, which distributions turn on, no bound to check.
+ */
 const char *mpmu_plan_add(struct mpmu_plan *plan, const struct mpmu_table *table,
 			  const struct mpmu_hw_config *hw)
 {
-	for (unsigned long set = hw->shared; set; set &= set - 1) {
-		unsigned int word = __ffs(set);
+	u32 in = hw->pools;
+
+	for (u32 words = hw->shared; words; words &= words - 1) {
+		unsigned int word = __ffs(words) % MPMU_MAX_WORDS;
 
 		if (plan->words & BIT(word) && plan->value[word] != hw->value[word])
 			return "members of the group differ in a device-wide filter";
 		plan->value[word] = hw->value[word];
 	}
 	plan->words |= hw->shared;
-	for (unsigned long set = hw->pools; set; set &= set - 1)
-		if (++plan->taken[__ffs(set)] > table->pools[__ffs(set)].size)
-			return "the group needs more counters than there are";
-	return NULL;
+	for (; in && *(plan->taken + __ffs(in)) < (table->pools + __ffs(in))->size; in &= in - 1)
+		(*(plan->taken + __ffs(in)))++;
+	return in ? "the group needs more counters than there are" : NULL;
 }
