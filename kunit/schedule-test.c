@@ -306,6 +306,21 @@ static void reset_during_a_reschedule_is_kept(struct kunit *test)
 	}
 }
 
+static void caution_keeps_even_the_first_reset(struct kunit *test)
+{
+	struct perf_event *event, *other;
+
+	fake_bind(MPMU_BIT, .cautious = true);
+	event = fixture_run(1, 0);
+	other = fixture_run(2, 0);
+	fake_inject(1, 1000, 0);
+	fixture->while_deleted = reset_first_event;
+	fixture_enable(other);
+	fixture->while_deleted = NULL;
+	fake_inject(1, 7, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 7);
+}
+
 static void reset_while_disabled_costs_nothing(struct kunit *test)
 {
 	struct perf_event *event;
@@ -398,6 +413,7 @@ static struct kunit_case schedule_cases[] = {
 	KUNIT_CASE(nested_read_returns_at_once),
 	KUNIT_CASE(removed_device_is_left_alone),
 	KUNIT_CASE(reset_during_a_reschedule_is_kept),
+	KUNIT_CASE(caution_keeps_even_the_first_reset),
 	KUNIT_CASE(reset_while_disabled_costs_nothing),
 	KUNIT_CASE(table_can_ask_for_the_global_gate),
 	KUNIT_CASE(caution_copes_with_odd_silicon),

@@ -53,7 +53,7 @@ struct mpmu_user {
 	u64 origin;				/* see mpmu_del() */
 	bool paused;
 	bool has_twin;				/* another member of its group has its counter */
-	bool scheduled, queued, was_reset;
+	bool scheduled, queued, read_at_del;
 	struct list_head node;
 	struct mpmu_hw_counter own;		/* for an event on one slice */
 };

@@ -109,6 +109,7 @@ static int mpmu_add(struct perf_event *event, int flags)
  * reset the count without a read, and a later credit would bring the old counts back.
  * So an event that is ever reset while it runs pays for a read here from then on. perf
  * does not tell of a reset, but only that and throttling part the count from its baseline.
+ * With cautious every event pays, which covers the first reset too.
  */
 static void mpmu_del(struct perf_event *event, int flags)
 {
@@ -119,8 +120,8 @@ static void mpmu_del(struct perf_event *event, int flags)
 	user->shared->wanted--;
 	user->scheduled = false;
 	mpmu_queue(to_mpmu(event->pmu), user);
-	if (unlikely(origin != user->origin || user->was_reset) && user->counter) {
-		user->was_reset = true;
+	if (unlikely(origin != user->origin || user->read_at_del) && user->counter) {
+		user->read_at_del = true;
 		update_event(event, false, false);
 	}
 }

@@ -98,7 +98,7 @@ int mpmu_attach(struct mpmu *pmu, struct perf_event *event, const char **why)
 		kfree(fresh);
 		return -ENOMEM;
 	}
-	*user = (struct mpmu_user){ .event = event, .shared = fresh };
+	*user = (struct mpmu_user){ .event = event, .shared = fresh, .read_at_del = pmu->cautious };
 	event->pmu_private = user;
 	*why = encode(pmu, user);
 	share(pmu, user);
