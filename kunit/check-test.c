@@ -180,6 +180,23 @@ static void wrong_counters(struct kunit *test)
 	EXPECT(desc->banks[1] = ((struct mpmu_bank){ 0, 1, 1, 1 }), "banks[1] has a page, which");
 }
 
+static void add_channel(u32 offset, const u32 *clock_plus)
+{
+	table.fixed[0].counter.plus = clock_plus;
+	table.fixed[1] = (struct mpmu_fixed)MPMU_FIXED64("channel", 4, offset);
+}
+
+static void a_sum_shares_counts_but_not_controls(struct kunit *test)
+{
+	static const u32 second[] = { 0x48, 0 };
+
+	EXPECT(add_channel(0x40, second), "");
+	EXPECT(add_channel(0x48, second), "");
+	EXPECT(add_channel(0x40, NULL), "overlaps the count of clock");
+	EXPECT((add_channel(0x48, second), table.fixed[0].counter.value.offset = 0x108),
+	       "overlaps global");
+}
+
 static void add_gated_fixed(unsigned int index)
 {
 	table.fixed[0].gate.kind = MPMU_SET_CLEAR;
@@ -292,6 +309,7 @@ static struct kunit_case check_cases[] = {
 	KUNIT_CASE(wrong_registers),
 	KUNIT_CASE(lanes_and_shared_registers),
 	KUNIT_CASE(wrong_counters),
+	KUNIT_CASE(a_sum_shares_counts_but_not_controls),
 	KUNIT_CASE(wrong_controls),
 	KUNIT_CASE(wrong_constraints),
 	KUNIT_CASE(wrong_events),

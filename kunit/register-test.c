@@ -294,6 +294,28 @@ static void counts_come_in_any_shape(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, COUNT_OF(-7, 0, 0, MPMU_REG32(0xc0, .invert = true), 32), 7);
 }
 
+static void channels_count_beside_their_sum(struct kunit *test)
+{
+	static const u32 second[] = { 0xc4, 0 };
+	static const struct mpmu_fixed fixed[] = {
+		{ { "first", 0x80 }, { MPMU_REG32(0xc0), 32 } },
+		{ { "both", 0x81 }, { MPMU_REG32(0xc0), 32, .plus = second } },
+		{ }
+	};
+	struct perf_event *first, *both;
+
+	memory_describe(&lanes);
+	fixture->desc.fixed = fixed;
+	first = first_open(0x80, 0);
+	both = fixture_open(NULL, 0x81, 0);
+	fixture_enable(first);
+	fixture_enable(both);
+	memory_set(0, 0xc0, 1);
+	memory_set(0, 0xc4, 20);
+	KUNIT_EXPECT_EQ(test, fixture_count(first), 1);
+	KUNIT_EXPECT_EQ(test, fixture_count(both), 21);
+}
+
 static void lower_flags(u32 offset)
 {
 	if (offset == 0xdc)
@@ -355,6 +377,7 @@ static struct kunit_case register_cases[] = {
 	KUNIT_CASE(selection_is_made_within_a_restart),
 	KUNIT_CASE(restart_can_include_fixed_counters),
 	KUNIT_CASE(counts_come_in_any_shape),
+	KUNIT_CASE(channels_count_beside_their_sum),
 	KUNIT_CASE(bitmaps_can_begin_at_any_bit),
 	KUNIT_CASE(bank_has_its_own_copy_of_the_registers),
 	{ }

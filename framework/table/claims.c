@@ -61,8 +61,11 @@ struct mpmu_place mpmu_check_reg(struct mpmu_check *check, const struct mpmu_reg
 	return (struct mpmu_place){ };
 }
 
-/* Claims can share a register if they have the same role, and different bits. */
-static bool is_free(struct mpmu_check *check, const struct mpmu_hw_reg *new)
+/*
+ * Claims can share a register if they have the same role, and different bits. Of counts, only
+ * a sum names a party, and it may have the same bits as another count.
+ */
+static bool is_free(struct mpmu_check *check, const struct mpmu_hw_reg *new, enum mpmu_role role)
 {
 	mpmu_for_each_in(list, check->table->regs, MPMU_NR_ROLES)
 		for (const struct mpmu_hw_reg *old = *list; old; old = old->next) {
@@ -71,8 +74,8 @@ static bool is_free(struct mpmu_check *check, const struct mpmu_hw_reg *new)
 			if (a->page != b->page || a->offset >= b->offset + b->size ||
 			    b->offset >= a->offset + a->size || (new->by && new->by == old->by))
 				continue;
-			if (a->offset != b->offset || a->size != b->size ||
-			    new->role != old->role || a->mask & b->mask)
+			if (a->offset != b->offset || a->size != b->size || old->role != role ||
+			    (a->mask & b->mask && (role != MPMU_COUNT || new->by == old->by)))
 				return mpmu_fault(check, "at %#x, bits %#llx, overlaps %s",
 						  a->offset, a->mask, old->member);
 		}
@@ -93,7 +96,7 @@ struct mpmu_bits mpmu_claim(struct mpmu_check *check, const struct mpmu_reg *reg
 		return (struct mpmu_bits){ };
 	*new = (struct mpmu_hw_reg){ .next = *list, .place = place, .role = role, .by = by };
 	strscpy(new->member, check->member, sizeof(new->member));
-	if (!is_free(check, new))
+	if (!is_free(check, new, role))
 		xa_store(&check->faulty, (unsigned long)reg, check, GFP_KERNEL);
 	*list = new;
 	new->nr = first == new ? check->table->nr_regs++ : 0;

@@ -9,8 +9,8 @@ static void wire_count(struct mpmu_check *check, struct mpmu_wiring *wiring)
 	struct mpmu_table *table = check->table;
 	unsigned int parts = 1;
 
-	mpmu_claim(check, &count->value, wiring, MPMU_COUNT, NULL);
-	mpmu_claim(check, &count->high, wiring, MPMU_COUNT, NULL);
+	mpmu_claim(check, &count->value, wiring, MPMU_COUNT, wiring->fixed ? count->plus : NULL);
+	mpmu_claim(check, &count->high, wiring, MPMU_COUNT, wiring->fixed ? count->plus : NULL);
 	*low = mpmu_check_reg(check, &count->value, wiring, MPMU_COUNT);
 	*high = mpmu_check_reg(check, &count->high, wiring, MPMU_COUNT);
 	if (low->size == 8 && table->desc.only_32bit) {
@@ -19,7 +19,7 @@ static void wire_count(struct mpmu_check *check, struct mpmu_wiring *wiring)
 		if (!low->mask)
 			swap(*low, *high);
 	}
-	/* The parts of a sum may be other events' counts too, so they are not claimed. */
+	/* The further parts of a sum may be other events' counts too, so they are not claimed. */
 	for (; count->plus && count->plus[parts - 1]; parts++) {
 		struct mpmu_reg part = count->high.offset > count->value.offset ? count->high :
 										  count->value;
