@@ -39,7 +39,9 @@ _REBIND = {
         modprobe lab_device
         device=$(cat /sys/bus/event_source/devices/ampere_mcu_pmu_1/platform_device)
         echo $device > /sys/kernel/debug/lab_device/unbind; up 0; scrape gone
-        echo $device > /sys/kernel/debug/lab_device/bind; up 1; inject 500; scrape back""",
+        # The probe is deferred if the former PMU is still there, and then finishes by itself.
+        echo $device > /sys/kernel/debug/lab_device/bind || true
+        up 1; inject 500; scrape back""",
 }
 _ALONE = {
     "it counts": "ip link set lo up; mmio-pmu serve -I 200 & up 1; inject 1000; scrape first",
