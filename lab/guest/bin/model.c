@@ -37,6 +37,7 @@ static const struct member statistics[] = {
 	MEMBER(model_stats, irq_raises), MEMBER(model_stats, faults),
 	MEMBER(model_stats, last_cpu), MEMBER(model_stats, irq_level),
 	MEMBER(model_stats, enabled), MEMBER(model_stats, armed),
+	MEMBER(model_stats, uncounted),
 	{ }
 };
 

@@ -78,6 +78,7 @@ struct model_stats {
     uint64_t longest_gap_ns;    /* between counter reads, up to now */
     uint64_t cpus;              /* a bit for each CPU that made an access */
     uint64_t irq_raises;
+    uint64_t uncounted;         /* traffic that no counter took */
     uint64_t faults[MODEL_FAULT_KINDS];
     /* At present: */
     int64_t last_cpu;           /* -1 before the first access */

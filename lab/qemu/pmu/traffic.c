@@ -10,11 +10,15 @@
 static void inject_slice(LabPmu *pmu, unsigned slice, const LabTraffic *traffic,
                          uint64_t amount)
 {
+    bool counted = false;
+
     for (unsigned n = 0; n < pmu->slots; n++) {
         if (lab_counter_takes(pmu, slice, n, traffic)) {
             lab_counter_advance(pmu, slice, n, amount);
+            counted = true;
         }
     }
+    pmu->stats.uncounted += counted ? 0 : amount;
 }
 
 void lab_traffic_inject(LabPmu *pmu, const LabTraffic *traffic)

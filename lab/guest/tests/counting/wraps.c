@@ -5,6 +5,8 @@
 /* A longer wrap is not waited for. */
 #define QUICK_WRAP_NS (2 * NS_PER_SECOND)
 #define ATTEMPTS 5
+/* Restarts may hold a counter that saturates for one part in this many */
+#define HELD_ONE_IN 10000
 
 static void once(struct device *dev)
 {
@@ -87,6 +89,8 @@ static bool race_the_timer(const struct device *dev)
 	event_count(fd);
 	reads_a_poll = model_stats(dev->model).counter_reads;
 	REQUIRE(reads_a_poll);
+	/* At this rate every poll restarts a counter that saturates, and reads it once more. */
+	reads_a_poll *= dev->saturates ? 2 : 1;
 
 	model_clear_stats(dev->model);
 	flow = flow_start(dev, event, MODEL_PER_SECOND, dev->max_rate);
@@ -104,7 +108,8 @@ static bool race_the_timer(const struct device *dev)
 	if (stats.longest_gap_ns >= wrap_ns(dev) || polls < elapsed * 2 / wrap_ns(dev))
 		return false;
 	CHECK(injected > 3 * device_range(dev));
-	CHECK_EQ(count, injected);
+	CHECK_EQ(count, injected - stats.uncounted);
+	CHECK_RANGE(stats.uncounted, 0, dev->saturates ? injected / HELD_ONE_IN : 0);
 	CHECK(polls <= elapsed * 4 / wrap_ns(dev));
 	return true;
 }
