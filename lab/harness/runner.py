@@ -17,7 +17,7 @@ from lab.harness.spec import Result
 from lab.harness.suite import Boot, Job, outcome
 
 _FAILURES_SHOWN = 12
-# How long each job took when it last passed. This only orders the jobs.
+# How long each job took when it last passed. This only schedules the jobs.
 _TIMES = CACHE / "job-seconds.json"
 
 
@@ -54,6 +54,12 @@ def longest_first(jobs: Iterable[Job], times: dict[str, dict[str, float]]) -> li
     return sorted(jobs, key=seconds, reverse=True)
 
 
+def mostly_waits(job: Job, times: dict[str, dict[str, float]]) -> bool:
+    """Such a job needs no CPU of its own."""
+    last = times.get(job.name)
+    return last is not None and last["wall"] >= 2 and last["cpu"] < last["wall"] / 8
+
+
 def _perform(job: Job, verbose: bool, holder: slots.Holder | None = None) -> _Report:
     log = cache.private("logs") / (re.sub(r"[^\w.+-]", "_", job.name) + ".log")
     log.unlink(missing_ok=True)
@@ -81,7 +87,7 @@ def _perform(job: Job, verbose: bool, holder: slots.Holder | None = None) -> _Re
 
 
 def _perform_all(jobs: Sequence[Job], verbose: bool, parallel: int) -> list[_Report]:
-    free = slots.Slots(parallel)
+    free, times = slots.Slots(parallel), _read_times()
 
     def in_slot(job: Job, rank: int) -> _Report:
         try:
@@ -94,7 +100,11 @@ def _perform_all(jobs: Sequence[Job], verbose: bool, parallel: int) -> list[_Rep
             futures = []
             for rank, job in enumerate(jobs):
                 free.take(rank)
-                futures.append(pool.submit(in_slot, job, rank))
+                if parallel > 1 and mostly_waits(job, times):
+                    free.give()
+                    futures.append(pool.submit(_perform, job, verbose))
+                else:
+                    futures.append(pool.submit(in_slot, job, rank))
             return [future.result() for future in futures]
         finally:
             free.cancel()

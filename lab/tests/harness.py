@@ -72,6 +72,9 @@ def scheduling() -> Iterator[Result]:
     jobs = [Check(name, list) for name in ("short", "long", "new")]
     order = runner.longest_first(jobs, {"short": {"wall": 1}, "long": {"wall": 500}})
     yield Result("the longest is first", [job.name for job in order] == ["long", "new", "short"])
+    times = {"short": {"wall": 10.0, "cpu": 0.3}, "long": {"wall": 500.0, "cpu": 400.0}}
+    yield Result("only a job that is known to wait goes without a CPU",
+                 [job.name for job in jobs if runner.mostly_waits(job, times)] == ["short"])
     yield Result("a case counts once", runner.distinct(
         Result(name, True) for name in ("tad: wrap", "pem: wrap", "pem: count")) == 2)
     done = process.run(["timeout", "300", sys.executable, "-c", _ONE_SLOT], TOP, check=False)
