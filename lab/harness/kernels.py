@@ -26,6 +26,8 @@ STOCK = {
 }
 # Built here with the checkers on, by series. Some of the project's code runs only on 6.1.
 DEBUG = {"debug": "6.12", "debug-6.1": "6.1"}
+# MiB for a debug guest that needs little. KASAN's set-up and kmemleak's scans grow with it.
+SMALL_MEMORY = 512
 NAMES = (*STOCK, *DEBUG)
 # Configurations that are prepared for module builds but not booted, by their fragments.
 BUILD_ONLY = {"no-acpi": ("base",), "no-of": ("no-of",), "64k": ("base", "acpi", "64k")}

@@ -129,7 +129,7 @@ def _debug() -> Boot:
     """First as Linux 6.12 is, then with its own terms hidden, so that all of the module runs."""
     hide = Shell("hide the kernel's terms",
                  f"rmmod {_MODULE} && modprobe arm_spe_pmu && modprobe lab_old_pmu")
-    return _job("hooks", _EXACT, "debug", [
+    return _job("hooks", dataclasses.replace(_EXACT, memory=kernels.SMALL_MEMORY), "debug", [
         _LOAD, *_cases("edge", "edge-scheduling", "unload"), hide, _LOAD_AGAIN,
         *_cases("threshold", "filter 0x40 reserved period two-page", "spe-hook pins")],
         expect=["added threshold$", "added inv_event_filter"])

@@ -13,6 +13,7 @@ from lab.harness.firmware.describe import (Device, Entry, Flags, Node, NodeType,
 from lab.harness.firmware.scenario import Case
 from lab.harness.guest import Guest
 from lab.harness.suite import Check, Job, Tier
+from lab.tests import _clock
 
 RAM = 0x50000000
 Addresses = Iterator[int]
@@ -165,5 +166,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
         at = count(0x2000_0000_0000, 0x10_0000_0000)
         cases = [*tads(at), *shared_id(at), *pems(at), *id_registers(at), *coresight_nodes(at),
                  *apmt_nodes(at, kernel)]
-        yield Check(f"{kernel}-{firmware}",
-                    functools.partial(scenario.run, Guest(kernel, firmware, cpus=2), cases))
+        machine = Guest(kernel, firmware, cpus=2)
+        if kernel == "debug":
+            machine = _clock.steady(replace(machine, memory=kernels.SMALL_MEMORY))
+        yield Check(f"{kernel}-{firmware}", functools.partial(scenario.run, machine, cases))

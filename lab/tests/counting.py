@@ -4,7 +4,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lab.harness import shapes
+from lab.harness import kernels, shapes
 from lab.harness.spec import Guest, Ktap, Shell
 from lab.harness.suite import Boot, Job, Tier, matrix
 from lab.tests import _clock
@@ -58,6 +58,7 @@ def _perf_and_races(kernel: str, firmware: str) -> Job:
 def _debug() -> Job:
     """One boot with a little of everything, as this kernel is slow."""
     return Boot("debug", replace(_with_narrow_counters(_server("debug")), perf=True,
+                                 memory=kernels.SMALL_MEMORY,
                                  steps=[_COUNTING, Ktap(_RANDOM, "random"), _PERF_SMOKE]))
 
 

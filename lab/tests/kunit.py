@@ -4,9 +4,11 @@
 import re
 from collections.abc import Iterator
 
+from lab.harness import kernels
 from lab.harness.paths import TOP
 from lab.harness.spec import Guest, Ktap, Result, Run
 from lab.harness.suite import Boot, Job, Tier
+from lab.tests import _clock
 
 STEP = Ktap("modprobe mmio_pmu_kunit && cat /sys/kernel/debug/kunit/mmio_pmu_*/results", "kunit")
 
@@ -20,5 +22,5 @@ def every_table_ran(run: Run) -> Iterator[Result]:
 
 def jobs(_: Tier) -> Iterator[Job]:
     guest = Guest(kernel="debug", board=None, cpus=1, nodes=1, autoload=False, tests=False,
-                  steps=[STEP])
-    yield Boot("debug", guest, every_table_ran)
+                  memory=kernels.SMALL_MEMORY, steps=[STEP])
+    yield Boot("debug", _clock.steady(guest), every_table_ran)

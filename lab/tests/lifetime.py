@@ -60,10 +60,9 @@ def _external_modules(kernel: kernels.Kernel) -> list[Path]:
         return sorted(modules.build_alone(kernel, repository).glob("*.ko"))
 
 
-def _scenarios(guest: Guest, long: bool) -> list[Result]:
+def _scenarios(guest: Guest, left_out: str) -> list[Result]:
     steps = [Ktap("lifetime maxcpus=1", "first CPU"),
-             Ktap("lifetime !boot: !slices: !odd: !example:" + ("" if long else " !long:"),
-                  "all CPUs")]
+             Ktap(f"lifetime !boot: !slices: !odd: !example: {left_out}", "all CPUs")]
     return boot(dataclasses.replace(
         guest, steps=steps, append=f"{guest.append} maxcpus=1", allow=_PROVOKED,
         modules=_external_modules(kernels.get(guest.kernel)), dts=_FABRIC_NODE,
@@ -76,6 +75,7 @@ def _odd_tables() -> list[Result]:
                "lab-dmc620,base=0x170000000000,irq=204"]
     return boot(Guest("debug", "dt", None, steps, cpus=2, nodes=1, devices=devices, dts=_ODD_NODES,
                       modules=_external_modules(kernels.get("debug")), qemu_args=_IN_TURN,
+                      memory=kernels.SMALL_MEMORY,
                       expect=["wrong_clear: overflow flags do not clear"])).results
 
 
@@ -125,8 +125,12 @@ def jobs(tier: Tier) -> Iterator[Job]:
         at_once = tier == "full" and firmware == "dt" and kernel != "debug"
         guest = Guest(kernel, firmware, "lifetime", append=_QUICK_RCU, timeout=2400,
                       qemu_args=() if at_once else _IN_TURN)
-        long = tier == "full" and (kernel, firmware) == ("debug", "dt")
-        yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest, long))
+        left_out = "!long:"
+        if (kernel, firmware) == ("debug", "dt"):
+            guest = dataclasses.replace(guest, memory=kernels.SMALL_MEMORY)
+            # The checkers see what one reload does. Fifty use up hotplug states on any kernel.
+            left_out = "" if tier == "full" else "'!50 reloads'"
+        yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest, left_out))
         if kernel == "6.12" or (tier == "full" and firmware == "acpi"):
             yield Check(f"kexec-{kernel}-{firmware}", functools.partial(_kexec, guest))
     yield Boot("isolated", Guest("6.12", "dt", "lifetime", append=f"{_QUICK_RCU} isolcpus=2-3",
