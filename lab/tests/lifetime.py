@@ -129,7 +129,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
         if (kernel, firmware) == ("debug", "dt"):
             guest = dataclasses.replace(guest, memory=kernels.SMALL_MEMORY)
             # The checkers see what one reload does. Fifty use up hotplug states on any kernel.
-            left_out = "" if tier == "full" else "'!50 reloads'"
+            left_out = "" if tier == "full" else f"{left_out} '!50 reloads'"
         yield Check(f"{kernel}-{firmware}", functools.partial(_scenarios, guest, left_out))
         if kernel == "6.12" or (tier == "full" and firmware == "acpi"):
             yield Check(f"kexec-{kernel}-{firmware}", functools.partial(_kexec, guest))
