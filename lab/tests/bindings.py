@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lab.harness import cache, debian, kernels, process, trixie
+from lab.harness import boards, cache, debian, kernels, process, trixie
 from lab.harness.firmware import schema
 from lab.harness.paths import LAB, TOP
 from lab.harness.suite import Check, Job, Result, Tier
 
-BAD_NODES = LAB / "tests/bad-nodes"
+BAD_NODES = "bad-nodes.dts"
 REJECTED = re.compile(r"/\* Rejected: (.+?) \*/\s*(\S+) \{")
 
 
@@ -67,19 +67,24 @@ def check_boards() -> Iterator[Result]:
         yield from accepted(schema.validate_ours(trees))
 
 
+def bad_tree(family: Path, directory: Path) -> Path:
+    tree = schema.compile_tree(family / BAD_NODES, directory)
+    return tree.rename(tree.with_stem(family.name))
+
+
 def check_bad_nodes() -> Iterator[Result]:
-    sources = sorted(BAD_NODES.glob("*.dts"))
+    sources = sorted(boards.FAMILIES.glob(f"*/{BAD_NODES}"))
     with cache.scratch() as directory:
-        findings = schema.validate_ours([schema.compile_tree(path, directory) for path in sources])
+        findings = schema.validate_ours([bad_tree(path.parent, directory) for path in sources])
     for source, complaints in zip(sources, findings.values()):
         for reason, node in REJECTED.findall(source.read_text()):
             own = "\n".join(text for text in complaints if text.startswith(f"{node} ("))
-            yield Result(f"{source.stem}: {node} is rejected", reason in own,
+            yield Result(f"{source.parent.name}: {node} is rejected", reason in own,
                          f"expected: {reason}\ngot: {own}")
     rejecters = str(findings.values())
     for binding in schema.files():
         yield Result(f"{binding.name} rejects some node", binding.name in rejecters,
-                     f"add a case to {BAD_NODES.relative_to(TOP)}")
+                     f"add a case to {BAD_NODES} in its family's lab folder")
 
 
 def check_dtbs_check() -> Iterator[Result]:
@@ -89,7 +94,7 @@ def check_dtbs_check() -> Iterator[Result]:
         (directory / "cut.dtb").write_bytes(good.read_bytes()[:200])
         for name, path, succeeds, text in [
             ("a good tree", good, True, "PMU nodes checked: 10; problems: 0"),
-            ("a bad tree", schema.compile_tree(BAD_NODES / "pem.dts", directory), False,
+            ("a bad tree", bad_tree(boards.FAMILIES / "pem", directory), False,
              "no-reg (marvell,odyssey-pem-pmu): 'reg' is a required property"),
             ("a tree with no PMU", schema.compile_tree(directory / "other.dts", directory), False,
              "has no node with a compatible"),

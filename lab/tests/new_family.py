@@ -21,7 +21,7 @@ _COUNT = ("perf stat -a -e zenith_mc_0/reads/,zenith_mc_0/reads,port=3/ model in
           " zenith_mc_0 1 1000 port=3 zenith_mc_0 1 234 port=2 zenith_mc_0 2 77")
 # What a contributor would see fail, if one of them still needed a line for each family
 _JOBS = ("lint/generated", "generate/ids", "size/limits", "firmware_ids/",
-         "families/folders", f"families/only-{_NAME}-")
+         "bindings/bad-nodes", "families/folders", f"families/only-{_NAME}-")
 
 
 def _succeeds(clone: Path, *argv: str) -> Result:
