@@ -94,7 +94,7 @@ def _backports(name: str, whole: bool) -> Iterator[Result]:
 def _builds(series: str, kernel: Kernel) -> Iterator[Result]:
     log = modules.diagnostics(kernel, "driver", modules.driver_sources(), compiler.WARNINGS)
     yield Result(f"{series}: Linux {kernel.release} gives no warning", not log, log)
-    found = _answers(modules.tree(kernel, compiler.WARNINGS, "driver-diagnostics"))
+    found = _answers(modules.tree(kernel))
     yield Result(f"{series}: the hooks know its struct arm_pmu", found["ARM_PMU_CALLBACKS"]
                  and found["ARM_PMU_CNTR_MASK"] != found["ARM_PMU_NUM_EVENTS"], str(found))
 
