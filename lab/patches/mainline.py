@@ -10,8 +10,10 @@ from lab.harness import cache, debian, kernels, modules, tables
 from lab.harness.paths import TOP
 from lab.harness.process import LabError, run
 
-# The hooks cannot go upstream, the self-test serves our command, and mainline reads the APMT.
-_LEFT_OUT = re.compile(r"framework/(arch/|selftest/|compat/(?!perf-bugs))|acpi/apmt_devices")
+# The hooks cannot go upstream, the self-test serves our command, the version is that of our
+# packages, and mainline reads the APMT.
+_LEFT_OUT = re.compile(r"framework/(arch/|selftest/|version\.h|compat/(?!perf-bugs))"
+                       r"|acpi/apmt_devices")
 # The newest kernel still has the bugs that this file works around.
 _MOVED = ("compat/perf-bugs", "perf/perf-bugs")
 
@@ -86,7 +88,7 @@ def sources(chosen: Sequence[tables.Table]) -> dict[str, str]:
     texts["Kconfig"] = re.sub(r"config MMIO_PMU_(APMT|CHECK)\n(\t.*\n|\n(?=\t))+", "",
                               texts["Kconfig"])
     kbuild = texts.pop("Kbuild")
-    objects = kbuild[kbuild.index("# The core comes first"):kbuild.index("# Packages and kernel")]
+    objects = kbuild[kbuild.index("# The core comes first"):kbuild.index("# Each module gets")]
     texts["Makefile"] = ("# SPDX-License-Identifier: GPL-2.0-only\n\n"
                          "ccflags-y += -I$(src)/framework\n\n" +
                          re.sub(r"^obj-.*_(APMT|CHECK)\).*\n(.+\n)+", "", objects, flags=re.M) +

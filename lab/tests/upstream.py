@@ -80,12 +80,13 @@ def _boot(tree: upstream.Tree) -> list[Result]:
     kernel = _fixed_kernel.built(series.FIXES)
     tree.make("modules_prepare")
     tree.make("KBUILD_MODPOST_WARN=1", "modules")
-    built = sorted((tree.build / series.PLACE).glob("*.ko"))
-    drivers = "mmio_pmu_tad mmio_pmu_pem mmio_pmu_cspmu"
-    steps = [Shell("the series' modules load", f"modprobe -a {drivers}"), smoke.COUNTS,
-             Shell("and unload", f"modprobe -r {drivers}")]
+    # By file, as this kernel's release is not that of Debian's, where modprobe would find them.
+    names = ["mmio_pmu", "mmio_pmu_tad", "mmio_pmu_pem", "mmio_pmu_cspmu"]
+    files = {f"/tmp/{name}.ko": tree.build / series.PLACE / f"{name}.ko" for name in names}
+    steps = [Shell("the series' modules load", " && ".join(f"insmod {path}" for path in files)),
+             smoke.COUNTS, Shell("and unload", f"rmmod {' '.join(reversed(names))}")]
     return boot(Guest(kernel="newest", image=kernel / "Image", cpus=2, drivers=False, tests=False,
-                      autoload=False, modules=built, files=tool.guest_files(), steps=steps)).results
+                      autoload=False, files={**files, **tool.guest_files()}, steps=steps)).results
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
