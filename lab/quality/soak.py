@@ -13,8 +13,9 @@ from lab.harness.spec import Guest, Ktap, Result, Run
 
 # Some devices of the first board have no device tree binding.
 _BOARDS = {"families": "acpi", "coresight": "dt", "server": "dt"}
-# Percent of the operations. Many threads on more CPUs than the host has are slow.
-_CASES = {"sequence": 85, "threads": 15}
+# Percent of the operations. The threads come on top, as not every device can run them, and
+# many threads on more CPUs than the host has are slow.
+_CASES = {"sequence": 100, "threads": 15}
 _SECONDS_PER_OPERATION = 0.02  # far more than any host needs
 
 

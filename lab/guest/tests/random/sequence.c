@@ -17,6 +17,7 @@ struct sequence {
 	int owner;
 	int offline;		/* the CPU that this sequence has unplugged, or -1 */
 	unsigned int open, goal;
+	bool used;		/* until then, the device is as firmware left it */
 	uint64_t unread;	/* injected since all events were last read */
 };
 
@@ -45,6 +46,7 @@ static void add_slot(struct sequence *seq, int fd, int choice, struct slot *lead
 		.enabled = !(flags & EVENT_DISABLED),
 	};
 	seq->open++;
+	seq->used = true;
 	journal(leader ? "open %lu, a member: choice %ld, flags %lu"
 		       : "open %lu: choice %ld, flags %lu", fd, choice, flags);
 }
@@ -294,7 +296,7 @@ static void overflow(struct sequence *seq)
 		seq->unread = 0;
 	}
 	inject_amount(seq, count);
-	if (device_interrupts(seq->dev))
+	if (seq->used && device_interrupts(seq->dev))
 		REQUIRE(EVENTUALLY(!model_stats(seq->dev->model).irq_level));
 }
 
