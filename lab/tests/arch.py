@@ -127,12 +127,16 @@ def _two_kinds() -> Boot:
 
 def _debug() -> Boot:
     """First as Linux 6.12 is, then with its own terms hidden, so that all of the module runs."""
-    hide = Shell("hide the kernel's terms",
-                 f"rmmod {_MODULE} && modprobe arm_spe_pmu && modprobe lab_old_pmu")
-    return _job("hooks", dataclasses.replace(_EXACT, memory=kernels.SMALL_MEMORY), "debug", [
-        _LOAD, *_cases("edge", "edge-scheduling", "unload"), hide, _LOAD_AGAIN,
-        *_cases("threshold", "filter 0x40 reserved period two-page", "spe-hook pins")],
-        expect=["added threshold$", "added inv_event_filter"])
+    late = Shell("the SPE driver comes later", "modprobe -r arm_spe_pmu && modprobe arm_spe_pmu")
+    hide = Shell("hide the kernel's terms", f"rmmod {_MODULE} && modprobe lab_old_pmu")
+    machine = dataclasses.replace(_EXACT, memory=kernels.SMALL_MEMORY,
+                                  allow=[r"cannot (add|attach to) .*-ENOMEM"])
+    return _job("hooks", machine, "debug", [
+        _LOAD, *_cases("edge", "edge-scheduling", "unload"), late, hide, _LOAD_AGAIN,
+        *_cases("threshold", "filter 0x40 next reserved period two-page", "spe-hook pins"),
+        *_cases("allocation")],
+        expect=["added threshold$", "added inv_event_filter",
+                "has inv_event_filter; standing aside"])
 
 
 def jobs(tier: Tier) -> Iterator[Job]:

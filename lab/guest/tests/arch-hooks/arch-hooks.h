@@ -128,6 +128,8 @@ void module_load(const char *name);
 int module_unload(const char *name);
 bool module_loaded(const char *name);
 int module_users(const char *name);
+/* The CPU PMUs' formats and capabilities, with their contents */
+void list_pmu_files(char *list, size_t size);
 /* Unload the module until the case ends, at the latest. */
 void hooks_unload(void);
 
@@ -140,7 +142,8 @@ struct mode {
 extern const struct mode threshold_mode, edge_mode, *mode;
 
 extern const struct ktap_case threshold_cases[], edge_cases[], scheduling_cases[], filter_cases[];
-extern const struct ktap_case unload_cases[], spe_hook_cases[], two_kinds_cases[];
+extern const struct ktap_case unload_cases[], allocation_cases[];
+extern const struct ktap_case spe_hook_cases[], two_kinds_cases[];
 extern const struct ktap_case bare_cases[], narrow_cases[], absent_cases[], mixed_cases[];
 
 #endif

@@ -85,14 +85,24 @@ static void interval_survives_switches(void)
 }
 
 /* The one way to pmu->start that does not come through pmu->add. */
-static void new_period(void)
+static void check_new_period(const char *terms, unsigned int sites)
 {
-	struct recorder *recorder = recorder_of(TAKEN_ONLY);
+	struct recorder *recorder = recorder_of(terms);
 	uint64_t period = SAMPLE_PERIOD;
 
 	event_enable(recorder->fd);
 	REQUIRE(!ioctl(recorder->fd, PERF_EVENT_IOC_PERIOD, &period));
-	check_sites(recorder_run(recorder, visit_sites), BUT(UNTAKEN_BRANCH));
+	check_sites(recorder_run(recorder, visit_sites), sites);
+}
+
+static void new_period(void)
+{
+	check_new_period(TAKEN_ONLY, BUT(UNTAKEN_BRANCH));
+}
+
+static void new_period_unfiltered(void)
+{
+	check_new_period("", ALL_SITES);
 }
 
 static long buffer_interrupts(void)
@@ -182,6 +192,7 @@ const struct ktap_case filter_cases[] = {
 	{ "no kernel instruction slips in at a task switch", no_gap_at_start, NULL },
 	{ "the interval goes on across task switches", interval_survives_switches, NULL },
 	{ "it survives a new period", new_period, NULL },
+	{ "a new period gives a plain event none", new_period_unfiltered, NULL },
 	{ "it survives the interrupts of a two-page buffer", two_pages, NULL },
 	{ "it survives those of an eight-page buffer", eight_pages, NULL },
 	{ "a child inherits it", forking, NULL },

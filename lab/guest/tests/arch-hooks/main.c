@@ -16,6 +16,7 @@ static const struct {
 	{ "edge-scheduling", scheduling_cases, &edge_mode },
 	{ "filter", filter_cases, NULL },
 	{ "unload", unload_cases, NULL },
+	{ "allocation", allocation_cases, NULL },
 	{ "spe-hook", spe_hook_cases, NULL },
 	{ "bare", bare_cases, NULL },
 	{ "narrow", narrow_cases, NULL },

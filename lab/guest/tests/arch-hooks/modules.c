@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -28,6 +29,13 @@ bool module_loaded(const char *name)
 int module_users(const char *name)
 {
 	return atoi(file_read(text("/sys/module/%s/refcnt", name)) ?: "-1");
+}
+
+void list_pmu_files(char *list, size_t size)
+{
+	REQUIRE(!shell("cd " PMU_DIRECTORY " && grep -r . arm*/format arm*/caps | sort",
+		       list, size));
+	REQUIRE(strlen(list) < size - 1);
 }
 
 static void reload(void *unused)

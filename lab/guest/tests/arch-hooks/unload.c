@@ -62,27 +62,20 @@ static void older_event_stays_unfiltered(void)
 	CHECK_EQ(counter_gain(counter_start(NOTHING_IF_HOOKED)), 0);
 }
 
-static void list_files(char *list, size_t size)
-{
-	REQUIRE(!shell("cd " PMU_DIRECTORY " && grep -r . arm*/format arm*/caps | sort",
-		       list, size));
-	REQUIRE(strlen(list) < size - 1);
-}
-
 static void sysfs_is_restored(void)
 {
 	char with[4096], without[4096], again[4096];
 
-	list_files(with, sizeof(with));
+	list_pmu_files(with, sizeof(with));
 	hooks_unload();
-	list_files(without, sizeof(without));
+	list_pmu_files(without, sizeof(without));
 	CHECK(strstr(with, "threshold_edge") && !strstr(without, "threshold_edge"));
 
 	module_load(MODULE);
-	list_files(again, sizeof(again));
+	list_pmu_files(again, sizeof(again));
 	CHECK_STR(again, with);
 	hooks_unload();
-	list_files(again, sizeof(again));
+	list_pmu_files(again, sizeof(again));
 	CHECK_STR(again, without);
 }
 
