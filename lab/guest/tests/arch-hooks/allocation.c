@@ -16,12 +16,11 @@
 #define REFUSALS	3
 
 /* Fail the @nth allocation of a load. Return its errno; @nth becomes the number left to go. */
-static int load_failing(unsigned int *nth)
+static int load_failing(const char *path, unsigned int *nth)
 {
-	char path[256], left[16] = "";
+	char left[16] = "";
 	int module, fail_nth, error;
 
-	REQUIRE(!shell("printf %s /lib/modules/*/extra/" MODULE ".ko", path, sizeof(path)));
 	module = open(path, O_RDONLY);
 	fail_nth = open("/proc/thread-self/fail-nth", O_RDWR);
 	REQUIRE(module >= 0 && dprintf(fail_nth, "%u", *nth) > 0);
@@ -36,19 +35,20 @@ static int load_failing(unsigned int *nth)
 static void allocations_fail(void)
 {
 	unsigned int left = NEVER, refused = 0;
-	char before[4096], after[4096];
+	char path[256], before[4096], after[4096];
 
+	REQUIRE(!shell("printf %s /lib/modules/*/extra/" MODULE ".ko", path, sizeof(path)));
 	file_override(FAILSLAB "/ignore-gfp-wait", "N");
 	file_override(FAILSLAB "/verbose", "0");
 	hooks_unload();
 	list_pmu_files(before, sizeof(before));
-	REQUIRE(!load_failing(&left) && !module_unload(MODULE));
+	REQUIRE(!load_failing(path, &left) && !module_unload(MODULE));
 
 	for (unsigned int nth = NEVER - left; nth && refused < REFUSALS; nth--) {
 		int error;
 
 		left = nth;
-		error = load_failing(&left);
+		error = load_failing(path, &left);
 		CHECK_MSG(!error || error == ENOMEM, "allocation %u gives errno %d", nth, error);
 		refused += !!error;
 		CHECK(event_count(counter_start(CYCLES)) > 0);
