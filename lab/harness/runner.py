@@ -86,8 +86,9 @@ def _perform(job: Job, verbose: bool, holder: slots.Holder | None = None) -> _Re
     return report
 
 
-def _perform_all(jobs: Sequence[Job], verbose: bool, parallel: int) -> list[_Report]:
-    free, times = slots.Slots(parallel), _read_times()
+def _perform_all(jobs: Sequence[Job], times: dict[str, dict[str, float]], verbose: bool,
+                 parallel: int) -> list[_Report]:
+    free = slots.Slots(parallel)
 
     def in_slot(job: Job, rank: int) -> _Report:
         try:
@@ -119,8 +120,9 @@ def execute(jobs: Iterable[Job], verbose: bool = False, parallel: int = process.
             last: Sequence[Job] = ()) -> int:
     """Run the jobs, then those of `last`. Print the summary, and return an exit status."""
     start = time.monotonic()
-    reports = _perform_all(longest_first(jobs, _read_times()), verbose, parallel)
-    reports += _perform_all(last, verbose, 1)
+    times = _read_times()
+    reports = _perform_all(longest_first(jobs, times), times, verbose, parallel)
+    reports += _perform_all(last, times, verbose, 1)
     _save_times(reports)
     if broken := sorted(report.name for report in reports if not report.ok):
         print(f"failed jobs: {' '.join(broken)}")
