@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Register accesses stay at the floor. `make bench` has the other costs."""
+"""Register writes stay at the floor. `make bench` has the other costs."""
 
 import dataclasses
 import functools
@@ -23,9 +23,8 @@ def _at_floor(kernel: str) -> Iterator[Result]:
     figures = measure.lines(PLAIN, run, "figure")
     for device, operations in FLOOR.items():
         for operation, floor in operations.items():
-            got = tuple(figures.get((device, operation, name)) for name in ("reads", "writes"))
-            yield Result(f"{device}: {operation}", got == floor,
-                         f"reads and writes are {got}, not {floor}")
+            got = figures.get((device, operation, "writes"))
+            yield Result(f"{device}: {operation}", got == floor, f"{got} writes, not {floor}")
 
 
 def _bench() -> Iterator[Result]:

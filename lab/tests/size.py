@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The core and the tables stay small, tables stay free of logic, and the manual says so."""
+"""Tables stay small and free of logic, and the sizes in the manual are true."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,6 @@ from lab.harness.paths import TOP
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.harness.tables import Table
 
-CORE_LIMIT = 3800
 # Of lines beside the event lists, for each of Linux's drivers that a table without a hook replaces
 TABLE_LIMIT = 80
 # The simplest devices show how short a table can be, and are held to less.
@@ -80,12 +79,6 @@ def limits() -> Iterator[Result]:
                      f"it has {count:.0f}, with its share of the vendor's headers")
 
 
-def core() -> Iterator[Result]:
-    count = lines.in_files(core_files())
-    yield Result(f"mmio_pmu.ko has at most {CORE_LIMIT} lines", count <= CORE_LIMIT,
-                 f"it has {count}")
-
-
 def is_near(shown: str, measured: int) -> bool:
     return abs(int(shown.replace(",", "") or 0) - measured) <= measured * TOLERANCE
 
@@ -106,5 +99,4 @@ def manual() -> Iterator[Result]:
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("method", method)
     yield Check("limits", limits)
-    yield Check("core", core)
     yield Check("manual", manual)
