@@ -7,7 +7,8 @@ prefix ?= /usr/local
 unitdir ?= $(prefix)/lib/systemd/system
 BUILD ?= build
 CFLAGS ?= -O2 -g
-LDLIBS := -ljansson -lmicrohttpd -lncursesw -ltinfo -lm -pthread
+LDLIBS := -lcsv -ljansson -lkmod -lmicrohttpd -lncursesw -ltinfo -lpcre2-8 -lsmartcols -lz -lm \
+	-pthread
 
 share := $(DESTDIR)$(prefix)/share
 program := $(DESTDIR)$(prefix)/bin/mmio-pmu

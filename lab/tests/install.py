@@ -113,8 +113,7 @@ def _command_alone() -> Iterator[Result]:
 
 
 def _native() -> Iterator[Result]:
-    debian.install("build-essential", "debhelper", "dh-dkms", "pkgconf", "libjansson-dev",
-                   "libmicrohttpd-dev", "libncurses-dev")
+    debian.install("build-essential", "debhelper", "dh-dkms", "pkgconf", *tool.HEADERS)
     with cache.scratch() as work:
         packages.copy_checkout(work)
         process.run(["sh", "-c", f"{manual.shown().build_debs} NATIVE=1"], work)

@@ -15,7 +15,7 @@ from lab.tests.apmt_fuzz import FLAGS
 _SOURCE = TOP / "tools/src"
 _SHARED = ("lib/util.c", "lib/text.c", "lib/map.c", "lib/suggest.c")
 _PARSERS = {"formula": ("metric/expr-parse.c", "metric/expr-eval.c"),
-            "terms": ("pmu/terms.c", "pmu/names.c", "pmu/pmu.c", "pmu/topology.c",
+            "terms": ("machine/terms.c", "machine/names.c", "machine/pmu.c", "machine/topology.c",
                       "metric/pattern.c")}
 
 

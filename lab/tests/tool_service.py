@@ -14,8 +14,7 @@ from lab.tests._exporter import samples
 from lab.tests._recordings import same
 
 _PACKAGES = ("systemd", "dpkg", "dash", "coreutils", "diffutils", "libc-bin", "perl-base",
-             "init-system-helpers", "bsdutils", "ncurses-base", "libjansson4",
-             "libmicrohttpd12", "libncursesw6")
+             "init-system-helpers", "bsdutils", "ncurses-base", *tool.RUNTIME)
 _UNUSED = ("usr/share/doc", "usr/share/locale", "usr/share/man", "usr/lib/*/gconv",
            "lib/systemd/system/sysinit.target.wants")
 _CONTROLLER, _READ = 0x100000010000, 0x0f

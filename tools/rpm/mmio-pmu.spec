@@ -12,10 +12,15 @@ Group:          System/Monitoring
 Packager:       mmio-pmu project <mmio-pmu@example.org>
 Source0:        %{name}-%{version}.tar.gz
 BuildRequires:  gcc
+BuildRequires:  libcsv-devel
 BuildRequires:  make
 BuildRequires:  pkgconfig(jansson)
+BuildRequires:  pkgconfig(libkmod)
 BuildRequires:  pkgconfig(libmicrohttpd)
+BuildRequires:  pkgconfig(libpcre2-8)
 BuildRequires:  pkgconfig(ncursesw)
+BuildRequires:  pkgconfig(smartcols)
+BuildRequires:  pkgconfig(zlib)
 Suggests:       %{name}-dkms
 Suggests:       perf
 

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "commands.h"
-#include "lib/options.h"
+#include "cmd/commands.h"
+#include "cmd/options.h"
 #include "measure/plan.h"
 
 #define MIN_INTERVAL_MS		10

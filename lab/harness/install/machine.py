@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lab.harness import cache, debian, process
+from lab.harness.install import tool
 from lab.harness.kernels import Kernel
 
 _PACKAGES = ("build-essential", "debhelper", "dh-dkms", "dkms", "git", "openssl", "pahole",
-             "pkgconf", "rpm", "libc6-dev:arm64", "libjansson-dev:arm64", "libncurses-dev:arm64",
-             "libmicrohttpd-dev:arm64",
+             "pkgconf", "rpm", "libc6-dev:arm64", *(f"{name}:arm64" for name in tool.HEADERS),
              *(["gcc-aarch64-linux-gnu"] if debian.HOST != "arm64" else []))
 # dkms asks uname for the architecture, and it and Linux 6.1 expect native tools. A script may
 # export RELEASE to name the running kernel.

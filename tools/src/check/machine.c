@@ -8,7 +8,7 @@
 #include <sys/utsname.h>
 
 #include "check/check.h"
-#include "list/klog.h"
+#include "diagnose/klog.h"
 
 /* An object of those of the files that exist. "*" is every file of @dir. */
 static json_t *text_files(const char *dir, const char *names)

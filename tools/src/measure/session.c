@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "diagnose/unbound.h"
 #include "lib/text.h"
-#include "list/unbound.h"
+#include "machine/place.h"
 #include "measure/connect.h"
 #include "measure/session.h"
 #include "measure/source.h"
 #include "metric/machine.h"
-#include "pmu/place.h"
 
 /* Below this share of the time, a scaled-up value is little better than a guess. */
 #define THIN_SHARE 0.1

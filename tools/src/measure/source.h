@@ -3,8 +3,8 @@
 #ifndef SOURCE_H
 #define SOURCE_H
 
+#include "machine/topology.h"
 #include "measure/measure.h"
-#include "pmu/topology.h"
 
 struct open_event {
 	struct encoding encoding;

@@ -10,9 +10,9 @@
 #endif
 
 #include "lib/map.h"
+#include "machine/pmu.h"
+#include "machine/topology.h"
 #include "metric/machine.h"
-#include "pmu/pmu.h"
-#include "pmu/topology.h"
 
 #define MIDR_VARIANT_AND_REVISION 0xf0000full
 

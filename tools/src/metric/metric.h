@@ -3,8 +3,8 @@
 #ifndef METRIC_H
 #define METRIC_H
 
+#include "machine/pmu.h"
 #include "metric/expr.h"
-#include "pmu/pmu.h"
 
 /* Where a file was found, which says what a mistake in it costs. */
 enum origin {

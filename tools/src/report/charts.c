@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "output/quantity.h"
+#include "render/quantity.h"
 #include "report/pages.h"
 
 #define WIDTH		1000

@@ -7,8 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/distribution.h"
 #include "lib/util.h"
+#include "report/distribution.h"
 
 #define MAX_BUCKETS	4096
 #define SIGN		(1ULL << 63)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "lib/text.h"
-#include "output/quantity.h"
+#include "render/quantity.h"
 #include "report/pages.h"
 #include "report/summary.h"
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "report/recording.h"
+#include "recording/recording.h"
 
 void print_text_page(FILE *out, const struct vec *runs);
 void print_html_page(FILE *out, const struct vec *runs);

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "lib/text.h"
-#include "output/entries.h"
-#include "output/quantity.h"
+#include "render/entries.h"
+#include "render/quantity.h"
 #include "report/summary.h"
 
 /* Of a long sum, which must not turn 100% into 99%. */

@@ -3,7 +3,7 @@
 #ifndef SUMMARY_H
 #define SUMMARY_H
 
-#include "report/recording.h"
+#include "recording/recording.h"
 
 #define SUMMARY_COLUMNS 7
 

@@ -10,8 +10,8 @@
 #include <time.h>
 
 #include "lib/text.h"
-#include "output/labels.h"
 #include "serve/export.h"
+#include "serve/labels.h"
 
 /* Shorter numbers in a PMU's name may be ordinals that happen to occur in its address. */
 #define LEAST_ADDRESS_DIGITS 4

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
-#include "lib/options.h"
+#include "cmd/options.h"
 #include "lib/util.h"
 #include "serve/http.h"
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "lib/text.h"
-#include "output/entries.h"
-#include "output/quantity.h"
+#include "render/entries.h"
+#include "render/quantity.h"
 #include "top/model.h"
 
 static struct column common_columns[] = {

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "output/entries.h"
-#include "output/quantity.h"
+#include "render/entries.h"
+#include "render/quantity.h"
 #include "top/terminal.h"
 #include "top/view.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "output/quantity.h"
+#include "render/quantity.h"
 #include "top/terminal.h"
 #include "top/view.h"
 

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The PMUs that count for the whole system, whatever their driver, as sysfs describes them. */
+#ifndef PMU_H
+#define PMU_H
+
+#include <stdint.h>
+
+#include "lib/map.h"
+#include "lib/util.h"
+#include "machine/topology.h"
+
+#define CONFIG_WORDS 5
+
+/* An entry of format/. */
+struct field {
+	const char *name;
+	unsigned int word;	/* 0 for config, 1 for config1... */
+	uint64_t mask;
+	bool shared;		/* one value for the whole PMU */
+	bool selects;		/* it says what to count; any other field is a filter */
+};
+
+/* An entry of events/, or of a metric file. */
+struct event {
+	const char *name;
+	const char *terms;
+	const char *unit;
+	double scale;
+	bool per_package;	/* every CPU of a socket reads the same count */
+	bool snapshot;		/* a level, not a running total */
+	const char *fault;	/* why it cannot be used, or NULL */
+};
+
+/* It changes whenever the device is bound to a driver anew. */
+struct pmu_binding {
+	long type;	/* for perf_event_attr; -1 if the PMU is gone */
+	uint64_t dir_inode, link_inode;
+};
+
+struct pmu {
+	const char *name;
+	const char *alias;		/* a second name, or "" */
+	const char *dir;
+	const char *identifier;		/* or "" */
+	const char *platform_device;	/* "" unless the driver is one of mmio-pmu's */
+	const char *driver_link;	/* of that device, or NULL */
+	const char *device;		/* its parent's name, or "" */
+	struct pmu_binding binding;	/* when it was last looked at */
+
+	const char *address;		/* "0x...", or "" if unknown */
+	const char *label;		/* the user's, or "" */
+	int node, socket;		/* -1 if unknown, or if it spans several */
+	struct cpus mask;		/* its cpumask, when it was found */
+	bool spans_sockets;		/* the mask has CPUs in each, with counters of their own */
+	struct vec root_ports;		/* of a PCIe PMU, as "0000:00:01.0" */
+	struct vec pci_devices;		/* below those */
+
+	struct vec fields;
+	struct vec events;
+	struct map field_names, event_names;
+
+	/* Filled by metrics_attach(): */
+	struct vec metrics;
+	struct map metric_names;
+	struct map formulas, operands;
+};
+
+/* The config words of a perf_event_attr, and which bits a term has given. */
+struct encoding {
+	uint64_t config[CONFIG_WORDS];
+	uint64_t given[CONFIG_WORDS];
+	bool per_package, snapshot;
+};
+
+/* pmu.c */
+const char *pmu_bus(void);
+struct pmu *pmu_read(const char *name);
+struct pmu_binding pmu_binding(const struct pmu *pmu);
+bool pmu_bindings_equal(struct pmu_binding a, struct pmu_binding b);
+bool pmu_was_replaced(struct pmu *pmu);
+const char *pmu_attr(const struct pmu *pmu, const char *name);
+long pmu_cap(const struct pmu *pmu, const char *name);
+const struct field *pmu_field(const struct pmu *pmu, const char *name);
+const struct event *pmu_event(const struct pmu *pmu, const char *name);
+void pmu_define_event(struct pmu *pmu, const struct event *event);
+
+/* names.c */
+bool pmu_name_matches(const struct pmu *pmu, const char *pattern);
+void pmu_add_names(const struct pmu *pmu, struct vec *names);
+
+/* terms.c */
+bool term_selects(const struct pmu *pmu, const char *term);
+uint64_t field_value(const struct field *field, const struct encoding *encoding);
+char *encode_terms(const struct pmu *pmu, const char *terms, struct encoding *encoding);
+char *check_terms(const struct pmu *pmu, const char *terms);
+
+#endif
