@@ -111,10 +111,8 @@ unsigned int device_slice_of(const struct device *dev, unsigned int part)
 int device_try_open(const struct device *dev, const struct event *event, int group,
 		    unsigned int flags)
 {
-	struct perf_event_attr attr = event_attr(dev->type, event->config, flags);
-
 	REQUIRE_MSG(dev->type >= 0, "there is no PMU called %s", dev->name);
-	return event_try_open(&attr, -1, pmu_owner(dev->name), group, 0);
+	return event_try_config(dev->type, event->config, flags, pmu_owner(dev->name), group);
 }
 
 int device_open(const struct device *dev, const struct event *event, int group,

@@ -14,6 +14,8 @@
 #define MAX_DESCRIPTORS 4096
 /* The number of members and the two times come before a group's counts. */
 #define GROUP_HEADER 3
+/* Of struct perf_event_attr */
+#define CONFIG3_WORD (PERF_ATTR_SIZE_VER7 / 8)
 
 static atomic_bool is_event[MAX_DESCRIPTORS];
 
@@ -36,6 +38,7 @@ int pmu_owner(const char *pmu)
 
 struct perf_event_attr event_attr(int type, struct config config, unsigned int flags)
 {
+	REQUIRE(!config.word[3]);
 	return (struct perf_event_attr){
 		.type = type,
 		.size = sizeof(struct perf_event_attr),
@@ -59,6 +62,31 @@ int event_try_open(const struct perf_event_attr *attr, int pid, int cpu, int gro
 	REQUIRE(fd < MAX_DESCRIPTORS);
 	is_event[fd] = true;
 	return fd;
+}
+
+int event_try_config(int type, struct config config, unsigned int flags, int cpu, int group)
+{
+	union {
+		struct perf_event_attr attr;
+		uint64_t words[CONFIG3_WORD + 1];
+	} big = { .words = { } };
+	uint64_t config3 = config.word[3];
+
+	config.word[3] = 0;
+	big.attr = event_attr(type, config, flags);
+	big.attr.size = sizeof(big);
+	big.words[CONFIG3_WORD] = config3;
+	return event_try_open(&big.attr, -1, cpu, group, 0);
+}
+
+bool kernel_has_config3(void)
+{
+	struct config dummy = { { PERF_COUNT_SW_DUMMY, 0, 0, 1 } };
+	int fd = event_try_config(PERF_TYPE_SOFTWARE, dummy, EVENT_DISABLED, 0, NO_GROUP);
+
+	if (fd >= 0)
+		event_close(fd);
+	return fd != -E2BIG;
 }
 
 int event_open_software(int cpu, unsigned int flags)

@@ -10,9 +10,9 @@
 #define PMU_DIRECTORY "/sys/bus/event_source/devices"
 #define NO_GROUP (-1)
 
-/* config, config1 and config2 */
+/* config and config1 to config3 */
 struct config {
-	uint64_t word[3];
+	uint64_t word[4];
 };
 
 enum event_flag {
@@ -31,10 +31,15 @@ const char *pmu_file(const char *pmu, const char *file);
 int pmu_type(const char *pmu);
 int pmu_owner(const char *pmu);
 
+/* These headers have no config3, so it must be 0 here. */
 struct perf_event_attr event_attr(int type, struct config config, unsigned int flags);
 /* Returns a descriptor, which is closed when the case ends, or -errno. */
 int event_try_open(const struct perf_event_attr *attr, int pid, int cpu, int group,
 		   unsigned long flags);
+/* The same for a system-wide event, which may have a config3. */
+int event_try_config(int type, struct config config, unsigned int flags, int cpu, int group);
+/* Linux has config3 from 6.3 on. */
+bool kernel_has_config3(void);
 /* A software event that counts nothing, to lead a group on @cpu. */
 int event_open_software(int cpu, unsigned int flags);
 void event_close(int fd);

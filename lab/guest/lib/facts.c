@@ -157,15 +157,21 @@ static void add_alias(struct device *dev, const struct line_list *facts, const c
 		insert(list, alias.event);
 }
 
+/* FIRST-LAST [TERMS] */
 static void add_spare_events(struct device *dev, const struct line_list *facts,
 			     const struct line *line)
 {
-	char *range = strdupa(line->value);
+	char *terms = strdupa(line->value), *range = strsep(&terms, BLANKS);
 	uint64_t code = number(line, strsep(&range, "-")), last = number(line, range);
 	unsigned int enough = dev->counters + EVENTS_BEYOND_COUNTERS;
 
-	for (; code <= last && dev->programmed.count < enough; code++)
-		insert(&dev->programmed, make_event(dev, facts, text("event=%#lx", code)));
+	for (; code <= last && dev->programmed.count < enough; code++) {
+		const char *event = text("event=%#lx", code);
+
+		if (terms)
+			event = text("%s,%s", event, terms);
+		insert(&dev->programmed, make_event(dev, facts, event));
+	}
 }
 
 static void add_events(struct device *dev, const struct line_list *facts)

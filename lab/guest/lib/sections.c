@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "event.h"
 #include "ktap.h"
 #include "sections.h"
 
@@ -114,6 +115,8 @@ static const char *property(const struct model_info *info, const char *name)
 		return info->features & MODEL_HAS_CYCLES ? "on" : "off";
 	if (!strcmp(name, "ext64"))
 		return info->features & MODEL_HAS_EXT64 ? "on" : "off";
+	if (!strcmp(name, "config3"))
+		return kernel_has_config3() ? "on" : "off";
 	return NULL;
 }
 

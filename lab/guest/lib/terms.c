@@ -30,6 +30,7 @@ static const struct format *find_format(const struct device *dev, const char *na
 		{ "config", 0, UINT64_MAX },
 		{ "config1", 1, UINT64_MAX },
 		{ "config2", 2, UINT64_MAX },
+		{ "config3", 3, UINT64_MAX },
 	};
 
 	for (const struct format *format = dev->formats; format->name; format++)

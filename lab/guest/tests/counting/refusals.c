@@ -106,6 +106,8 @@ static int try_later_word(const struct device *dev, unsigned int nth)
 
 static int try_config3(const struct device *dev)
 {
+	if (device_format_bits(dev).word[3] & 1)
+		return NOT_POSSIBLE;
 	return try_later_word(dev, 0);
 }
 
@@ -282,17 +284,17 @@ static void each_has_its_message(struct device *dev)
 static void every_stray_bit(struct device *dev)
 {
 	struct config known = device_format_bits(dev);
+	unsigned int words = kernel_has_config3() ? 4 : 3;
 
-	for (unsigned int bit = 0; bit < 64 * ARRAY_SIZE(known.word); bit++) {
-		struct event event = *device_nth(dev, 0);
-		struct perf_event_attr attr;
+	for (unsigned int bit = 0; bit < 64 * words; bit++) {
+		struct config config = device_nth(dev, 0)->config;
+		int ret;
 
 		if (known.word[bit / 64] >> bit % 64 & 1)
 			continue;
-		event.config.word[bit / 64] |= 1ULL << bit % 64;
-		attr = event_attr(dev->type, event.config, EVENT_DISABLED);
-		CHECK_MSG(event_try_open(&attr, -1, 0, NO_GROUP, 0) == -EINVAL,
-			  "bit %u of word %u is not refused", bit % 64, bit / 64);
+		config.word[bit / 64] |= 1ULL << bit % 64;
+		ret = event_try_config(dev->type, config, EVENT_DISABLED, 0, NO_GROUP);
+		CHECK_MSG(ret == -EINVAL, "bit %u of word %u is not refused", bit % 64, bit / 64);
 	}
 }
 

@@ -59,7 +59,7 @@ static bool must_be_refused(const struct device *dev, const union raw_attr *raw)
 	       attr->exclude_hv || attr->exclude_idle || attr->exclude_host ||
 	       attr->exclude_guest || (attr->config & ~known.word[0]) ||
 	       (attr->config1 & ~known.word[1]) || (attr->config2 & ~known.word[2]) ||
-	       raw->words[FIRST_LATER_WORD] || raw->words[FIRST_LATER_WORD + 1];
+	       (raw->words[FIRST_LATER_WORD] & ~known.word[3]) || raw->words[FIRST_LATER_WORD + 1];
 }
 
 void try_arbitrary_attributes(const struct choices *choices)
@@ -69,11 +69,13 @@ void try_arbitrary_attributes(const struct choices *choices)
 	unsigned int size = rng_one_in(4) ? 8 + rng_below(WORDS - 7) : WORDS;
 	int pid = rng_one_in(10) ? 0 : -1;
 	int cpu = rng_one_in(10) ? -1 : (int)rng_below(5);
+	struct config config = choices->at[rng_below(choices->count)].event.config;
 	uint64_t values[8];
 	int fd;
 
-	raw.attr = event_attr(dev->type, choices->at[rng_below(choices->count)].event.config,
-			      rng_below(2) ? EVENT_DISABLED : 0);
+	raw.words[FIRST_LATER_WORD] = config.word[3];
+	config.word[3] = 0;
+	raw.attr = event_attr(dev->type, config, rng_below(2) ? EVENT_DISABLED : 0);
 	for (unsigned int times = 1 + rng_below(3); times; times--)
 		damage(&raw);
 	raw.attr.size = size * 8;

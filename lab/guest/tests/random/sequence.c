@@ -53,10 +53,9 @@ static void add_slot(struct sequence *seq, int fd, int choice, struct slot *lead
 
 static int try_open(struct sequence *seq, int choice, int group, unsigned int flags)
 {
-	struct perf_event_attr attr = event_attr(seq->dev->type,
-						 seq->ref.choices.at[choice].event.config, flags);
+	struct config config = seq->ref.choices.at[choice].event.config;
 
-	return event_try_open(&attr, -1, seq->owner, group, 0);
+	return event_try_config(seq->dev->type, config, flags, seq->owner, group);
 }
 
 /* perf forgets whether the events that it moves were enabled. */

@@ -103,10 +103,9 @@ static void check_own(struct race *race, struct own_event *own)
 
 static int try_open(struct race *race, int choice, int group, unsigned int flags)
 {
-	struct perf_event_attr attr = event_attr(race->choices.dev->type,
-						 race->choices.at[choice].event.config, flags);
+	struct config config = race->choices.at[choice].event.config;
 
-	return event_try_open(&attr, -1, race->owner, group, 0);
+	return event_try_config(race->choices.dev->type, config, flags, race->owner, group);
 }
 
 /*
