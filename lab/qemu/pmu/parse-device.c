@@ -191,7 +191,11 @@ static void parse_counters(LabParser *parser)
     for (unsigned n = first; n < first + count; n++) {
         pmu->counters[n] = counter;
         pmu->slots = n + 1;
-        pmu->width = pmu->width ?: counter.width;
+    }
+    /* The device's width is that of its first programmable counter, if any. */
+    if (count && (!pmu->width ||
+                  (!counter.fixed && !pmu->programmable_counters))) {
+        pmu->width = counter.width;
     }
     pmu->fixed_counters += counter.fixed ? count : 0;
     pmu->programmable_counters += counter.fixed ? 0 : count;
