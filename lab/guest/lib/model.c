@@ -202,6 +202,11 @@ void model_reset_in_gap(const struct model *m, uint64_t ns)
 	ring(REQUEST(m, RESET_IN_GAP, .arg = { ns }));
 }
 
+void model_mishap_at(const struct model *m, enum model_mishap mishap, unsigned int nth)
+{
+	ring(REQUEST(m, MISHAP_AT, .arg = { mishap, nth }));
+}
+
 void model_idle(const struct model *m)
 {
 	ring(REQUEST(m, IDLE));

@@ -68,6 +68,8 @@ void model_reset(const struct model *m);
  * is, between a driver's suspend and resume.
  */
 void model_reset_in_gap(const struct model *m, uint64_t ns);
+/* Once, just before the @nth access from now; 1 is the next. */
+void model_mishap_at(const struct model *m, enum model_mishap mishap, unsigned int nth);
 /* With no counter enabled: scramble counts, selectors and filters. */
 void model_idle(const struct model *m);
 void model_set_presence(const struct model *m, enum model_presence presence);

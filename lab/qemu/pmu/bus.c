@@ -69,9 +69,21 @@ static void reset_if_gap_ended(LabPmu *pmu)
     pmu->last_access_ns = now;
 }
 
+static void suffer_mishap_if_due(LabPmu *pmu)
+{
+    if (!pmu->mishap_countdown || --pmu->mishap_countdown) {
+        return;
+    }
+    if (pmu->mishap == MODEL_DIES) {
+        pmu->presence = MODEL_DEAD;
+    } else {
+        lab_pmu_reset(pmu);
+    }
+}
+
 static void decode(LabPmu *pmu, LabAccess *access)
 {
-    if (pmu->presence == MODEL_DEAD) {
+    if (pmu->presence == MODEL_DEAD || pmu->presence == MODEL_UNREACHABLE) {
         if (!access->write) {
             access->value = MAKE_64BIT_MASK(0, access->size * 8);
         }
@@ -97,6 +109,7 @@ static uint64_t bus_access(LabWindow *window, LabAccess *access)
     if (pmu->reset_gap_ns) {
         reset_if_gap_ended(pmu);
     }
+    suffer_mishap_if_due(pmu);
     lab_flows_advance(pmu, MODEL_PER_SECOND);
     lab_flows_advance(pmu, MODEL_PER_ACCESS);
     lab_traffic_trigger(pmu, MODEL_BEFORE_ACCESS);

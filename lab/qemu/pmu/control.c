@@ -44,7 +44,7 @@ static void report_stats(LabPmu *pmu, struct model_stats *stats)
     stats->longest_gap_ns = MAX(stats->longest_gap_ns,
                                 lab_now() - pmu->last_counter_read_ns);
     stats->enabled = lab_pmu_enabled_counters(pmu);
-    stats->armed = !!pmu->reset_gap_ns;
+    stats->armed = !!pmu->reset_gap_ns + !!pmu->mishap_countdown;
     for (int trigger = 0; trigger < MODEL_TRIGGERS; trigger++) {
         stats->armed += !!pmu->shots[trigger].countdown;
     }
@@ -163,9 +163,19 @@ static void set_reset_gap(LabPmu *pmu, uint64_t ns)
     pmu->reset_gap_open = false;
 }
 
+static bool set_mishap(LabPmu *pmu, uint64_t mishap, uint64_t nth)
+{
+    if (mishap >= MODEL_MISHAPS || !nth) {
+        return false;
+    }
+    pmu->mishap = mishap;
+    pmu->mishap_countdown = nth;
+    return true;
+}
+
 static bool set_presence(LabPmu *pmu, uint64_t presence)
 {
-    if (presence > MODEL_DEAD) {
+    if (presence > MODEL_UNREACHABLE) {
         return false;
     }
     if (presence == MODEL_POWERED_OFF) {
@@ -197,6 +207,8 @@ static bool model_op(LabPmu *pmu, Request *request)
         return backdoor_op(pmu, request);
     case MODEL_OP_PRESENCE:
         return set_presence(pmu, request->arg[0]);
+    case MODEL_OP_MISHAP_AT:
+        return set_mishap(pmu, request->arg[0], request->arg[1]);
     case MODEL_OP_PLANT:
         return plant_op(pmu, request);
     case MODEL_OP_MEND:
@@ -243,6 +255,7 @@ static bool model_op(LabPmu *pmu, Request *request)
         memset(pmu->flows, 0, sizeof(pmu->flows));
         memset(pmu->shots, 0, sizeof(pmu->shots));
         pmu->flows_in_use = 0;
+        pmu->mishap_countdown = 0;
         set_reset_gap(pmu, 0);
         return true;
     default:

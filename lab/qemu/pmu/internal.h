@@ -106,6 +106,8 @@ struct LabPmu {
     int64_t last_access_ns, last_counter_read_ns;
     uint64_t reset_gap_ns;
     bool reset_gap_open;
+    enum model_mishap mishap;
+    uint64_t mishap_countdown;  /* in accesses; 0: not armed */
     uint64_t unstable_high;
     LabFlow flows[MODEL_MAX_FLOWS];
     LabShot shots[MODEL_TRIGGERS];

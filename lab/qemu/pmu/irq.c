@@ -39,6 +39,7 @@ void lab_irq_drive(LabPmu *pmu)
 static bool line_is_blocked(LabPmu *pmu)
 {
     return pmu->presence == MODEL_POWERED_OFF ||
+           pmu->presence == MODEL_UNREACHABLE ||
            (pmu->quirks & MODEL_QUIRK_IRQ_HELD) ||
            lab_has_flaw(pmu, MODEL_FLAW_DEAD_INTERRUPT);
 }

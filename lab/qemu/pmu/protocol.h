@@ -150,6 +150,14 @@ enum model_presence {
     MODEL_POWERED_OFF,      /* state is lost, and every access is a fault */
     MODEL_REMOVED,          /* state is kept, and every access is a fault */
     MODEL_DEAD,             /* reads give ones, the line is up, state is lost */
+    MODEL_UNREACHABLE,      /* reads give ones, the line is down, it counts on */
+};
+
+/* What can befall a device between two of its driver's accesses. */
+enum model_mishap {
+    MODEL_DIES,
+    MODEL_IS_RESET,
+    MODEL_MISHAPS
 };
 
 enum model_trigger {
@@ -197,6 +205,7 @@ enum model_op {
     MODEL_OP_PLANT,
     MODEL_OP_MEND,
     MODEL_OP_FIND_ATTRIBUTE,
+    MODEL_OP_MISHAP_AT,
 };
 
 enum model_status {

@@ -47,6 +47,34 @@ static void die_and_revive(void)
 	CHECK_EQ(read64(ACME_COUNT) | read32(ACME_ENABLE), 0);
 }
 
+static void mishaps(void)
+{
+	take_running_acme();
+	model_inject(model, 1, 5);
+	model_mishap_at(model, MODEL_IS_RESET, 2);
+	CHECK_EQ(read64(ACME_COUNT), 5);
+	CHECK_EQ(model_stats(model).armed, 1);
+	CHECK_EQ(read64(ACME_COUNT) | read32(ACME_ENABLE), 0);
+	CHECK_EQ(model_stats(model).armed, 0);
+
+	model_mishap_at(model, MODEL_DIES, 2);
+	CHECK_EQ(read32(ACME_ENABLE), 0);
+	CHECK_EQ(read32(ACME_ENABLE), UINT32_MAX);
+	model_set_presence(model, MODEL_PRESENT);
+}
+
+static void unreachable_counts_on(void)
+{
+	take_running_acme();
+	model_set_presence(model, MODEL_UNREACHABLE);
+	write32(ACME_ENABLE, 0);
+	model_inject(model, 1, 5);
+	CHECK(read64(ACME_COUNT) == UINT64_MAX);
+	CHECK(!model_stats(model).irq_level);
+	model_set_presence(model, MODEL_PRESENT);
+	CHECK_EQ(read64(ACME_COUNT), 5);
+}
+
 static void absent(void)
 {
 	take_nth("acme-mc", 1);
@@ -114,6 +142,8 @@ const struct ktap_case control_cases[] = {
 	{ "peek and poke", peek_and_poke, NULL },
 	{ "trace", traced_read, NULL },
 	{ "die and revive", die_and_revive, NULL },
+	{ "a reset and a death between two accesses", mishaps, NULL },
+	{ "an unreachable device counts on", unreachable_counts_on, NULL },
 	{ "absent from the start", absent, NULL },
 	{ "a flow by command", flow_by_command, NULL },
 	{ "flows by property", flows_by_property, NULL },
