@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import IO
 
-from lab.harness import slots
+from lab.harness import process, slots
 from lab.harness.paths import CACHE, TOP
 from lab.harness.process import LabError
 
@@ -104,8 +104,12 @@ def step(name: str, inputs: Iterable[Input], build: Callable[[Path], object],
                 if out.exists() and not resume:
                     shutil.rmtree(out)
                 out.mkdir(parents=True, exist_ok=True)
-                build(out)
-                done.touch()
+                with process.recording() as commands:
+                    build(out)
+                partial = done.with_suffix(".partial")
+                partial.write_text("\0".join(commands))
+                partial.replace(done)
+    process.record(*done.read_text().split("\0"))
     return out
 
 

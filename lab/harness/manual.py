@@ -6,7 +6,7 @@ Documentation/testing.rst describes how a block of commands says where it runs.
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,6 +57,13 @@ def commands(suite: str) -> list[str]:
     """Return the commands that are left to a suite, in the order shown."""
     return [command.text for block in blocks() if f"suite-{suite}" in block.words
             for command in block.commands]
+
+
+def was_run(command: str, history: Iterable[str]) -> bool:
+    """A host builds for a guest's kernel, so any directory may stand for the running kernel's."""
+    pattern = r"\S+".join(map(re.escape, command.split("/lib/modules/$(uname -r)/build")))
+    whole_words = re.compile(rf"(?<![^\s;]){pattern}(?![^\s;])")
+    return any(whole_words.search(each) for each in history)
 
 
 def resembles(output: str, shown: str) -> bool:

@@ -25,6 +25,9 @@ _MAKE_STATE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES")
 
 # The CPU time of each command that the current job has run
 cpu_seconds: ContextVar[list[float]] = ContextVar("cpu_seconds")
+# Every command that has run, on the host or in a guest, or whose result came from the cache
+history: set[str] = set()
+_histories = ContextVar[tuple[set[str], ...]]("histories", default=(history,))
 
 
 class LabError(Exception):
@@ -56,6 +59,22 @@ def progress(activity: str) -> Iterator[None]:
         yield
     finally:
         finished.set()
+
+
+def record(*commands: str) -> None:
+    for each in _histories.get():
+        each.update(commands)
+
+
+@contextmanager
+def recording() -> Iterator[set[str]]:
+    """Collect the commands that this thread runs meanwhile."""
+    commands: set[str] = set()
+    token = _histories.set((*_histories.get(), commands))
+    try:
+        yield commands
+    finally:
+        _histories.reset(token)
 
 
 def wait(child: subprocess.Popen[bytes], timeout: float | None = None) -> int:
@@ -91,6 +110,7 @@ def run(argv: Argv, cwd: Path | None = None, env: Mapping[str, str] | None = Non
         except OSError as error:
             raise LabError(f"cannot run {words[0]}: {error}") from error
     assert child.stdout
+    record(" ".join(words))
     with child, io.TextIOWrapper(child.stdout, errors="replace") as output:
         printed = output.read()
         done = subprocess.CompletedProcess(words, wait(child), printed)

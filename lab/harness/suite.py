@@ -2,7 +2,8 @@
 """Jobs, and finding them.
 
 Each lab/tests/<topic>.py has a function jobs(tier). It may also have check_jobs(), its share of
-`make check`, and ONLY_IN_FULL, parts of the names of guest cases that `make test` leaves out.
+`make check`, and ONLY_IN_FULL, parts of the names of guest cases, or of the manual's commands, that
+`make test` leaves out.
 """
 
 import dataclasses

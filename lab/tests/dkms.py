@@ -12,6 +12,7 @@ from lab.harness.install.stub_headers import ARM64
 from lab.harness.paths import TOP
 from lab.harness.suite import Check, Job, Result, Tier
 
+ONLY_IN_FULL = ("make rpm",)
 _DRIVERS, _HOOKS, _TABLE = _ALL = "mmio-pmu", "mmio-pmu-arch", "acme-l3"
 # The oldest and the broken one come first, where they could stop the others.
 _OLD, _BROKEN, _GOOD = "5.15.0-1", "6.2.0-1", "6.8.0-1"

@@ -13,6 +13,7 @@ from lab.harness.guest import Guest, Ktap, Shell, boot
 from lab.harness.paths import TOP
 from lab.harness.suite import Check, Job, Result, Tier
 
+ONLY_IN_FULL = ("suite-guide",)
 PAGE = manual.SOURCE / "adding-a-soc.rst"
 LISTING = re.compile(r"\.\. literalinclude:: (.*/qcom_l3\.c)\n +:language: c\n +:start-at: (.*)\n"
                      r"(?: +:end-(at|before): (.*)\n)?")

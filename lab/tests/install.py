@@ -16,6 +16,7 @@ from lab.harness.spec import Guest, Shell
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.tests import _arch_perf
 
+ONLY_IN_FULL = ("make install", "make uninstall")
 # Each with the firmware that it boots by. On 6.1 only mmio_pmu_apmt finds the Ampere PMUs.
 _FIRMWARE = {"6.1": "acpi", "6.12": "dt"}
 # What a guest gets of an installation, beside the modules

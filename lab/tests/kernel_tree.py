@@ -17,6 +17,7 @@ from lab.harness.process import CPUS, Argv, progress, run
 from lab.harness.spec import Guest, Shell
 from lab.harness.suite import Check, Job, Result, Tier
 
+ONLY_IN_FULL = ("kunit.py run", "make dt_binding_check")
 _PLACE = "drivers/perf/mmio_pmu"
 
 

@@ -5,13 +5,12 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 from lab.harness import cache, checkout, manual, process
 from lab.harness.guest import Guest, Shell, boot
 from lab.harness.install import tool
 from lab.harness.manual import Block
-from lab.harness.paths import LAB, TOP
+from lab.harness.paths import TOP
 from lab.harness.suite import Check, Job, Result, Tier
 
 _PLACES = re.compile(r"guest|host|target|real-machine|suite-\w+")
@@ -78,12 +77,6 @@ def marks() -> Iterator[Result]:
         elif place == "real-machine":
             done = process.run(["bash", "-n"], input=script(block), check=False)
             yield Result(f"{block.place} is valid shell", not done.returncode, done.stdout)
-        elif place.startswith("suite-"):
-            call = f'manual.commands("{place.removeprefix("suite-")}")'
-            yield Result(f"{block.place} is run by its suite",
-                         any(call in text or f'"{place}" in block.words' in text
-                             for text in map(Path.read_text, LAB.rglob("*.py"))),
-                         f"nothing calls {call} or picks such blocks")
     for page in manual.pages():
         stray = _PROMPT.findall(manual.block_pattern(page).sub("", page.read_text()))
         yield Result(f"{page.relative_to(TOP)} has no command outside a console block", not stray,
@@ -98,9 +91,24 @@ def comparison() -> Iterator[Result]:
                      manual.resembles(output, shown) == same)
 
 
+def history() -> Iterator[Result]:
+    """The job all-commands-ran relies on this to find a command that no suite ran."""
+    def build(_: object) -> None:
+        process.run(["sh", "-c", "true one; true two"])
+
+    for attempt in ("built or cached", "cached"):
+        with process.recording() as commands:
+            cache.step("history", [], build)
+        for command, ran in (("true one", True), ("true two", True), ("true on", False),
+                             ("true three", False)):
+            yield Result(f"{attempt}: '{command}' {'ran' if ran else 'did not run'}",
+                         manual.was_run(command, commands) == ran)
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("marks", marks)
     yield Check("comparison", comparison)
+    yield Check("history", history)
     machines: dict[tuple[str, str], list[Block]] = {}
     host = []
     for block in manual.blocks():

@@ -15,6 +15,7 @@ from lab.harness.suite import Check, Job, Result, Tier
 from lab.patches import series
 from lab.tests import _fixed_kernel
 
+ONLY_IN_FULL = ("make patches",)
 # checkpatch asks of every new file whether MAINTAINERS covers it. The entry has the whole folder.
 _REMINDER = "--ignore=FILE_PATH_CHANGES"
 
