@@ -3,7 +3,7 @@
 
 import functools
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -75,6 +75,34 @@ def failures(pmu: str) -> list[Failure]:
 
 def cause(pmu: str, case: str) -> str | None:
     return next((each.cause for each in failures(pmu) if _matches(case, each.cases)), None)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Of one case, under Linux's driver."""
+
+    pmu: str
+    case: str
+    passed: bool
+
+
+def needless(outcomes: Iterable[Outcome]) -> list[str]:
+    """Return the excuses whose cases ran and always passed."""
+    needed: dict[str, bool] = {}
+    for outcome in outcomes:
+        for failure in failures(outcome.pmu):
+            for pattern in failure.cases:
+                if fnmatchcase(outcome.case, pattern):
+                    excuse = f"{pattern} ({failure.cause})"
+                    needed[excuse] = needed.get(excuse, False) or not outcome.passed
+    return [excuse for excuse, is_needed in needed.items() if not is_needed]
+
+
+def unmatched(cases: Sequence[str]) -> list[str]:
+    """Return the excuses that are for none of the cases."""
+    return [f"{pattern} ({failure.cause})" for path in sorted(boards.FAMILIES.glob("*/linux.toml"))
+            for failure in _read(path).failure for pattern in failure.cases
+            if not any(fnmatchcase(case, pattern) for case in cases)]
 
 
 def binds(guest: Guest, pmu: str) -> bool:

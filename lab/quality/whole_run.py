@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
-"""`make test` and `make test-full`: all jobs of a tier, and a check that no case was left out."""
+"""`make test` and `make test-full`: all jobs of a tier, and checks that nothing was left out."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from lab.harness import cases, guest, kernels, manual, process, programs, qemu, runner, suite
-from lab.harness import trixie
+from lab.harness import (cases, guest, kernels, known_failures, manual, process, programs, qemu,
+                         runner, suite, trixie)
 from lab.harness.process import say
 from lab.harness.spec import Guest, Result, Run
 from lab.harness.suite import Check, Tier
@@ -25,6 +25,7 @@ def _suites_ran_the_manual(excused: Sequence[str]) -> Iterator[Result]:
 def execute(tier: Tier, verbose: bool, parallel: int) -> int:
     ledger = cases.Ledger()
     names = list(dict.fromkeys(name for name, _ in suite.matrix(tier)))
+    under_linux: list[known_failures.Outcome] = []
     excused = suite.only_in_full() if tier == "test" else []
 
     def record(boot: Callable[[Guest], Run], plain: Guest) -> Run:
@@ -33,7 +34,19 @@ def execute(tier: Tier, verbose: bool, parallel: int) -> int:
         # A case that ran only under Linux's own driver has not tested ours.
         if "LAB_IN_TREE" not in plain.append:
             ledger.add(plain, run)
+            return run
+        for result in run.results:
+            path = result.name.split(": ", 2)  # step, PMU, case
+            if len(path) == 3:
+                under_linux.append(known_failures.Outcome(path[1], path[2], result.ok))
         return run
+
+    def all_excuses_needed() -> Iterator[Result]:
+        needless = known_failures.needless(under_linux)
+        unmatched = known_failures.unmatched([name.partition(" ")[2] for name in ledger.declared])
+        yield Result("Linux's drivers fail what linux.toml says", not needless,
+                     "\n".join(["these always passed:", *needless]))
+        yield Result("linux.toml names cases that exist", not unmatched, "\n".join(unmatched))
 
     def all_cases_ran() -> Iterator[Result]:
         say(f"kernels: {', '.join(kernels.get(name).release for name in names)}")
@@ -51,4 +64,5 @@ def execute(tier: Tier, verbose: bool, parallel: int) -> int:
             pool.submit(build)
         return runner.execute(suite.discover(tier), verbose, parallel, last=[
             Check("all-cases-ran", all_cases_ran),
+            Check("all-excuses-needed", all_excuses_needed),
             Check("all-commands-ran", partial(_suites_ran_the_manual, excused))])

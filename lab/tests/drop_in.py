@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from lab.harness import families
+from lab.harness import families, known_failures
 from lab.harness.firmware import inventory
 from lab.harness.guest import boot
 from lab.harness.spec import Guest, Shell
@@ -27,6 +27,21 @@ def comparison() -> Iterator[Result]:
     ]:
         yield inventory.same(what, not _linux.shortfall(theirs | change, theirs), accepted)
     yield inventory.same("no files", len(_linux.shortfall({}, theirs)), len(theirs))
+
+
+def excuses() -> Iterator[Result]:
+    """Linux's TAD driver is excused for count.restart, and not for count.once."""
+    for what, outcomes, needless in [
+        ("an excused case fails", [("count.restart", False)], 0),
+        ("it passes", [("count.restart", True)], 1),
+        ("it fails only once", [("count.restart", False), ("count.restart", True)], 0),
+        ("it does not run", [("count.once", True)], 0),
+    ]:
+        found = known_failures.needless(known_failures.Outcome("tad", *each) for each in outcomes)
+        yield inventory.same(what, len(found), needless)
+    for cases, gone in (["count.restart"], False), (["count.once"], True):
+        yield inventory.same(f"only {cases[0]} exists", gone, any(
+            excuse.startswith("count.restart ") for excuse in known_failures.unmatched(cases)))
 
 
 def perfs_drw_metrics(kernel: str, perf: bool | str) -> Iterator[Result]:
@@ -50,6 +65,7 @@ def perfs_drw_metrics(kernel: str, perf: bool | str) -> Iterator[Result]:
 
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("comparison", comparison)
+    yield Check("excuses", excuses)
     if tier == "full":
         yield Check("perf-drw-6.12", partial(perfs_drw_metrics, "6.12", True))
         yield Check("perf-drw-newest", partial(perfs_drw_metrics, "newest", "new"))
