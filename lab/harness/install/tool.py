@@ -77,4 +77,6 @@ def guest_files(tree: Path | None = None) -> dict[str, Path]:
     # The loader looks in /usr/lib last, so these do not displace perf's newer ones.
     return {"/usr/bin/mmio-pmu": tree / "bin/mmio-pmu",
             "/usr/share/mmio-pmu": tree / "share/mmio-pmu",
+            "/usr/share/terminfo": debian.unpack("bookworm", "arm64", ["ncurses-base"]) /
+            "lib/terminfo",
             **{f"/usr/lib/{name}": path for name, path in _guest_libraries().items()}}
