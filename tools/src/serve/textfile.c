@@ -1,12 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <err.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/text.h"
 #include "lib/util.h"
 #include "serve/textfile.h"
+
+/* Every release's textfile starts with these words. */
+#define SIGNATURE "# HELP mmio_pmu_"
+
+/* Returns why the file at @path must be left alone, or NULL if it may be replaced or removed. */
+static const char *why_keep(const char *path)
+{
+	char start[sizeof(SIGNATURE)] = "";
+	struct stat status;
+	FILE *file;
+
+	if (lstat(path, &status))
+		return NULL;
+	if (!S_ISREG(status.st_mode))
+		return "it is not a regular file";
+	if (!status.st_size)
+		return NULL;
+	file = fopen(path, "re");
+	if (!file)
+		return strerror(errno);
+	start[fread(start, 1, sizeof(start) - 1, file)] = '\0';
+	fclose(file);
+	if (!streq(start, SIGNATURE))
+		return "it is not a textfile that mmio-pmu wrote";
+	return NULL;
+}
 
 /* The collector reads only *.prom, so it never sees this file. */
 static char *draft_template(const char *path)
@@ -16,15 +44,15 @@ static char *draft_template(const char *path)
 
 void textfile_check(const char *path)
 {
+	const char *reason = why_keep(path);
 	char *draft = draft_template(path);
-	struct stat status;
 	int fd;
 
-	if (!lstat(path, &status) && !S_ISREG(status.st_mode))
-		errx(EXIT_FAILURE, "cannot replace %s: it is not a regular file", path);
+	if (reason)
+		fail("will not replace %s: %s", path, reason);
 	fd = mkstemp(draft);
 	if (fd < 0)
-		err(EXIT_FAILURE, "cannot write %s", path);
+		fail("cannot write %s: %m", path);
 	close(fd);
 	unlink(draft);
 	free(draft);
@@ -39,18 +67,40 @@ static bool write_and_close(int fd, const char *text)
 	return !fclose(out) && written;
 }
 
+/* Returns the cause of a failure, or NULL. */
+static const char *replace(const char *path, const char *text)
+{
+	const char *fault = why_keep(path);
+	char *draft;
+	int fd;
+
+	if (fault)
+		return fault;
+	draft = draft_template(path);
+	fd = mkstemp(draft);
+	if (fd < 0) {
+		fault = strerror(errno);
+	} else if (!write_and_close(fd, text) || rename(draft, path)) {
+		fault = strerror(errno);
+		unlink(draft);
+	}
+	free(draft);
+	return fault;
+}
+
 void textfile_replace(struct textfile *file, const char *text)
 {
-	char *draft = draft_template(file->path);
-	int fd = mkstemp(draft);
-	bool failed = fd < 0 || !write_and_close(fd, text) || rename(draft, file->path);
+	const char *fault = replace(file->path, text);
 
-	if (failed && !file->failing)
-		warn("cannot write %s", file->path);
-	if (failed && fd >= 0)
-		unlink(draft);
-	if (failed)
+	if (fault && !file->failing)
+		complain("cannot write %s: %s", file->path, fault);
+	file->failing = fault;
+	if (fault)
+		textfile_remove(file);
+}
+
+void textfile_remove(const struct textfile *file)
+{
+	if (!why_keep(file->path))
 		unlink(file->path);
-	file->failing = failed;
-	free(draft);
 }

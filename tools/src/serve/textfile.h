@@ -16,4 +16,7 @@ void textfile_check(const char *path);
 /* If that fails, it warns once and removes the file, whose values would be stale. */
 void textfile_replace(struct textfile *file, const char *text);
 
+/* Like textfile_replace(), it never touches a file that mmio-pmu did not write. */
+void textfile_remove(const struct textfile *file);
+
 #endif
