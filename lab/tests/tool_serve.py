@@ -6,6 +6,7 @@ import json
 import math
 import re
 import resource
+import select
 import shutil
 import socket
 import time
@@ -152,6 +153,38 @@ def textfile() -> Iterator[Result]:
                    (0, []))
 
 
+def other_files() -> Iterator[Result]:
+    with fake_server.server(1) as at:
+        at.write("run.json", "an earlier run\n")
+        yield at.expect("mmio-pmu serve --textfile run.json", 1, "will not replace run.json")
+        yield same("it is as it was", at.read("run.json"), "an earlier run\n")
+
+        at.write("file.prom", "# HELP mmio_pmu_value As stat --prometheus left it.\n")
+        with at.background("serve", "-I", "100", "--textfile", "file.prom") as served:
+            yield Result("the textfile of an earlier release is taken over",
+                         eventually(lambda: bytes_read(0) in at.read("file.prom")), at.read("log"))
+
+            def is_refused() -> bool:
+                shutil.copy(at.top / "run.json", at.top / "copy")
+                (at.top / "copy").rename(at.top / "file.prom")
+                return "cannot write file.prom" in at.read("log")
+
+            yield Result("a file that is put in its place is noticed", eventually(is_refused))
+            served.terminate()
+            served.wait()
+        yield same("and outlives the exporter", at.read("file.prom"), "an earlier run\n")
+
+
+def idle_clients() -> Iterator[Result]:
+    with fake_server.server(1) as at, exporter(at) as served, ExitStack() as stack:
+        crowd = [stack.enter_context(socket.create_connection(("127.0.0.1", served.port), 60))
+                 for _ in range(2 * _CONNECTIONS)]
+        yield Result("a scrape is answered", bytes_read(0) in served.scrape())
+        closed = select.select(crowd, [], [], 0)[0]
+        yield same("the oldest clients made room for it, and none had to time out",
+                   sorted(crowd.index(client) for client in closed), [*range(_CONNECTIONS + 1)])
+
+
 def slow_clients() -> Iterator[Result]:
     with fake_server.server(1) as at, exporter(at) as served, ExitStack() as stack:
         def connect() -> socket.socket:
@@ -165,23 +198,13 @@ def slow_clients() -> Iterator[Result]:
             return True
 
         start = time.monotonic()
-        slow = connect()
+        slow, silent = connect(), connect()
         before = served.scrape()[bytes_read(0)]
         yield Result("counting and scraping go on beside a slow client", eventually(
             lambda: served.scrape()[bytes_read(0)] > before, _SECONDS) and not is_dropped())
-        crowd = [connect() for _ in range(_CONNECTIONS + 8)]
-        files = Path(f"/proc/{served.process.pid}/fd")
-
-        def sockets() -> int:
-            with suppress(FileNotFoundError):
-                return sum(str(file.readlink()).startswith("socket:") for file in files.iterdir())
-            return 0
-
-        yield Result("it takes as many connections as stated",
-                     eventually(lambda: sockets() == _CONNECTIONS + 1), str(sockets()))
         yield Result("a client that trickles is dropped at the stated time",
                      eventually(is_dropped) and time.monotonic() - start >= _SECONDS)
-        yield same("so is one that is silent", crowd[0].recv(1), b"")
+        yield same("so is one that is silent", silent.recv(1), b"")
         yield Result("what was counted meanwhile is there",
                      served.scrape()[bytes_read(0)] >= 1e8 * _SECONDS)
 
@@ -263,7 +286,7 @@ def memory(pmus: int) -> Iterator[Result]:
 
 
 def check_jobs() -> Iterator[Job]:
-    for check in (series, changes, textfile):
+    for check in (series, changes, textfile, other_files, idle_clients):
         yield Check(check.__name__, check)
 
 

@@ -43,7 +43,10 @@ _REBIND = {
         up 1; inject 500; scrape back""",
 }
 _ALONE = {
-    "it counts": "ip link set lo up; mmio-pmu serve -I 200 & up 1; inject 1000; scrape first",
+    "it counts": """
+        ip link set lo up; mmio-pmu serve -I 200 --listen :9838 &
+        up 1; inject 1000; scrape first""",
+    "without a host, it takes IPv6 too": "wget -qO- 'http://[::1]:9838/metrics' | grep mmio_pmu_up",
     **_REBIND,
     "it ends": """kill "$(pidof mmio-pmu)"; await '! scrape last'""",
 }

@@ -62,13 +62,16 @@ static void read_counters(struct exporter *exporter)
 }
 
 /* A scrape reads afresh: rate() takes the time of the scrape for that of the value. */
-static char *scrape(void *context)
+static const char *scrape(void *context)
 {
+	static char *text;
 	struct exporter *exporter = context;
 
 	if (monotonic_seconds() >= exporter->last_read + MIN_INTERVAL_MS / 1e3)
 		read_counters(exporter);
-	return samples_text(&exporter->samples);
+	free(text);
+	text = samples_text(&exporter->samples);
+	return text;
 }
 
 static double next_tick(const struct exporter *exporter)
@@ -133,7 +136,7 @@ static void run(struct exporter *exporter, const char *address)
 		poll(waits, ARRAY_LEN(waits), fmax(ceil(left * 1e3), 0));
 	}
 	if (exporter->textfile.path)
-		unlink(exporter->textfile.path);
+		textfile_remove(&exporter->textfile);
 }
 
 static void ask_for_common_names(struct session_options *options)

@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <err.h>
+#include <errno.h>
 #include <math.h>
 #include <microhttpd.h>
 #include <netdb.h>
+#include <netinet/in.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 
 #include "cmd/options.h"
+#include "lib/text.h"
 #include "lib/util.h"
 #include "serve/http.h"
 
@@ -17,42 +20,43 @@
 #define MAX_REQUEST_BYTES	((size_t)16384)
 
 struct client {
-	int fd;
-	double deadline;	/* 0 if the slot is free */
+	struct MHD_Connection *connection;	/* NULL if the slot is free */
+	double deadline;
+	bool answered;
 };
 
 struct http {
 	struct MHD_Daemon *daemon;
-	char *(*scrape)(void *context);
+	const char *(*scrape)(void *context);
 	void *context;
 	struct client clients[MAX_CONNECTIONS];
 };
 
 static void exit_wrong_address(const char *address)
 {
-	errx(EXIT_USAGE, "--listen takes PORT, HOST:PORT, [IPV6]:PORT or :PORT, not '%s'", address);
+	errx(EXIT_USAGE, "--listen takes PORT, HOST:PORT, [IPV6]:PORT or :PORT, not '%s'",
+	     printable(address));
 }
 
-static struct addrinfo *resolve(const char *address)
+/* Returns the host of @address, which is "" for all, and points @port into it. */
+static char *split_address(const char *address, const char **port)
 {
-	struct addrinfo hints = { .ai_socktype = SOCK_STREAM, .ai_flags = AI_PASSIVE }, *found;
-	const char *colon = strrchr(address, ':'), *port = colon ? colon + 1 : address;
-	char *host = colon ? must(strndup(address, colon - address)) : format(DEFAULT_HOST);
-	size_t len = strlen(host);
-	int error;
+	const char *colon = strrchr(address, ':');
+	size_t len;
 
-	if (!*port || port[strspn(port, "0123456789")] || strtoul(port, NULL, 10) > UINT16_MAX)
+	*port = colon ? colon + 1 : address;
+	len = strlen(*port);
+	if (!len || strspn(*port, "0123456789") != len || strtoul(*port, NULL, 10) > UINT16_MAX)
 		exit_wrong_address(address);
-	if (len > 2 && *host == '[' && host[len - 1] == ']') {
-		host[len - 1] = '\0';
-		host++;
-	} else if (strpbrk(host, ":[]")) {
+	if (!colon)
+		return format(DEFAULT_HOST);
+
+	len = colon - address;
+	if (len > 2 && address[0] == '[' && address[len - 1] == ']')
+		return must(strndup(address + 1, len - 2));
+	if (strcspn(address, ":[]") != len)
 		exit_wrong_address(address);
-	}
-	error = getaddrinfo(*host ? host : NULL, port, &hints, &found);
-	if (error)
-		errx(EXIT_FAILURE, "cannot listen on %s: %s", address, gai_strerror(error));
-	return found;
+	return must(strndup(address, len));
 }
 
 static void announce(int fd)
@@ -68,26 +72,52 @@ static void announce(int fd)
 					  "serving http://%s:%s/metrics", host, port);
 }
 
-static int listen_on(const char *address)
+/* Returns -1, with errno, if it cannot. */
+static int open_listener(const char *host, const char *port)
 {
-	struct addrinfo *found = resolve(address);
-	int fd = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	struct addrinfo hints = { .ai_socktype = SOCK_STREAM }, *found;
+	int error = getaddrinfo(host, port, &hints, &found);
+	const int yes = 1, no = 0;
+	int fd;
 
-	/* A restart must not wait for the last run's connections to expire. */
-	if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) ||
-	    bind(fd, found->ai_addr, found->ai_addrlen) || listen(fd, MAX_CONNECTIONS))
-		err(EXIT_FAILURE, "cannot listen on %s", address);
+	if (error)
+		fail("cannot listen on %s: %s", host, gai_strerror(error));
+	fd = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	if (fd >= 0) {
+		/* A restart must not wait for the last run's connections to expire. */
+		setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+		if (found->ai_family == AF_INET6)
+			setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &no, sizeof(no));
+		if (bind(fd, found->ai_addr, found->ai_addrlen) || listen(fd, SOMAXCONN))
+			fail("cannot listen on %s, port %s: %m", host, port);
+	}
 	freeaddrinfo(found);
 	return fd;
 }
 
-/* Frees @text. */
-static enum MHD_Result respond(struct MHD_Connection *connection, unsigned int status, char *text)
+/* Without a host, one IPv6 socket takes both families, unless the kernel has no IPv6. */
+static int listen_on(const char *address)
+{
+	const char *port;
+	char *host = split_address(address, &port);
+	int fd = open_listener(*host ? host : "::", port);
+
+	if (fd < 0 && !*host && errno == EAFNOSUPPORT)
+		fd = open_listener("0.0.0.0", port);
+	if (fd < 0)
+		fail("cannot listen on %s: %m", address);
+	free(host);
+	return fd;
+}
+
+static enum MHD_Result respond(struct MHD_Connection *connection, unsigned int status,
+			       const char *text)
 {
 	struct MHD_Response *response;
 	enum MHD_Result result;
 
-	response = must(MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_FREE));
+	response = must(MHD_create_response_from_buffer(strlen(text), (void *)text,
+							MHD_RESPMEM_MUST_COPY));
 	MHD_add_response_header(response, "Content-Type",
 				"text/plain; version=0.0.4; charset=utf-8");
 	/* One request a connection, so that one deadline covers both. */
@@ -99,47 +129,88 @@ static enum MHD_Result respond(struct MHD_Connection *connection, unsigned int s
 	return result;
 }
 
+/* With a NULL @connection, it finds a free slot. */
+static struct client *find_client(struct http *http, const struct MHD_Connection *connection)
+{
+	for (int i = 0; i < MAX_CONNECTIONS; i++)
+		if (http->clients[i].connection == connection)
+			return &http->clients[i];
+	return NULL;
+}
+
 #define UNUSED __attribute__((unused))
 
 static enum MHD_Result answer(void *context, struct MHD_Connection *connection, const char *path,
 			      const char *method, UNUSED const char *version,
 			      UNUSED const char *body, UNUSED size_t *size, UNUSED void **state)
 {
-	const struct http *http = context;
+	struct http *http = context;
+	struct client *client = find_client(http, connection);
 
+	if (!client)
+		return MHD_NO;
+	client->answered = true;
 	if (!streq(method, "GET") && !streq(method, "HEAD"))
-		return respond(connection, MHD_HTTP_METHOD_NOT_ALLOWED, format("Only GET.\n"));
+		return respond(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "Only GET.\n");
 	if (streq(path, "/metrics"))
 		return respond(connection, MHD_HTTP_OK, http->scrape(http->context));
 	if (streq(path, "/-/healthy"))
-		return respond(connection, MHD_HTTP_OK, format("mmio-pmu is healthy.\n"));
-	return respond(connection, MHD_HTTP_NOT_FOUND, format("Try /metrics or /-/healthy.\n"));
+		return respond(connection, MHD_HTTP_OK, "mmio-pmu is healthy.\n");
+	return respond(connection, MHD_HTTP_NOT_FOUND, "Try /metrics or /-/healthy.\n");
+}
+
+/* The library closes the connection when it next finds the socket shut down. */
+static void drop(struct client *client)
+{
+	const union MHD_ConnectionInfo *info;
+
+	info = MHD_get_connection_info(client->connection, MHD_CONNECTION_INFO_CONNECTION_FD);
+	shutdown(info->connect_fd, SHUT_RDWR);
+	client->connection = NULL;
+}
+
+static bool is_idler(const struct client *client, const struct client *other)
+{
+	if (client->answered != other->answered)
+		return other->answered;
+	return client->deadline < other->deadline;
+}
+
+/* A newcomer never waits: it takes the slot of the client that has been idle longest. */
+static struct client *take_slot(struct http *http)
+{
+	struct client *client = find_client(http, NULL);
+
+	if (client)
+		return client;
+	client = &http->clients[0];
+	for (int i = 1; i < MAX_CONNECTIONS; i++)
+		if (is_idler(&http->clients[i], client))
+			client = &http->clients[i];
+	drop(client);
+	return client;
 }
 
 /* The library times only silence, so a client that trickles could stay for ever. */
-static void track_client(void *context, struct MHD_Connection *connection, void **slot,
+static void track_client(void *context, struct MHD_Connection *connection, UNUSED void **state,
 			 enum MHD_ConnectionNotificationCode code)
 {
 	struct http *http = context;
-	struct client *client = *slot;
+	struct client *client;
 
-	if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
-		if (client)
-			client->deadline = 0;
+	if (code == MHD_CONNECTION_NOTIFY_STARTED) {
+		*take_slot(http) = (struct client){
+			.connection = connection,
+			.deadline = monotonic_seconds() + MAX_SECONDS,
+		};
 		return;
 	}
-	for (client = http->clients; client < http->clients + MAX_CONNECTIONS; client++) {
-		if (client->deadline)
-			continue;
-		client->fd = MHD_get_connection_info(connection,
-						     MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-		client->deadline = monotonic_seconds() + MAX_SECONDS;
-		*slot = client;
-		return;
-	}
+	client = find_client(http, connection);
+	if (client)
+		client->connection = NULL;
 }
 
-struct http *http_open(const char *address, char *(*scrape)(void *context), void *context)
+struct http *http_open(const char *address, const char *(*scrape)(void *context), void *context)
 {
 	struct http *http = zalloc(sizeof(*http));
 	int fd = listen_on(address);
@@ -148,8 +219,6 @@ struct http *http_open(const char *address, char *(*scrape)(void *context), void
 	http->context = context;
 	http->daemon = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, answer, http,
 					MHD_OPTION_LISTEN_SOCKET, fd,
-					MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
-					MHD_OPTION_CONNECTION_TIMEOUT, MAX_SECONDS,
 					MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_BYTES,
 					MHD_OPTION_NOTIFY_CONNECTION, track_client, http,
 					MHD_OPTION_END);
@@ -164,34 +233,24 @@ int http_fd(const struct http *http)
 	return MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
 }
 
-static unsigned int count_clients(const struct http *http)
-{
-	unsigned int count = 0;
-
-	for (int i = 0; i < MAX_CONNECTIONS; i++)
-		count += http->clients[i].deadline != 0;
-	return count;
-}
-
 double http_run(struct http *http)
 {
-	bool was_full = count_clients(http) == MAX_CONNECTIONS;
 	double now, deadline = INFINITY;
 	MHD_UNSIGNED_LONG_LONG ms;
 
 	MHD_run(http->daemon);
-	/* A full server stops listening, and starts again only in the run after a client left. */
-	if (was_full)
-		MHD_run(http->daemon);
 	now = monotonic_seconds();
 	if (MHD_get_timeout(http->daemon, &ms) == MHD_YES)
 		deadline = now + ms / 1e3;
-	for (struct client *client = http->clients; client < http->clients + MAX_CONNECTIONS;
-	     client++) {
+	for (int i = 0; i < MAX_CONNECTIONS; i++) {
+		struct client *client = &http->clients[i];
+
+		if (!client->connection)
+			continue;
 		if (client->deadline > now)
 			deadline = fmin(deadline, client->deadline);
-		else if (client->deadline)
-			shutdown(client->fd, SHUT_RDWR);
+		else
+			drop(client);
 	}
 	return deadline;
 }

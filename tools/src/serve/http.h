@@ -8,9 +8,9 @@
 
 /*
  * @address is PORT, HOST:PORT or :PORT; it exits if it cannot listen there.
- * @scrape returns the text of /metrics, which the server frees.
+ * @scrape returns the text of /metrics, which the server copies.
  */
-struct http *http_open(const char *address, char *(*scrape)(void *context), void *context);
+struct http *http_open(const char *address, const char *(*scrape)(void *context), void *context);
 
 /* Call http_run() when this is readable, and by the deadline that it last returned. */
 int http_fd(const struct http *http);
