@@ -150,7 +150,7 @@ enum model_presence {
     MODEL_POWERED_OFF,      /* state is lost, and every access is a fault */
     MODEL_REMOVED,          /* state is kept, and every access is a fault */
     MODEL_DEAD,             /* reads give ones, the line is up, state is lost */
-    MODEL_UNREACHABLE,      /* reads give ones, the line is down, it counts on */
+    MODEL_UNREACHABLE,      /* reads give ones, no interrupt, it counts on */
 };
 
 /* What can befall a device between two of its driver's accesses. */
