@@ -71,7 +71,7 @@ def _demo(_: argparse.Namespace) -> int:
 
 
 def _generate(_: argparse.Namespace) -> int:
-    """rewrite the lists of modules and devices from the tables in vendors/"""
+    """rewrite the lists of modules and devices from the data files in vendors/"""
     for name in generated.write():
         print(f"updated {name}")
     return 0

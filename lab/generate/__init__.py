@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-"""`make generate`: every list of families, written from the tables in vendors/."""
+"""`make generate`: every list of families, written from the data files in vendors/."""

@@ -5,7 +5,6 @@ A generated part lies between two comment lines, "BEGIN make generate: NAME" and
 generate". The rest of its file is written by hand.
 """
 
-import dataclasses
 import difflib
 import re
 from collections.abc import Iterable, Iterator
@@ -37,12 +36,13 @@ def _apply(parts: Iterable[build.Part], texts: dict[str, str]) -> None:
 def wanted() -> dict[str, str]:
     """Return what each file should hold, by its path in the checkout."""
     found = tables.read_all()
+    tables.check_sources(found, tables.source_files())
     modules = tables.by_module(found)
     texts = {"tools/devices.json": build.devices_json(modules)}
     _apply(build.parts(modules), texts)
-    # That may have changed a table, whose lines the manual counts.
-    found = [dataclasses.replace(each, source=texts.get(each.place, each.source)) for each in found]
-    _apply(pages.parts(found, modules), texts)
+    # That may have changed a C file, whose lines the manual counts.
+    sources = {name: texts.get(name) or (TOP / name).read_text() for name in tables.source_files()}
+    _apply(pages.parts(found, modules, sources), texts)
     return texts
 
 

@@ -2,23 +2,12 @@
 """Counting lines of C: those that are neither blank nor comment."""
 
 import json
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from lab.harness import cache, debian, kernels, process
-from lab.harness.paths import TOP
 from lab.harness.process import LabError
 from lab.harness.tables import Table
-
-# An array of events or of MPMU_FIXED64() counters, or a macro of rows that such arrays share
-_EVENT_LIST = re.compile(r"^static const struct mpmu_event \w+\[\] = \{\n(?:\t.*\n)*\};\n"
-                         r"|^MPMU_LIST\(struct mpmu_event, \w+, \{\n(?:\t.*\n)*\}\);\n"
-                         r'|^MPMU_LIST\(struct mpmu_event, \w+,\n(?:\t.*\{ ".*\n)+'
-                         r"|^static const struct mpmu_fixed \w+\[\] = \{\n"
-                         r"(?:\tMPMU_FIXED64.*\n)+\t\{ \}\n\};\n"
-                         r'|^#define \w+_EVENTS\b.*\\\n(?:\t.*\{ ".*\n)+'
-                         r"(?:\t__VA_ARGS__.*\n(?:\}\n)?)?", re.M)
 
 
 def code(source: str) -> int:
@@ -29,10 +18,6 @@ def code(source: str) -> int:
 
     report = cache.step("cloc", [source], count) / "count.json"
     return int(json.loads(report.read_text())["SUM"]["code"])
-
-
-def beside_events(source: str) -> int:
-    return code(_EVENT_LIST.sub("", source))
 
 
 def in_files(paths: Iterable[Path]) -> int:
@@ -46,11 +31,3 @@ def in_linux(table: Table) -> int:
         if not (perf / name).is_file():
             raise LabError(f"{table.place}: Linux has no drivers/perf/{name}")
     return in_files(perf / name for name in table.linux_sources)
-
-
-def hooks(source: str) -> list[str]:
-    """Return the members that a table sets, of those that the public header gives a function."""
-    header = (TOP / "framework/mmio_pmu.h").read_text()
-    descriptor = re.findall(r"^struct mpmu_desc \{.*?^\};", header, re.M | re.S)[0]
-    return sorted(name for name in re.findall(r"\(\*(\w+)\)\(", descriptor)
-                  if re.search(rf"\.{name} = ", source))

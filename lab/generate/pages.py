@@ -2,13 +2,13 @@
 """The tables of devices in the manual and the README."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from lab.generate import lines
 from lab.generate.build import Modules, Part
 from lab.harness.paths import TOP
 from lab.harness.process import LabError
-from lab.harness.tables import Id, LinuxDriver, Table
+from lab.harness.tables import LinuxDriver, Table
 
 INDEX = "Documentation/devices/index.rst"
 _EXAMPLES = "acpi/examples"
@@ -34,17 +34,17 @@ def _literals(words: Iterable[str]) -> str:
 def _link(table: Table, directory: str = "") -> str:
     if not (TOP / f"Documentation/devices/{table.page}.rst").exists():
         raise LabError(f"{table.place} has no page: write "
-                       f"Documentation/devices/{table.page}.rst, or name another with 'Page:'")
-    return f":doc:`{table.title} <{directory}{table.page}>`"
+                       f"Documentation/devices/{table.page}.rst, or name another with 'page'")
+    return f":doc:`{table.family} <{directory}{table.page}>`"
 
 
 def _firmware(table: Table, main: Table) -> str:
-    kinds = {"ACPI": main.ids("acpi") or "ACPI table" in main.facts, "DT": main.ids("of")}
-    return table.facts.get("Firmware") or ", ".join(kind for kind in kinds if kinds[kind])
+    kinds = {"ACPI": main.acpi or main.acpi_table, "DT": main.of}
+    return table.firmware or ", ".join(kind for kind in kinds if kinds[kind])
 
 
 def _devices(tables: list[Table], modules: Modules) -> str:
-    rows = [(_link(table), table.facts.get("SoCs", ""), _literals(table.pmus),
+    rows = [(_link(table), table.socs, _literals(table.pmus),
              _firmware(table, modules[table.module][0]), _literals([table.module]))
             for table in tables]
     return _list_table(("Family", "SoCs", "PMU names", "Firmware", "Module"), rows)
@@ -57,30 +57,28 @@ def _toctree(tables: list[Table]) -> str:
 
 def shown_for_linux(table: Table) -> str:
     """Return the size of Linux's driver as the page has it now, if it does."""
-    row = re.search(rf"^{re.escape(table.title)} +[a-z_, ]+ \d+ +\d+ +([\d,]+)$",
+    row = re.search(rf"^{re.escape(table.family)} +(?:yes|no) +[\d,]+ +([\d,]+)$",
                     (TOP / INDEX).read_text(), re.M)
     return row[1] if row else ""
 
 
-def _sizes(tables: list[Table]) -> str:
-    def row(title: str, source: str, linux: str = "") -> Sequence[str]:
-        return (title, ", ".join(lines.hooks(source)) or "none", str(lines.beside_events(source)),
-                str(lines.code(source)), linux)
-
+def _sizes(tables: list[Table], sources: Mapping[str, str]) -> str:
     def of_linux(table: Table) -> str:
         """Measured only for a new row: it takes a large download, and drifts with Debian's."""
+        if not table.linux:
+            return ""
         return shown_for_linux(table) or f"{lines.in_linux(table):,}"
 
-    rows = [row(table.title, table.source, of_linux(table) if table.linux_sources else "")
-            for table in tables]
-    rows += [row(_literals([str(header.relative_to(TOP / "vendors"))]), header.read_text())
-             for header in sorted(TOP.glob("vendors/*/*.h"))]
-    return _simple_table(("Family", "Hook", "Beside event lists", "Whole table", "Linux 7.3"), rows)
+    def row(table: Table) -> Sequence[str]:
+        count = lines.code("".join(sources[name] for name in table.files))
+        return table.family, "yes" if table.hook else "no", f"{count:,}", of_linux(table)
+
+    return _simple_table(("Family", "Hook", "Its files", "Linux 7.3"), [*map(row, tables)])
 
 
 def _identifiers(tables: list[Table], modules: Modules) -> str:
-    def shown(ids: list[Id]) -> list[str]:
-        return [f"``{each.text}``" + (f" ({each.remark})" if each.remark else "") for each in ids]
+    def shown(ids: Mapping[str, str]) -> list[str]:
+        return [f"``{text}``" + (f" ({remark})" if remark else "") for text, remark in ids.items()]
 
     def examples(table: Table) -> Iterator[str]:
         """NAME.asl and NAME-VARIANT.asl, unless another table has more of the name."""
@@ -91,10 +89,10 @@ def _identifiers(tables: list[Table], modules: Modules) -> str:
 
     def row(table: Table) -> Sequence[str]:
         main = modules[table.module][0]
-        acpi = [*filter(None, [table.facts.get("ACPI table")]), *shown(table.ids("acpi"))]
-        inherited = f"As for {main.title}" if table.is_part else ""
+        acpi = [*filter(None, [table.acpi_table]), *shown(table.acpi)]
+        inherited = f"As for {main.family}" if table.is_part else ""
         return (_link(table, "devices/"), _literals([table.module]),
-                ", ".join(shown(table.ids("of"))) or inherited, ", ".join(acpi) or inherited,
+                ", ".join(shown(table.of)) or inherited, ", ".join(acpi) or inherited,
                 _literals(examples(table)))
 
     return _list_table(("Device", "Module", "Compatible", "ACPI", f"Source in ``{_EXAMPLES}/``"),
@@ -103,22 +101,20 @@ def _identifiers(tables: list[Table], modules: Modules) -> str:
 
 def _linux_drivers(tables: list[Table], modules: Modules) -> str:
     def initcall(table: Table, driver: LinuxDriver) -> str:
-        name = driver.initcall or modules[table.module][0].facts.get("Linux initcall")
-        if not name:
-            raise LabError(f"{table.place} has 'Linux source:', and so needs "
-                           "'Linux initcall:'")
-        return _literals([name])
+        if driver.initcall:
+            return _literals([driver.initcall])
+        return _literals(each.initcall for each in modules[table.module][0].linux)
 
-    rows = [(table.title, "always built in" if table.linux_built_in else _literals([driver.module]),
-             initcall(table, driver)) for table in tables for driver in table.linux_drivers]
+    rows = [(table.family, "always built in" if driver.built_in else _literals([driver.module]),
+             initcall(table, driver)) for table in tables for driver in table.linux]
     return _simple_table(("Device", "The kernel's module", "Its init function"), rows)
 
 
 def _readme(tables: list[Table]) -> str:
     vendors: dict[str, dict[str, list[str]]] = {}
     for table in tables:
-        vendor, device = table.title.split(maxsplit=1)
-        socs = table.facts.get("SoCs", "")
+        vendor, device = table.family.split(maxsplit=1)
+        socs = table.socs
         vendors.setdefault(vendor, {}).setdefault("" if socs in device else socs, []).append(device)
     rows = ((vendor, "; ".join(", ".join(devices) + (f" ({socs})" if socs else "")
                                for socs, devices in groups.items()))
@@ -127,9 +123,9 @@ def _readme(tables: list[Table]) -> str:
         f"| {vendor} | {devices} |\n" for vendor, devices in rows) + "\n"
 
 
-def parts(tables: list[Table], modules: Modules) -> Iterator[Part]:
+def parts(tables: list[Table], modules: Modules, sources: Mapping[str, str]) -> Iterator[Part]:
     yield INDEX, "devices", _devices(tables, modules)
-    yield INDEX, "sizes", _sizes(tables)
+    yield INDEX, "sizes", _sizes(tables, sources)
     yield INDEX, "pages", _toctree(tables)
     yield "Documentation/firmware.rst", "identifiers", _identifiers(tables, modules)
     yield "Documentation/install.rst", "drivers", _linux_drivers(tables, modules)

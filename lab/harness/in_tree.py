@@ -26,9 +26,10 @@ def _sources() -> dict[str, list[Path]]:
     perf = kernels.source(KERNEL) / "drivers/perf"
     found: dict[str, list[Path]] = {}
     for table in tables.read_all():
-        found |= {Path(name).stem: [perf / name] for name in table.linux_libraries}
-        found |= {driver.module: [perf / name for name in driver.sources]
-                  for driver in table.linux_drivers if not is_built_in(driver.module)}
+        for driver in table.linux:
+            found |= {Path(name).stem: [perf / name] for name in driver.libraries}
+            if not is_built_in(driver.module):
+                found[driver.module] = [perf / name for name in driver.sources]
     return found
 
 

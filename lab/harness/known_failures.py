@@ -61,10 +61,10 @@ def _read(path: Path) -> Driver:
 def drivers(pmu: str) -> list[Driver]:
     """Return what is known of the PMU's driver; nothing if Linux has none.
 
-    The table NAME-PART.c also has what is known of NAME.c.
+    The family NAME-PART also has what is known of NAME.
     """
     names = [name for table in tables.read_all()
-             if table.linux_sources and _matches(pmu, table.pmus)
+             if table.linux and _matches(pmu, table.pmus)
              for name in (table.name, table.name.partition("-")[0])]
     return [_read(boards.FAMILIES / name / "linux.toml") for name in dict.fromkeys(names)]
 

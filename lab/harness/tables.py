@@ -1,51 +1,73 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What each file of vendors/ says about itself.
+"""The families of vendors/, as their data files describe them.
 
-vendors/VENDOR/NAME.c builds mmio_pmu_NAME.ko, and NAME-PART.c is linked into that module. The
-file's opening comment starts with a paragraph that serves as Kconfig's help, and ends with one of
-"Key: value" lines. Documentation/testing.rst explains the keys.
+vendors/VENDOR/NAME.toml builds mmio_pmu_NAME.ko, and NAME-PART.toml is linked into that module.
+Documentation/testing.rst explains the keys. lab/tests/generate.py compares them with the modules.
 """
 
-import dataclasses
 import re
-from dataclasses import dataclass
+import tomllib
+import typing
+from dataclasses import MISSING, dataclass, field, fields
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 from lab.harness.paths import TOP
 from lab.harness.process import LabError
 
-_REQUIRED = ("Family", "PMUs")
-_KEYS = (*_REQUIRED, "SoCs", "Page", "Firmware", "ACPI table", "Hook", "Linux source",
-         "Linux library", "Linux module", "Linux initcall", "Linux IDs", "Linux switch",
-         "Linux first")
-_BUILT_IN = "built in"
-_REBOOT = "needs a reboot"
+BUSES = ("of", "acpi", "platform")
 _FILE_NAME = re.compile(r"[a-z0-9_]+(-[a-z0-9_-]+)?")
+_TYPE_NAMES: dict[object, str] = {str: "a string", bool: "true or false",
+                                  list[str]: "a list of strings",
+                                  dict[str, str]: "a table of strings"}
 
 
-@dataclass(frozen=True)
-class Id:
-    text: str
-    remark: str  # the comment that ends its row
-
-
-@dataclass(frozen=True)
+@dataclass
 class LinuxDriver:
-    module: str  # the name that it has, or would have, as one
-    sources: list[str]
-    initcall: str  # a part may leave it to its module's own file
-    ids: str = "*"  # a shell pattern for those of the table's IDs that it matches
+    """One of Linux's drivers that a family replaces."""
+
+    sources: list[str]  # in drivers/perf/
+    module: str = ""  # the name that it has, or would have, as one
+    initcall: str = ""  # a part leaves it to its module's own family
+    ids: str = "*"  # a shell pattern for those of the family's IDs that it matches
+    libraries: list[str] = field(default_factory=list)  # files of modules that it needs
+    built_in: bool = False
+    needs_reboot: bool = False  # unloading it does not free the device
+    first: str = ""  # why it must load before others that match one of its IDs
+
+    def __post_init__(self) -> None:
+        self.module = self.module or Path(self.sources[0]).stem
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
-    path: Path
-    source: str = dataclasses.field(repr=False)
-    help: str
-    facts: dict[str, str]
+    """One family. Each member but the path is a key of its data file."""
 
-    def _list(self, key: str) -> list[str]:
-        return [word.strip() for word in self.facts.get(key, "").split(",") if word.strip()]
+    path: Path
+    family: str
+    help: str
+    pmus: list[str]
+    sources: list[str] = field(default_factory=list)
+    socs: str = ""
+    page: str = ""
+    firmware: str = ""
+    acpi_table: str = ""
+    hook: str = ""
+    variants: list[str] = field(default_factory=list)
+    # Each ID, with a remark for the manual
+    of: dict[str, str] = field(default_factory=dict)
+    acpi: dict[str, str] = field(default_factory=dict)
+    platform: dict[str, str] = field(default_factory=dict)
+    on_request: dict[str, str] = field(default_factory=dict)  # the reason, by ID
+    linux: list[LinuxDriver] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.page = self.page.removesuffix(".rst") or self.name
+        if not self.sources:
+            self.sources = [f"{self.name}.c"]
+            if self.path.with_suffix(".h").exists():
+                self.sources.append(f"{self.name}.h")
 
     @property
     def name(self) -> str:
@@ -56,8 +78,13 @@ class Table:
         return str(self.path.relative_to(TOP))
 
     @property
+    def files(self) -> list[str]:
+        """Its C files and headers, by their paths in the checkout."""
+        return [str((self.path.parent / name).relative_to(TOP)) for name in self.sources]
+
+    @property
     def is_part(self) -> bool:
-        """Whether it is linked into the module of another file."""
+        """Whether it is linked into the module of another family."""
         return "-" in self.name
 
     @property
@@ -65,124 +92,104 @@ class Table:
         return f"mmio_pmu_{self.name.partition('-')[0]}"
 
     @property
-    def title(self) -> str:
-        return self.facts["Family"]
-
-    @property
-    def page(self) -> str:
-        """Its name in Documentation/devices/."""
-        return self.facts.get("Page", self.name).removesuffix(".rst")
-
-    @property
-    def pmus(self) -> list[str]:
-        return self._list("PMUs")
-
-    @property
     def linux_sources(self) -> list[str]:
-        """The files of drivers/perf/ that this one replaces."""
-        return self._list("Linux source")
+        """The files of drivers/perf/ that it replaces."""
+        return [name for driver in self.linux for name in driver.sources]
 
-    @property
-    def linux_libraries(self) -> list[str]:
-        """Further modules' files, without which those do not load."""
-        return self._list("Linux library")
-
-    @property
-    def linux_built_in(self) -> bool:
-        return self.facts.get("Linux module") == _BUILT_IN
-
-    @property
-    def linux_drivers(self) -> list[LinuxDriver]:
-        """The drivers that this file replaces. With several initcalls, each source is one."""
-        sources, initcalls = self.linux_sources, self._list("Linux initcall")
-        if len(initcalls) > 1:
-            return [LinuxDriver(Path(source).stem, [source], initcall, ids)
-                    for source, initcall, ids in zip(sources, initcalls, self._list("Linux IDs"))]
-        if not sources:
-            return []
-        named = None if self.linux_built_in else self.facts.get("Linux module")
-        return [LinuxDriver(named or Path(sources[0]).stem, sources, "".join(initcalls))]
-
-    @property
-    def switch_needs_reboot(self) -> bool:
-        return "Linux switch" in self.facts
-
-    @property
-    def linux_goes_first(self) -> bool:
-        return "Linux first" in self.facts
-
-    def on_request(self) -> dict[str, str]:
-        """Return the reason for each ID whose descriptor has an ``on_request``."""
-        found: dict[str, str] = {}
-        for name, members in re.findall(r"struct mpmu_desc (\w+) = \{$(.*?)^\};", self.source,
-                                        re.M | re.S):
-            if reason := re.search(r'\.on_request =((?:\s*".*")+)', members):
-                found |= dict.fromkeys(re.findall(rf'"(.+?)".*&{name}\b', self.source),
-                                       "".join(re.findall(r'"(.*)"', reason[1])))
-        return found
-
-    def ids(self, bus: str) -> list[Id]:
-        """Return the rows of the file's match tables for "of", "acpi" or "platform"."""
-        found = []
-        for rows in re.findall(rf"struct {bus}_device_id \w+\[\] = \{{(.*?)^\}};", self.source,
-                               re.M | re.S):
-            for text, remark in re.findall(r'/\*(?s:.*?)\*/|//.*|"(.+?)"(?:[^"\n]*/\* (.*?) \*/)?',
-                                           rows):
-                found += [Id(text, remark)] if text else []
-        return found
+    def ids(self, bus: str) -> dict[str, str]:
+        return {"of": self.of, "acpi": self.acpi, "platform": self.platform}[bus]
 
 
-def _facts(paragraph: str) -> dict[str, str]:
-    known = {key.lower(): key for key in _KEYS}
-    facts: dict[str, str] = {}
-    # An indented line goes on from the one above.
-    for line in re.sub(r"\n[ \t]+", " ", paragraph).splitlines():
-        typed, _, value = (" ".join(part.split()) for part in line.partition(":"))
-        key = known.get(typed.lower())
-        if not key:
-            raise LabError(f"the last paragraph of the opening comment has '{line}', but each of "
-                           f"its lines must be 'Key: value', with one of: {', '.join(_KEYS)}")
-        if key in facts or not value:
-            raise LabError(f"'{key}:' must have a value, and appear once")
-        facts[key] = value
-    for key in _REQUIRED:
-        if key not in facts:
-            raise LabError(f"the opening comment lacks a line '{key}:'")
-    if " " not in facts["Family"]:
-        raise LabError("'Family:' is the vendor's name and then the device's")
-    if facts.get("Linux switch", _REBOOT) != _REBOOT:
-        raise LabError(f"'Linux switch:' can only say '{_REBOOT}'")
-    if facts.get("Linux initcall", "").count(",") not in (
-            0, facts.get("Linux source", "").count(",")):
-        raise LabError("'Linux initcall:' names one function, or one for each 'Linux source:'")
-    if facts.get("Linux IDs", "").count(",") != facts.get("Linux initcall", "").count(","):
-        raise LabError("'Linux IDs:' needs one pattern for each of several 'Linux initcall:'")
-    return facts
+def _is_a(value: Any, kind: Any) -> bool:
+    if not isinstance(value, typing.get_origin(kind) or kind):
+        return False
+    if isinstance(value, dict):
+        return all(isinstance(item, str) for item in value.values())
+    if isinstance(value, list):
+        return all(isinstance(item, str) for item in value)
+    return True
 
 
-def parse(path: Path, source: str) -> Table:
-    comment = re.match(r"(?:\s*//.*)*\s*/\*((?s:.*?))\*/", source)
-    text = re.sub(r"^[ \t]*\*[ \t]?|[ \t]+$", "", comment[1] if comment else "", flags=re.M)
-    *prose, last = re.split(r"\n[ \t\n]*\n", text.strip())
+def _arguments(kind: type, content: dict[str, Any]) -> dict[str, Any]:
+    """Check a TOML table against the members of a class, and join the lines of its strings."""
+    members = {each.name: each for each in fields(kind) if each.type in _TYPE_NAMES}
+    for key, value in content.items():
+        if key not in members:
+            raise LabError(f"'{key}' is not one of: {', '.join(members)}")
+        if not _is_a(value, members[key].type):
+            raise LabError(f"'{key}' must be {_TYPE_NAMES[members[key].type]}")
+    for key, member in members.items():
+        if member.default is member.default_factory is MISSING and not content.get(key):
+            raise LabError(f"'{key}' is required")
+    return {key: " ".join(value.split()) if isinstance(value, str) else value
+            for key, value in content.items()}
+
+
+def _check(table: Table) -> None:
+    if not _FILE_NAME.fullmatch(table.name):
+        raise LabError("the file's name gives the module's, so it may have only a-z, 0-9 and _")
+    if " " not in table.family:
+        raise LabError("'family' is the vendor's name and then the device's")
+    ids = [text for bus in BUSES for text in table.ids(bus)]
+    for text in table.on_request:
+        if text not in ids:
+            raise LabError(f"[on_request] has {text}, which is none of the family's IDs")
+    for text in ids:
+        if sum(fnmatchcase(text, driver.ids) for driver in table.linux) > 1:
+            raise LabError(f"{text} fits the 'ids' of more than one [[linux]]")
+    for driver in table.linux:
+        if table.is_part:
+            continue
+        if not driver.initcall:
+            raise LabError(f"[[linux]] for {driver.module} needs 'initcall'")
+        if not any(fnmatchcase(text, driver.ids) for text in ids):
+            raise LabError(f"none of the family's IDs fits the 'ids' of {driver.module}")
+
+
+def parse(path: Path, text: str) -> Table:
     try:
-        if not _FILE_NAME.fullmatch(path.stem):
-            raise LabError("the file's name gives the module's, so it may have only a-z, 0-9 and _")
-        if not prose:
-            raise LabError("it must open with a comment that describes the device, and that ends "
-                           "in a paragraph with 'Family:' and 'PMUs:' lines")
-        return Table(path, source, " ".join(prose[0].split()), _facts(last))
-    except LabError as error:
+        content = tomllib.loads(text)
+        drivers = content.pop("linux", [])
+        if not isinstance(drivers, list) or not all(isinstance(each, dict) for each in drivers):
+            raise LabError("each of Linux's drivers starts with [[linux]], in double brackets")
+        table = Table(path, **_arguments(Table, content),
+                      linux=[LinuxDriver(**_arguments(LinuxDriver, each)) for each in drivers])
+        _check(table)
+    except (LabError, tomllib.TOMLDecodeError) as error:
         raise LabError(f"{path.relative_to(TOP)}: {error}") from None
+    return table
 
 
 def read_all() -> list[Table]:
-    """Return the tables in the order of their paths."""
+    """Return the families in the order of their paths."""
     return [parse(path, path.read_text(encoding="utf-8-sig", errors="replace"))
-            for path in sorted(TOP.glob("vendors/*/[!.]*.c")) if not path.name.endswith(".mod.c")]
+            for path in sorted(TOP.glob("vendors/*/[!.]*.toml"))]
+
+
+def source_files() -> list[str]:
+    """Return the C files and headers in vendors/, without what a build there has left."""
+    return [str(path.relative_to(TOP)) for path in sorted(TOP.glob("vendors/*/[!.]*.[ch]"))
+            if not path.name.endswith(".mod.c")]
+
+
+def check_sources(tables: list[Table], present: list[str]) -> None:
+    """Refuse a file that would be left out of the build, or be built twice."""
+    owners: dict[str, Table] = {}
+    for table in tables:
+        for name in table.files:
+            if name not in present:
+                raise LabError(f"{table.place}: there is no {name}; correct 'sources'")
+            if name in owners:
+                raise LabError(f"{table.place}: {name} is already in {owners[name].place}")
+            owners[name] = table
+    for name in present:
+        if name not in owners:
+            raise LabError(f"{name} is in no family: add it to the 'sources' of one, or write "
+                           f"{Path(name).with_suffix('.toml')}")
 
 
 def by_module(tables: list[Table]) -> dict[str, list[Table]]:
-    """Return the files of each module, with its own file before its parts."""
+    """Return the families of each module, with its own before its parts."""
     modules: dict[str, list[Table]] = {}
     for table in sorted(tables, key=lambda table: table.is_part):
         if table.is_part and table.module not in modules:

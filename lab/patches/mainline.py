@@ -75,7 +75,7 @@ def _specialise(name: str, text: str) -> str:
 
 def sources(chosen: Sequence[tables.Table]) -> dict[str, str]:
     """Return the core, KUnit and the chosen tables, with their lists for Kbuild and Kconfig."""
-    places = [table.place for table in chosen]
+    places = [name for table in chosen for name in table.files]
     texts = {name: content.decode() for name, content in modules.driver_sources().items()
              if not _LEFT_OUT.match(name) and (not name.startswith("vendors/") or name in places)}
     texts["Kconfig"] = (TOP / "Kconfig").read_text()

@@ -45,7 +45,7 @@ def _edited(tree: Path, name: str, pattern: str, replacement: str) -> Changes:
 
 def _bindings(tree: Path, chosen: list[tables.Table]) -> Changes:
     """Ours take the place of any that has one of their compatibles."""
-    compatibles = [each.text for table in chosen for each in table.ids("of")]
+    compatibles = [text for table in chosen for text in table.of]
 
     def describing(directory: Path) -> list[Path]:
         return [path for path in sorted(directory.glob("*.yaml"))
@@ -60,7 +60,8 @@ def _drivers(texts: Mapping[str, str], present: list[tables.Table], kunit: bool)
     """Return the drivers' folder as it is while only some of the series has been applied."""
     absent = [table for table in tables.read_all() if table not in present]
     stage = {name: text for name, text in texts.items()
-             if name not in [table.place for table in absent] and (kunit or "kunit" not in name)}
+             if not any(name in table.files for table in absent)
+             and (kunit or "kunit" not in name)}
     options = {table.module for table in absent} - {table.module for table in present}
     for option in map(str.upper, [*options, *(() if kunit else ["mmio_pmu_kunit_test"])]):
         stage["Kconfig"] = re.sub(rf"\nconfig {option}\n(\t.*\n|\n(?=\t))+", "", stage["Kconfig"])
@@ -72,7 +73,7 @@ def _drivers(texts: Mapping[str, str], present: list[tables.Table], kunit: bool)
 
 
 def _table_message(group: list[tables.Table]) -> str:
-    titles = " and ".join(table.title for table in group)
+    titles = " and ".join(table.family for table in group)
     paragraphs = [*(table.help for table in group),
                   "PMU names, events and formats are those of the existing driver, so enable one "
                   "or the other. Tested on a QEMU model only."]

@@ -33,7 +33,7 @@ def _bound_to_its_table(guest: Guest, run: Run) -> Iterator[Result]:
         yield Result(f"{pmu} has a name that its table declares",
                      any(table.module == driver and fnmatchcase(pmu, pattern)
                          for table in known for pattern in table.pmus),
-                     f"no 'PMUs:' line of {driver} matches it")
+                     f"no pattern in 'pmus' of {driver} matches it")
 
 
 def check(guest: Guest, linux: bool = True, clean: bool = True) -> Iterator[Result]:

@@ -28,13 +28,13 @@ LIST = Shell("list", "mmio-pmu list --json > /out/list")
 
 
 def linux_modules() -> set[str]:
-    return {driver.module for table in tables.read_all() for driver in table.linux_drivers
-            if not (table.is_part or table.linux_built_in or in_tree.is_built_in(driver.module))}
+    return {driver.module for table in tables.read_all() for driver in table.linux
+            if not (table.is_part or driver.built_in or in_tree.is_built_in(driver.module))}
 
 
 def _always_built_in() -> set[str]:
-    return {driver.module for table in tables.read_all() for driver in table.linux_drivers
-            if table.linux_built_in}
+    return {driver.module for table in tables.read_all() for driver in table.linux
+            if driver.built_in}
 
 
 def cold_boot(guest: Guest, steps: Sequence[Shell], parameters: Sequence[str] = ()) -> Run:

@@ -20,7 +20,7 @@ _MODULE = f"mmio_pmu_{_NAME}"
 _COUNT = ("perf stat -a -e zenith_mc_0/reads/,zenith_mc_0/reads,port=3/ model inject"
           " zenith_mc_0 1 1000 port=3 zenith_mc_0 1 234 port=2 zenith_mc_0 2 77")
 # What a contributor would see fail, if one of them still needed a line for each family
-_JOBS = ("lint/generated", "generate/ids", "size/limits", "firmware_ids/",
+_JOBS = ("lint/generated", "generate/built", "size/limits", "firmware_ids/",
          "bindings/bad-nodes", "families/folders", f"families/only-{_NAME}-")
 
 

@@ -9,7 +9,6 @@ from lab.generate import lines, pages
 from lab.harness import process, tables
 from lab.harness.paths import TOP
 from lab.harness.suite import Check, Job, Result, Tier
-from lab.harness.tables import Table
 
 # Of lines beside the event lists, for each of Linux's drivers that a table without a hook replaces
 TABLE_LIMIT = 80
@@ -19,6 +18,19 @@ SHORT_TABLES = {"tad": 49, "pem": 49, "cspmu-mcu": 49}
 TOLERANCE = 0.05
 # In the kernel's style, only a function's brace begins a line.
 FUNCTION = re.compile(r"^\{", re.M)
+# An array of events or of MPMU_FIXED64() counters, or a macro of rows that such arrays share
+_EVENT_LIST = re.compile(r"^static const struct mpmu_event \w+\[\] = \{\n(?:\t.*\n)*\};\n"
+                         r"|^MPMU_LIST\(struct mpmu_event, \w+, \{\n(?:\t.*\n)*\}\);\n"
+                         r'|^MPMU_LIST\(struct mpmu_event, \w+,\n(?:\t.*\{ ".*\n)+'
+                         r"|^static const struct mpmu_fixed \w+\[\] = \{\n"
+                         r"(?:\tMPMU_FIXED64.*\n)+\t\{ \}\n\};\n"
+                         r'|^#define \w+_EVENTS\b.*\\\n(?:\t.*\{ ".*\n)+'
+                         r"(?:\t__VA_ARGS__.*\n(?:\}\n)?)?", re.M)
+
+
+def beside_events(source: str) -> int:
+    """A list that the pattern misses counts against the table, so a miss cannot hide."""
+    return lines.code(_EVENT_LIST.sub("", source))
 
 
 def with_headers(sources: list[Path]) -> list[Path]:
@@ -48,7 +60,7 @@ def core_files() -> set[Path]:
 def method() -> Iterator[Result]:
     sample = ('/*\n * x\n */\n\nstatic const struct mpmu_event e[] = {\n\t{ "a", 1 },\n\t{ }\n};\n'
               "static int f(void)\n{\n\treturn 0; /* y */\n}\n")
-    got = lines.code(sample), lines.beside_events(sample), len(FUNCTION.findall(sample))
+    got = lines.code(sample), beside_events(sample), len(FUNCTION.findall(sample))
     yield Result("a sample has 8 lines, 4 beside its events, and a function", got == (8, 4, 1),
                  str(got))
     kinds = {(path.relative_to(TOP).parts[0], path.suffix) for path in core_files()}
@@ -57,26 +69,18 @@ def method() -> Iterator[Result]:
                  str(kinds))
 
 
-def shared_headers(table: Table) -> list[Path]:
-    return [path for path in with_headers([table.path])[1:] if path.is_relative_to(TOP / "vendors")]
-
-
 def limits() -> Iterator[Result]:
-    every = tables.read_all()
-    for table in every:
-        headers = shared_headers(table)
-        source = "".join([table.source, *map(Path.read_text, headers)])
-        has_logic = bool(lines.hooks(source) or FUNCTION.search(source))
-        yield Result(f"{table.title} has a function only if 'Hook:' says why",
-                     has_logic == ("Hook" in table.facts))
+    for table in tables.read_all():
+        source = "".join((TOP / name).read_text() for name in table.files)
+        has_logic = bool(FUNCTION.search(source))
+        yield Result(f"{table.family} has a function only if 'hook' says why",
+                     has_logic == bool(table.hook))
         if has_logic and table.name not in SHORT_TABLES:
             continue
-        limit = SHORT_TABLES.get(table.name, TABLE_LIMIT * max(len(table.linux_sources), 1))
-        count = lines.beside_events(table.source) + sum(
-            lines.beside_events(header.read_text()) /
-            sum(header in shared_headers(other) for other in every) for header in headers)
-        yield Result(f"{table.title} has at most {limit} lines beside its events", count <= limit,
-                     f"it has {count:.0f}, with its share of the vendor's headers")
+        limit = SHORT_TABLES.get(table.name, TABLE_LIMIT * max(len(table.linux), 1))
+        count = beside_events(source)
+        yield Result(f"{table.family} has at most {limit} lines beside its events", count <= limit,
+                     f"it has {count}")
 
 
 def is_near(shown: str, measured: int) -> bool:
@@ -87,7 +91,7 @@ def manual() -> Iterator[Result]:
     for table in tables.read_all():
         if table.linux_sources:
             count = lines.in_linux(table)
-            yield Result(f"the size of Linux's driver for {table.title}",
+            yield Result(f"the size of Linux's driver for {table.family}",
                          is_near(pages.shown_for_linux(table), count),
                          f"it is {count}: delete the row in {pages.INDEX}, and run make generate")
     count = lines.in_files(core_files())
