@@ -3,9 +3,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from lab.generate import build, files
 from lab.harness import cache, debian, kernels, modules, process, tables
@@ -44,11 +45,11 @@ _ALIASES = {"of": r"of:N\*T\*C(.+?)(?:C\*)?", "acpi": r"acpi\*:(.+):\*",
             "platform": "platform:(.+)"}
 
 
-def _table(text=_DATA, name="acme/l3.toml"):
+def _table(text: str = _DATA, name: str = "acme/l3.toml") -> tables.Table:
     return tables.parse(TOP / "vendors" / name, text)
 
 
-def _refused(words, function):
+def _refused(words: str, function: Callable[[], object]) -> Result:
     try:
         message = f"accepted: {function()}"
     except LabError as error:
@@ -92,14 +93,14 @@ def splicing() -> Iterator[Result]:
     yield _refused("END make generate", lambda: files.splice(unended, "x", ""))
 
 
-def _aliases(module: Path):
+def _aliases(module: Path) -> dict[str, list[str]]:
     """Return the IDs by which modprobe finds the module."""
     printed = process.run(["modinfo", "-F", "alias", module]).stdout
     return {bus: sorted(set(re.findall(f"^{pattern}$", printed, re.M)))
             for bus, pattern in _ALIASES.items()}
 
 
-def _contents(module: Path):
+def _contents(module: Path) -> Any:
     """Return what the module registers. Its pointers have values only once it is linked."""
     with cache.scratch() as scratch:
         process.run([f"{debian.CROSS_COMPILE}ld", "--unresolved-symbols=ignore-all", "--entry=0",
