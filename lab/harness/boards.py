@@ -24,16 +24,6 @@ from lab.harness.spec import Guest
 
 BOARDS, FAMILIES, SHAPES = _ROOTS = (LAB / "boards", LAB / "families", LAB / "shapes")
 _ACPI_HEADER_SIZE = 36
-# Boards written for the first release name the example tables where they were then.
-_MOVED_TABLES = {
-    **{f"acpi/{name}.asl": [name] for name in ("ddr", "ddr-cn20k", "ddr-odyssey", "dmc620",
-                                               "fujitsu", "pem", "tad", "tad-odyssey")},
-    "acpi/ampere.asl": ["cspmu-mcu-hid"],
-    "acpi/apmt.asl": ["cspmu-mcu", "cspmu"],
-    "acpi/nvidia-apmt.asl": ["cspmu-grace", "cspmu-tegra410"],
-    "acpi/nvidia-tegra410.asl": ["cspmu-tegra410-pcie"],
-    "acpi/qcom-l3.asl": ["qcom_l3"],
-}
 
 
 def names(root: Path) -> list[str]:
@@ -77,11 +67,7 @@ def _board_lines(guest: Guest, name: str) -> list[str]:
 
 
 def table_sources(guest: Guest) -> list[Path]:
-    sources = []
-    for line in _board_lines(guest, "tables"):
-        moved = [TOP / f"acpi/examples/{name}.asl" for name in _MOVED_TABLES.get(line, ())]
-        sources += moved or [TOP / line]
-    return list(dict.fromkeys(sources))
+    return [TOP / line for line in dict.fromkeys(_board_lines(guest, "tables"))]
 
 
 def _machine(guest: Guest) -> list[str]:

@@ -57,7 +57,7 @@ class _Pack:
     claims: set[str] = field(default_factory=set)
 
 
-def _pack(names: Iterable[str], firmware: str) -> list[str]:
+def pack(names: Iterable[str], firmware: str) -> list[str]:
     """Join boards into as few as can be, since a boot costs more than a family's tests."""
     packs: list[_Pack] = []
     for name in sorted(names, key=lambda name: "/" in name):
@@ -75,7 +75,7 @@ def _pack(names: Iterable[str], firmware: str) -> list[str]:
 
 def _guests(names: Iterable[str], firmware: str) -> dict[str, Guest]:
     return {f"{firmware}-{number}": Guest(firmware=firmware, board=board)
-            for number, board in enumerate(_pack(names, firmware), 1)}
+            for number, board in enumerate(pack(names, firmware), 1)}
 
 
 def described_by(firmware: str) -> dict[str, Guest]:

@@ -7,19 +7,17 @@ import secrets
 import sys
 from collections.abc import Iterator
 
-from lab.harness import kernels, runner, suite
+from lab.harness import families, kernels, runner, suite
 from lab.harness.process import say
 from lab.harness.spec import Guest, Ktap, Result, Run
 
-# Some devices of the first board have no device tree binding.
-_BOARDS = {"families": "acpi", "coresight": "dt", "server": "dt"}
 # Percent of the operations. The threads come on top, as not every device can run them, and
 # many threads on more CPUs than the host has are slow.
 _CASES = {"sequence": 100, "threads": 15}
 _SECONDS_PER_OPERATION = 0.02  # far more than any host needs
 
 
-def _job(board: str, kernel: str, seed: int, operations: int) -> suite.Job:
+def _job(board: str, machine: Guest, kernel: str, seed: int, operations: int) -> suite.Job:
     def enough(run: Run) -> Iterator[Result]:
         done = sum(map(int, re.findall(r"# (\d+) operations", "".join(run.output.values()))))
         say(f"{board}: {done} operations")
@@ -27,7 +25,7 @@ def _job(board: str, kernel: str, seed: int, operations: int) -> suite.Job:
 
     steps = [Ktap(f"SEED={seed} OPERATIONS=$(({operations * percent} / 100 / $(model list | wc -l)"
                   f" + 1)) random /{case}", case) for case, percent in _CASES.items()]
-    guest = Guest(kernel, _BOARDS[board], board, steps,
+    guest = Guest(kernel, machine.firmware, machine.board, steps,
                   timeout=Guest.timeout + operations * _SECONDS_PER_OPERATION)
     return suite.Boot(f"soak/{board}", guest, enough)
 
@@ -42,8 +40,9 @@ def main() -> int:
         parser.error("give at least 100000 operations, and a seed of 0 to 2^64 - 1")
 
     say(f"soak: {args.operations} operations with SEED={args.seed}")
-    share = -(-args.operations // len(_BOARDS))
-    status = runner.execute(_job(board, args.kernel, args.seed, share) for board in _BOARDS)
+    boards = {**families.each_once(), "coresight": Guest(board="coresight"), "server": Guest()}
+    share = -(-args.operations // len(boards))
+    status = runner.execute(_job(*each, args.kernel, args.seed, share) for each in boards.items())
     if status:
         say(f"to repeat it: make soak SEED={args.seed} OPERATIONS={args.operations}")
     return status

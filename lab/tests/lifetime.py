@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from lab.harness import cache, debian, kernels, modules
+from lab.harness import cache, debian, families, kernels, modules
 from lab.harness.guest import Guest, Ktap, Shell, boot
 from lab.harness.paths import LAB, TOP
 from lab.harness.suite import Boot, Check, Job, Result, Tier, matrix
@@ -140,5 +140,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("odd-tables-debug", _odd_tables)
     if tier == "full":
         yield Boot("unknown-perf", _unknown_perf())
-        yield Boot("families", Guest("6.12", "acpi", "families", append=_QUICK_RCU,
-                                     qemu_args=_IN_TURN, steps=[Ktap("lifetime 'every device'")]))
+        for name, guest in families.each_once().items():
+            yield Boot(f"families-{name}", dataclasses.replace(
+                guest, append=_QUICK_RCU, qemu_args=_IN_TURN, timeout=2400,
+                steps=[Ktap("lifetime 'every device'")]))

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from lab.harness import cache, checkout, manual, process
+from lab.harness import cache, checkout, families, manual, process
 from lab.harness.guest import Guest, Shell, boot
 from lab.harness.install import tool
 from lab.harness.manual import Block
@@ -18,6 +18,8 @@ _MODIFIERS = re.compile(r"acpi|board-[\w-]+|full|fails")
 _PROMPT = re.compile(r"^ *\$ .*|^ +# (?:perf|mmio-pmu|echo|cat|modprobe) .*", re.M)
 _END = "@manual status"
 _UNMEASURED = ("<not counted>", "<not supported>")
+
+Machines = dict[tuple[str, str], list[Block]]  # by board and firmware
 
 
 def script(block: Block) -> str:
@@ -105,22 +107,40 @@ def history() -> Iterator[Result]:
                          manual.was_run(command, commands) == ran)
 
 
+def joined(machines: Machines) -> Machines:
+    """Let the families' pages share as few boots as their boards allow."""
+    named = {name for board, firmware in machines if firmware == "acpi"
+             for name in board.split("+")}
+    packs = families.pack(sorted(named.intersection(families.machines("acpi"))), "acpi")
+    shared: Machines = {}
+    for (board, firmware), blocks in machines.items():
+        for pack in packs:
+            if firmware == "acpi" and set(board.split("+")) <= set(pack.split("+")):
+                board = pack
+        shared.setdefault((board, firmware), []).extend(blocks)
+    return shared
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("marks", marks)
     yield Check("comparison", comparison)
     yield Check("history", history)
     machines: dict[tuple[str, str], list[Block]] = {}
+
+
+    machines: Machines = {}
     host = []
     for block in manual.blocks():
         if "full" in block.words and tier != "full":
             continue
         if "guest" in block.words:
-            board = next((word[6:] for word in block.words if word.startswith("board-")), "server")
+            named = [word[6:] for word in block.words if word.startswith("board-")]
+            board = "+".join(named) or "server"
             firmware = "acpi" if "acpi" in block.words else "dt"
             machines.setdefault((board, firmware), []).append(block)
         elif "host" in block.words:
             host.append(block)
-    for (board, firmware), blocks in machines.items():
+    for (board, firmware), blocks in joined(machines).items():
         yield Check(f"{board}-{firmware}", partial(in_guest, board, firmware, blocks))
     if host:
         yield Check("host", partial(on_host, host))
