@@ -217,8 +217,10 @@ static const struct command *find_command(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	int status = find_command(argc, argv)->main(argc, argv);
+	int status;
 
+	guard_stderr();
+	status = find_command(argc, argv)->main(argc, argv);
 	if (fflush(stdout) || ferror(stdout))
 		err(EXIT_FAILURE, "cannot write the output");
 	return status;

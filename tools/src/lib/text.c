@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/map.h"
 #include "lib/text.h"
@@ -72,6 +73,23 @@ void print_label_value(FILE *out, const char *text)
 		fputc(*at == '\n' ? 'n' : *at, out);
 	}
 	free(plain);
+}
+
+static ssize_t write_printable(void *cookie __attribute__((unused)), const char *bytes, size_t len)
+{
+	char *text = must(strndup(bytes, len)), *plain = spell_controls(text, true);
+
+	dprintf(STDERR_FILENO, "%s", plain);
+	free(plain);
+	free(text);
+	return len;
+}
+
+/* Messages of the C library quote arguments and file names too. */
+void guard_stderr(void)
+{
+	stderr = must(fopencookie(NULL, "w", (cookie_io_functions_t){ .write = write_printable }));
+	setlinebuf(stderr);
 }
 
 static void print_message(bool once, const char *fmt, va_list args)

@@ -14,6 +14,9 @@ void print_csv_cell(FILE *out, const char *text);
 /* What goes between the quotes of a Prometheus label. */
 void print_label_value(FILE *out, const char *text);
 
+/* From here on, whatever goes to stderr has its control characters spelled out, but newlines. */
+void guard_stderr(void);
+
 typedef void reporter_fn(const char *fmt, ...);
 
 /* Like warnx() and errx(), with the message made printable. */

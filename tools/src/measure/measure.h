@@ -7,13 +7,7 @@
 #define MEASURE_H
 
 #include "metric/metric.h"
-
-/* As the kernel reports a counter; times are in nanoseconds. */
-struct reading {
-	uint64_t count;
-	uint64_t enabled;
-	uint64_t running;
-};
+#include "metric/tally.h"
 
 struct counter {
 	const char *name;	/* as the formula spells it: the name of its expr_node */
@@ -26,13 +20,6 @@ struct counter {
 	double count;		/* scaled up to the whole of it; NAN if it never ran */
 	double seconds;
 	double share;		/* of the time that it ran */
-};
-
-struct result {
-	double value;		/* NAN if missing */
-	double seconds;
-	double share;
-	bool impossible;	/* such as a percentage below 0 or above 100 */
 };
 
 /* A PMU that spans sockets, as those of x86 do, has a row for each. */

@@ -46,7 +46,7 @@ static void add_counts(const struct formula *kind, const struct row *row, double
 /* Over those rows that have this formula. As in perf, their counts are summed first. */
 static double evaluate_kind(const struct formula *kind, const struct vec *rows, double seconds)
 {
-	struct scope scope = { .seconds = seconds };
+	struct extent scope = { .seconds = seconds };
 	const struct pmu *previous = NULL;
 	struct operand *operand;
 	const struct row *row;

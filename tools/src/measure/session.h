@@ -19,7 +19,8 @@ struct session_options {
 	struct vec requests;		/* NAME or NAME/TERMS/; none means every metric */
 	struct vec metric_paths;
 	struct vec label_paths;
-	bool per_slice;
+	struct vec devices;		/* as --device names them */
+	bool per_slice, per_device;
 	bool if_present;		/* a name that no PMU has yet is no error */
 };
 

@@ -315,7 +315,7 @@ bool formulas_equal(const struct formula *a, const struct formula *b)
 
 struct evaluation {
 	const struct pmu *pmu;
-	const struct scope *scope;
+	const struct extent *scope;
 };
 
 static double lookup(const struct expr_node *leaf, const void *context)
@@ -337,7 +337,7 @@ static double lookup(const struct expr_node *leaf, const void *context)
 	return constant(leaf, evaluation->pmu);
 }
 
-double formula_eval(const struct formula *formula, const struct scope *scope)
+double formula_eval(const struct formula *formula, const struct extent *scope)
 {
 	const struct evaluation evaluation = { formula->pmu, scope };
 	struct operand *inner;

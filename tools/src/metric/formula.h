@@ -29,7 +29,7 @@ struct formula {
 };
 
 /* What a formula is evaluated over. */
-struct scope {
+struct extent {
 	double seconds;
 	unsigned int pmus, counts;
 };
@@ -41,6 +41,6 @@ char *formula_assumption(const struct formula *formula);
 bool formulas_equal(const struct formula *a, const struct formula *b);
 
 /* Once the value of each of its events and caps has been set. */
-double formula_eval(const struct formula *formula, const struct scope *scope);
+double formula_eval(const struct formula *formula, const struct extent *scope);
 
 #endif
