@@ -11,6 +11,7 @@ from lab.harness.paths import CACHE, LAB, TOP
 from lab.harness.process import CPUS, LabError, progress, run
 
 _OURS = LAB / "qemu"
+_MODELS = ("pmu", "cmn")
 _BUILD_PACKAGES = ("make", "gcc", "libc6-dev", "ccache", "meson", "ninja-build", "pkgconf", "patch",
                    "libglib2.0-dev", "libpixman-1-dev", "libfdt-dev", "zlib1g-dev")
 _CONFIGURE = (
@@ -46,7 +47,8 @@ def _models() -> dict[str, bytes]:
 
     A new unit would make meson compile all of QEMU again; a new file in this one costs seconds.
     """
-    sources = {f"pmu/{path.name}": path for path in sorted((_OURS / "pmu").glob("*.c"))}
+    sources = {f"{folder}/{path.name}": path for folder in _MODELS
+               for path in sorted((_OURS / folder).glob("*.c"))}
     sources |= {str(path.relative_to(LAB)): path for folder in ("families", "shapes", "tests")
                 for path in sorted((LAB / folder).glob("*/model*.c"))}
     overlay = {f"hw/lab/{name}.inc": f'#line 1 "{path.relative_to(TOP)}"\n'.encode() +
@@ -61,7 +63,7 @@ def _overlay() -> dict[str, bytes]:
     overlay = _patched([path for path in ours if path.suffix == ".patch"])
     overlay |= _models()
     for path in ours:
-        if path.suffix == ".patch" or path.match("pmu/*.c"):
+        if path.suffix == ".patch" or (path.suffix == ".c" and path.parent.name in _MODELS):
             continue
         if path.is_relative_to(_OURS / "cpu"):
             overlay[f"target/arm/{path.relative_to(_OURS / 'cpu')}"] = path.read_bytes()
