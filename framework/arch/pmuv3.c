@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 
 #include <asm/sysreg.h>
+#include <asm/virt.h>
 
 #include "hook.h"
 #include "probed.inc"
@@ -70,6 +71,17 @@ static bool pmuv3_wants(const struct mpmu_hook *hook, const struct perf_event *e
 	       (hook->added & BIT(MPMU_EDGE) && event_edge(event));
 }
 
+/*
+ * When a guest runs under VHE, KVM rewrites the type of each counter that counts user space
+ * for only the host or only the guest. It writes 32 bits, and the threshold is above them.
+ */
+static bool kvm_would_drop_threshold(const struct perf_event_attr *attr)
+{
+	if (!IS_ENABLED(CONFIG_KVM) || !is_kernel_in_hyp_mode())
+		return false;
+	return !attr->exclude_user && attr->exclude_host != attr->exclude_guest;
+}
+
 static int pmuv3_check(const struct mpmu_hook *hook, const struct perf_event *event)
 {
 	if (event_threshold(event) > mpmu_hook_limit(hook, MPMU_THRESHOLD))
@@ -80,6 +92,8 @@ static int pmuv3_check(const struct mpmu_hook *hook, const struct perf_event *ev
 		return mpmu_hook_refuse(event, -EINVAL, "threshold_edge is not 0, 1 or 2");
 	if (event_edge(event) && !mpmu_hook_limit(hook, MPMU_EDGE))
 		return mpmu_hook_refuse(event, -EINVAL, "a CPU cannot count edges");
+	if (kvm_would_drop_threshold(&event->attr))
+		return mpmu_hook_refuse(event, -EINVAL, "KVM would drop the threshold; use :GH");
 	return 0;
 }
 

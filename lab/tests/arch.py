@@ -108,6 +108,16 @@ def _absent(name: str, kernel: str, cpu: str) -> Boot:
     return _job(name, machine, kernel, [_LOAD, *_cases("absent")])
 
 
+def _kvm_host() -> Boot:
+    """perf excludes guests unless told otherwise. When refused, it tries again with them."""
+    machine = dataclasses.replace(_CAPABLE, cpu=perf.cpu("12", "1", "0"), cpus=1,
+                                  machine="virtualization=on")
+    counts = Shell("perf counts", "perf stat -x, -o counts -e armv8_pmuv3/event=0xc0,threshold=2/"
+                                  " true; cat counts; grep -q '^[1-9]' counts")
+    return _job("kvm-host", machine, "6.1", [_LOAD, *_cases("kvm-host"), counts], with_perf="old",
+                expect=["VHE mode initialized"])
+
+
 def _mixed() -> Boot:
     machine = dataclasses.replace(_CAPABLE, cpu=perf.cpu("12:4", "1:0", "3:2"), append="maxcpus=1")
     reload = Shell("reload with both CPUs online", f"rmmod {_MODULE} && modprobe {_MODULE}")
@@ -147,6 +157,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
     yield _narrow("6.1")
     yield _absent("no-threshold", "6.1", Guest.cpu)
     yield _absent("old-cpu", "6.1", "neoverse-n1")
+    yield _kvm_host()
     yield _mixed()
     yield _two_kinds()
     if tier == "full":

@@ -143,7 +143,7 @@ extern const struct mode threshold_mode, edge_mode, *mode;
 
 extern const struct ktap_case threshold_cases[], edge_cases[], scheduling_cases[], filter_cases[];
 extern const struct ktap_case unload_cases[], allocation_cases[];
-extern const struct ktap_case spe_hook_cases[], two_kinds_cases[];
+extern const struct ktap_case spe_hook_cases[], two_kinds_cases[], kvm_host_cases[];
 extern const struct ktap_case bare_cases[], narrow_cases[], absent_cases[], mixed_cases[];
 
 #endif

@@ -80,6 +80,40 @@ const struct ktap_case absent_cases[] = {
 	{ }
 };
 
+static int try_modifiers(const char *terms, bool exclude_user, bool exclude_host,
+			 bool exclude_guest)
+{
+	union request event = request(cpu_pmu(), terms);
+	int fd;
+
+	event.attr.exclude_user = exclude_user;
+	event.attr.exclude_host = exclude_host;
+	event.attr.exclude_guest = exclude_guest;
+	fd = event_try_open(&event.attr, THIS_TASK, ANY_CPU, NO_GROUP, 0);
+	return fd < 0 ? -fd : 0;
+}
+
+static void only_what_kvm_rewrites_is_refused(void)
+{
+	static const char *const filtered[] = {
+		CYCLES ",threshold=2", PATTERN ",threshold=2,threshold_edge=1"
+	};
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(filtered); i++) {
+		CHECK_EQ(try_modifiers(filtered[i], false, false, true), EINVAL);
+		CHECK_EQ(try_modifiers(filtered[i], false, true, false), EINVAL);
+		CHECK_EQ(try_modifiers(filtered[i], false, false, false), 0);
+		CHECK_EQ(try_modifiers(filtered[i], true, false, true), 0);
+	}
+	CHECK_EQ(try_modifiers(CYCLES, false, false, true), 0);
+}
+
+/* Linux 6.1 at EL2 */
+const struct ktap_case kvm_host_cases[] = {
+	{ "a threshold that KVM would drop is refused", only_what_kvm_rewrites_is_refused, NULL },
+	{ }
+};
+
 /* Whether an event that counts every cycle does so on the CPU that this task is on. */
 static bool runs_here(int fd)
 {

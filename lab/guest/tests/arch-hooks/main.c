@@ -21,6 +21,7 @@ static const struct {
 	{ "bare", bare_cases, NULL },
 	{ "narrow", narrow_cases, NULL },
 	{ "absent", absent_cases, NULL },
+	{ "kvm-host", kvm_host_cases, NULL },
 	{ "mixed", mixed_cases, NULL },
 	{ "two-kinds", two_kinds_cases, NULL },
 };
