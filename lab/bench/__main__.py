@@ -1,80 +1,82 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Measure the project's drivers beside Linux's own, on the same kernel and models."""
+"""Measure the project beside its peers. This is `make bench`."""
 
 import argparse
-import dataclasses
+import json
 import sys
-from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from lab.bench import board, correctness, measure, report, table
-from lab.harness import cache, kernels
-from lab.harness.guest import boot, log_file
-from lab.harness.in_tree import KERNEL
-from lab.harness.process import CPUS, LabError, progress, say
-from lab.harness.spec import Guest, Run
+from lab.bench import board, correctness, drivers, measure
+from lab.bench.report import Outcome
+from lab.harness.paths import TOP
+from lab.harness.process import LabError, say
 
-_SIZES = {"usual": board.USUAL, "large": board.LARGE}
-_DRIVERS = {"in-tree": False, "ours": True}
-
-
-def _boot_all(guests: Mapping[str, Guest]) -> dict[str, Run]:
-    def one(name: str) -> Run:
-        log = cache.private("logs") / f"bench-{name}.log"
-        log.unlink(missing_ok=True)
-        log_file.set(log)
-        return boot(guests[name])
-
-    with progress(f"running {len(guests)} guests; consoles are in {cache.private('logs')}"), \
-            ThreadPoolExecutor(CPUS) as pool:
-        return dict(zip(guests, pool.map(one, guests)))
+# The parts that stand alone, each in a file of its own
+OTHER_PARTS: dict[str, Callable[[], Outcome]] = {
+    "tests": correctness.run,
+}
+_PARTS = (*drivers.PARTS, *OTHER_PARTS)
+_PAGE = TOP / "Documentation/performance.txt"
 
 
-def _profile(size: board.Size) -> int:
-    run = _boot_all({"profile": measure.profiled(size)})["profile"]
-    counts = measure.lines(size, measure.checked(run), "profile")
-    for (device, operation), keys in groupby(counts, lambda key: key[:2]):
-        print(f"{device}, {operation}")
-        for key in sorted(keys, key=counts.__getitem__, reverse=True):
-            print(f"{counts[key]:10} {key[2]}")
-    return 0
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python3 -m lab.bench", description=__doc__)
+    parser.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
+    parser.add_argument("--part", nargs="+", choices=_PARTS, help="run only these parts")
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--shape", nargs="+", choices=board.SHAPES,
+                        help="measure only these shapes; without --part, only their cost")
+    choice.add_argument("--profile", metavar="SHAPE:OPERATION",
+                        help="instead, list the instructions of one cell by function")
+    choice.add_argument("--record", action="store_true", help="keep the costs for later runs to "
+                        f"compare with; without --part, also rewrite {_PAGE.name}")
+    args = parser.parse_args()
+    if args.json and not args.json.parent.is_dir():
+        parser.error(f"{args.json.parent} is not a directory")
+    if args.record and args.part and "cost" not in args.part:
+        parser.error("--record needs the part 'cost'")
+    if args.profile:
+        shape, _, operation = args.profile.partition(":")
+        if shape not in board.SHAPES or operation not in measure.OPERATIONS:
+            parser.error(f"a cell is SHAPE:OPERATION, of the shapes {', '.join(board.SHAPES)} "
+                         f"and the operations {', '.join(measure.OPERATIONS)}")
+    return args
 
 
-def _compare(json_file: Path | None) -> int:
-    runs = _boot_all({
-        **{f"{name}-{drivers}": measure.everything(size, ours)
-           for name, size in _SIZES.items() for drivers, ours in _DRIVERS.items()},
-        **{f"tests-{drivers}": correctness.guest(ours) for drivers, ours in _DRIVERS.items()}})
-    sections = table.sections({
-        size: table.Measured(*(measure.figures(size, runs[f"{name}-{drivers}"])
-                               for drivers in _DRIVERS))
-        for name, size in _SIZES.items()})
-    tests = correctness.compare(runs["tests-in-tree"], runs["tests-ours"])
-    release = kernels.get(KERNEL).release
+def _outcomes(args: argparse.Namespace) -> Iterator[Outcome]:
+    parts = args.part or (["cost"] if args.shape else _PARTS)
+    if set(parts) & set(drivers.PARTS):
+        yield drivers.run(parts, args.shape or board.SHAPES, args.record)
+    for name, run in OTHER_PARTS.items():
+        if name in parts:
+            yield run()
 
-    print(report.text(release, sections), correctness.text(tests), sep="\n", end="", flush=True)
-    if json_file:
-        json_file.write_text(report.as_json(release, sections, [*map(dataclasses.asdict, tests)]))
-        say(f"the same as JSON: {json_file}")
-    problems = [*table.failures(sections), *correctness.failures(tests)]
+
+def _compare(args: argparse.Namespace) -> int:
+    outcomes = []
+    for outcome in _outcomes(args):
+        print(outcome.text, flush=True)
+        outcomes.append(outcome)
+    if args.json:
+        data = {key: value for outcome in outcomes for key, value in outcome.data.items()}
+        args.json.write_text(json.dumps(data, indent=1) + "\n")
+        say(f"the same as JSON: {args.json}")
+    if args.record and not args.part:
+        _PAGE.write_text("\n".join(outcome.text for outcome in outcomes))
+    problems = [problem for outcome in outcomes for problem in outcome.problems]
     for problem in problems:
         say(problem)
     return int(bool(problems))
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python3 -m lab.bench", description=__doc__)
-    choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
-    choice.add_argument("--profile", choices=_SIZES,
-                        help="instead, list the project's instructions by function, on this board")
-    args = parser.parse_args()
-    if args.json and not args.json.parent.is_dir():
-        parser.error(f"{args.json.parent} is not a directory")
+    args = _arguments()
     try:
-        return _profile(_SIZES[args.profile]) if args.profile else _compare(args.json)
+        if args.profile:
+            print(drivers.profile(*args.profile.split(":")), end="")
+            return 0
+        return _compare(args)
     except (LabError, OSError) as error:
         say(str(error))
         return 1

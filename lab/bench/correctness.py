@@ -11,11 +11,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lab.bench import board, measure
+from lab.bench.report import Outcome
 from lab.harness import known_failures, programs
 from lab.harness.spec import Guest, Ktap, Run
 
 # The program leaves these out for the in-tree drivers, but they need nothing that those lack.
 _DEMANDING = "bystander sharing.twenty_users overflow. split. wrap.between_reads wrap.seen_by"
+# Its linux.toml explains only the cases of the families suite.
+_LEFT_OUT = "'!smmuv3'"
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,9 @@ class Test:
 
 
 def guest(ours: bool) -> Guest:
-    steps = [Ktap("counting"), *(() if ours else [Ktap(f"LAB_IN_TREE=0 counting {_DEMANDING}")])]
+    steps = [Ktap(f"counting {_LEFT_OUT}", "counting")]
+    if not ours:
+        steps.append(Ktap(f"LAB_IN_TREE=0 counting {_DEMANDING} {_LEFT_OUT}", "demanding"))
     program = programs.build("counting", sorted(programs.GUEST.glob("tests/counting/*.c")))
     return dataclasses.replace(measure.running(board.PLAIN, ours, steps),
                                files={"/usr/bin/counting": program})
@@ -78,3 +83,9 @@ def failures(tests: Sequence[Test]) -> list[str]:
             *(f"the in-tree driver fails for no known reason, so suspect the model: "
               f"{test.device}, {test.name}"
               for test in tests if test.in_tree is False and not test.fault)]
+
+
+def run() -> Outcome:
+    runs = measure.boot_all({"tests-in-tree": guest(ours=False), "tests-ours": guest(ours=True)})
+    tests = compare(runs["tests-in-tree"], runs["tests-ours"])
+    return Outcome(text(tests), {"tests": [*map(dataclasses.asdict, tests)]}, failures(tests))

@@ -1,20 +1,34 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The fewest register writes that each operation can do with.
-
-Every one of them selects an event, or starts or stops a counter.
+"""The register writes that each operation needs: one for each selection of an event or a filter,
+and one for each start or stop of a counter.
 """
 
-from lab.bench.board import AMPERE, CORESIGHT, PEM, TAD, USUAL
+from lab.bench import board
 
-# A slice's selector is also its gate.
-_SLICED = {"enable": 1, "read": 0, "disable": 1, "run": 16, "rerun": 16, "rotation": 2}
-_FREE_RUNNING = {"enable": 0, "read": 0, "disable": 0, "run": 0, "rerun": 0}
-# A run finds one of its eight selectors in place, and a rerun all of them.
-_GATED = {"enable": 2, "read": 0, "disable": 1, "run": 23, "rerun": 16, "rotation": 3}
+
+def _gated(counters: int) -> dict[str, int]:
+    """A run finds one of its selectors in place, and a rerun all of them."""
+    return {"enable": 2, "read": 0, "disable": 1, "run": 3 * counters - 1, "rerun": 2 * counters,
+            "rotation": 3, "users": 2, "group-read": 0}
+
+
+def _selector_is_gate(slices: int) -> dict[str, int]:
+    one = {"enable": 1, "read": 0, "disable": 1, "run": 16, "rerun": 16, "rotation": 2,
+           "users": 2, "group-read": 0}
+    return {operation: writes * slices for operation, writes in one.items()}
+
 
 FLOOR = {
-    TAD: {operation: writes * USUAL.slices for operation, writes in _SLICED.items()},
-    PEM: _FREE_RUNNING,
-    CORESIGHT: _GATED,
-    AMPERE: _GATED,
+    board.TAD: _selector_is_gate(board.USUAL.slices),
+    board.PEM: dict.fromkeys(_gated(8), 0),
+    board.CORESIGHT: _gated(8),
+    board.SPLIT: _gated(8),
+    board.NARROW: _gated(8),
+    board.AMPERE: _gated(4),
+    # The first start also opens the group's one filter, which is in two registers. The gates
+    # are 64-bit registers, written in halves.
+    board.SMMU: {**_gated(4), "enable": 5, "disable": 2, "run": 19, "rerun": 16, "rotation": 5,
+                 "users": 6},
+    board.DMC620: _gated(8),
+    board.HISI: _gated(8),
 }

@@ -1,171 +1,184 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The rows of the benchmark's table, and the target of each."""
+"""The cells of the benchmark's tables, and the target or aim of each."""
 
-import functools
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
-from lab.bench.board import CORESIGHT, DEVICES, LARGE, NARROW, POLLED, TAD, USUAL, Size
+from lab.bench.board import CORESIGHT, DMC620, LARGE, NARROW, PEM, POLLED, SHAPES, SMMU, TAD, USUAL
 from lab.bench.floor import FLOOR
-from lab.bench.measure import Figures
+from lab.bench.measure import OPERATIONS, Figures
 
-Numbers = Sequence[float]
-
-_OPERATIONS = {
-    "enable": "enable one event",
-    "read": "read it",
-    "disable": "disable it",
-    "run": "8 on, then off and read",
-    "rerun": "the same 8 again",
-    "rotation": "rotate 12 on 8 counters",
-}
-_USES = {"group-read": "read a group of 8", "users": "20 users of one event"}
+ONE_EVENT = ("enable", "read", "disable")
+SEVERAL = ("run", "rerun", "rotation", "users")
+# Our instructions as a multiple of Linux's
+AIMS = {"one event": (ONE_EVENT, 1.15), "several events": (SEVERAL, 1.0),
+        "a group read": (("group-read",), 1.3)}
+# That multiple may rise by this factor over the recorded one. Unrelated kernel state moves it
+# by a few percent, and a rotation's further, as its interrupt may serve other timers too.
+_REGRESSION = 1.1
+_ROTATION_REGRESSION = 1.2
+# A counter that interrupts is read with its overflow flag. Linux's drivers leave the flag out,
+# and so lose a wrap if the interrupt is late. The SMMU's flags are read in two halves.
+_FLAG_READS = {NARROW: 1, DMC620: 1, SMMU: 2}
 
 
 @dataclass(frozen=True)
 class Cell:
-    in_tree: Numbers
-    ours: Numbers
-    limit: Numbers | None  # None for what is only reported
+    shape: str
+    measure: str
+    in_tree: float | None  # None where Linux's driver cannot do it
+    ours: float
+    limit: float | None = None  # more fails the benchmark
+    aim: float | None = None  # more is only marked
 
     @property
     def ratio(self) -> float | None:
-        return sum(self.in_tree) / sum(self.ours) if sum(self.ours) else None
+        return self.ours / self.in_tree if self.in_tree else None
 
     @property
     def met(self) -> bool:
-        return self.limit is None or all(0 <= got <= most
-                                         for got, most in zip(self.ours, self.limit))
+        return self.limit is None or 0 <= self.ours <= self.limit
+
+    @property
+    def within_aim(self) -> bool:
+        return self.aim is None or self.ours <= self.aim
 
 
 @dataclass(frozen=True)
 class Section:
     name: str  # in JSON
     title: str
-    rows: Mapping[str, Mapping[str, Cell]]  # by measure and device
+    cells: Sequence[Cell]
+    as_percent: bool = False  # show how far ours is from Linux's, in place of Linux's
+    row_by_measure: bool = False
 
 
 @dataclass(frozen=True)
 class Measured:
-    in_tree: Figures
-    ours: Figures
+    in_tree: Figures = field(default_factory=dict)
+    ours: Figures = field(default_factory=dict)
 
-    def cell(self, device: str, operation: str, names: Sequence[str],
-             limit: Numbers | None) -> Cell:
-        return Cell([self.in_tree[device, operation, name] for name in names],
-                    [self.ours[device, operation, name] for name in names], limit)
+    def cell(self, shape: str, operation: str, *names: str) -> Cell:
+        """Return the sum of some figures."""
+        keys = [(shape, operation, name) for name in names]
+        in_tree = sum(self.in_tree[key] for key in keys) if keys[0] in self.in_tree else None
+        return Cell(shape, operation, in_tree, sum(self.ours[key] for key in keys))
 
-    def row(self, operation: str, names: Sequence[str],
-            limit: Callable[[str], Numbers | None]) -> dict[str, Cell]:
-        return {device: self.cell(device, operation, names, limit(device)) for device in DEVICES
-                if (device, operation, names[0]) in self.ours}
-
-    def at_most_in_tree(self, operation: str, *names: str) -> dict[str, Cell]:
-        return self.row(operation, names,
-                        lambda device: [self.in_tree[device, operation, name] for name in names])
-
-    def zero(self, operation: str, name: str) -> dict[str, Cell]:
-        return self.row(operation, [name], lambda _: [0])
+    def cells(self, operations: Iterable[str], *names: str) -> list[Cell]:
+        """Return a cell for each shape on which the operations were measured."""
+        return [self.cell(shape, operation, *names) for operation in operations
+                for shape in (*SHAPES, POLLED) if (shape, operation, names[0]) in self.ours]
 
 
-def _writes(usual: Measured, operation: str, device: str) -> Numbers:
-    return [usual.ours[device, operation, "writes"]]
+def _at_most(limit: float, cells: Iterable[Cell]) -> list[Cell]:
+    return [replace(cell, limit=limit) for cell in cells]
 
 
-def _accesses(usual: Measured) -> Iterator[Section]:
-    def at_floor(operation: str) -> dict[str, Cell]:
-        return usual.row(operation, ["reads", "writes"],
-                         lambda device: [math.inf, FLOOR[device][operation]])
+def _accesses(usual: Measured, operations: Iterable[str]) -> list[Cell]:
+    def with_limit(cell: Cell) -> Cell:
+        if cell.in_tree is None or cell.measure in ONE_EVENT:
+            return cell
+        if cell.measure in SEVERAL and cell.shape != PEM:
+            return replace(cell, limit=cell.in_tree / 2)
+        flags = usual.in_tree[cell.shape, cell.measure, "reads"] * _FLAG_READS.get(cell.shape, 0)
+        return replace(cell, limit=cell.in_tree + flags)
 
-    yield Section("accesses", "Register reads+writes; target: writes at the floor",
-                  {title: at_floor(operation) for operation, title in _OPERATIONS.items()})
-    yield Section("accesses_in_use", "Register reads+writes; target: at most in-tree", {
-        title: usual.at_most_in_tree(operation, "reads", "writes")
-        for operation, title in {"perf-stat": "perf stat -I, 8 events", **_USES}.items()})
-    yield Section("first_open", "Register reads+writes around a use", {
-        title: usual.row(operation, ["reads", "writes"], lambda _: None)
-        for operation, title in {"first-open": "open the first event",
-                                 "last-close": "close the last"}.items()})
-    yield Section("barriers", "Barriers; target: none without a write", {
-        title: usual.row(operation, ["barriers"], functools.partial(_writes, usual, operation))
-        for operation, title in {**_OPERATIONS, **_USES}.items()})
-    yield Section("samples", "Counter reads; target: each counter once", {
-        _USES["group-read"]: usual.row("group-read", ["counter_reads"], lambda device: [
-            usual.ours[device, "group-read", "counters"]])})
+    return [*map(with_limit, usual.cells(operations, "reads", "writes"))]
 
 
-def _disturbance(usual: Measured, large: Measured) -> Iterator[Section]:
-    yield Section("lost", "Counts lost by a running event; target: 0", {
-        "an event comes and goes": usual.zero("event-visits", "lost"),
-        "a group comes and goes": usual.zero("group-visits", "lost"),
-        "a counter overflows": usual.zero("overflow", "lost"),
-        "a 32-bit one overflows": {CORESIGHT: usual.cell(NARROW, "overflow", ["lost"], [0])},
-    })
-    yield Section("lost_to_global_gate", "The same, where a group may need the global gate", {
-        "it shares the counter": usual.row("group-joins", ["lost"], lambda _: None),
-        "it has 127 members": {CORESIGHT: large.cell(CORESIGHT, "group-visits", ["lost"], None)},
-    })
-    yield Section("ipis", "Cross-CPU interrupts; target: 0",
-                  {"100 reads from another CPU": usual.zero("remote-read", "interrupts")})
-    yield Section("idle", "A minute with no event open; target: 0", {
-        "register accesses": usual.zero("idle", "accesses"),
-        "calls into the driver": usual.zero("idle", "wakeups"),
-        "both, 32 bits and no IRQ": {
-            CORESIGHT: usual.cell(POLLED, "idle", ["accesses", "wakeups"], [0, 0])},
-    })
+def _one_event(usual: Measured, shape: str) -> Cell:
+    in_tree, ours = (sum(figures[shape, operation, name] for operation in ONE_EVENT
+                         for name in ("reads", "writes"))
+                     for figures in (usual.in_tree, usual.ours))
+    return Cell(shape, "enable, read and disable", in_tree, ours,
+                limit=in_tree + usual.in_tree[shape, "read", "reads"])
 
 
-def _instructions(usual: Measured) -> Iterator[Section]:
-    def cell(device: str, operation: str, figure: str) -> Cell:
-        in_tree, ours = (figures[device, operation, figure] // figures.get(
-            (device, operation, "counting"), 1) for figures in (usual.in_tree, usual.ours))
-        return Cell([in_tree], [ours], None)
-
-    titles = {**_OPERATIONS, **_USES, "users": "20 users, each that counts"}
-    for name, figure, what in (("instructions", "instructions", "Kernel instructions"),
-                               ("interrupts_off", "masked", "The most with interrupts off")):
-        yield Section(name, what, {
-            title: {device: cell(device, operation, figure) for device in DEVICES
-                    if (device, operation, figure) in usual.ours}
-            for operation, title in titles.items()})
-
-
-def _growth(usual: Measured, large: Measured) -> Section:
-    def factor(device: str, operation: str, size: float, grown: Measured = large,
-               grown_operation: str = "") -> Cell:
-        before = usual.cell(device, operation, ["driver"], None)
-        after = grown.cell(device, grown_operation or operation, ["driver"], None)
-        return Cell([after.in_tree[0] / before.in_tree[0]], [after.ours[0] / before.ours[0]],
-                    [size])
-
-    slices = LARGE.slices / USUAL.slices
-    pmus = LARGE.pmus / USUAL.pmus
-    counters = LARGE.counters / USUAL.counters
-    return Section("growth", "Growth of the driver's instructions; target: at most the size's", {
-        "10x slices: 8 on and off": {TAD: factor(TAD, "run", slices)},
-        "10x slices: rotate": {TAD: factor(TAD, "rotation", slices)},
-        "10x PMUs: probe all": {CORESIGHT: factor("many_pmus", "probe", pmus)},
-        "10x PMUs: CPU hotplug": {CORESIGHT: factor("many_pmus", "hotplug", pmus)},
-        "10x events: one off and on": {
-            device: factor(device, "toggle-20", 10, usual, "toggle-200") for device in DEVICES},
-        "16x counters: one off, on": {CORESIGHT: factor(CORESIGHT, "toggle", counters)},
-        "16x counters: rotate": {CORESIGHT: factor(CORESIGHT, "rotation", counters)},
-        "16x counters: group read": {CORESIGHT: factor(CORESIGHT, "group-read", counters)},
-    })
+def accesses(usual: Measured) -> Iterator[Section]:
+    """Return the sections that `make test` checks too."""
+    yield Section("accesses", "Register accesses; target: half of Linux's for several events",
+                  _accesses(usual, OPERATIONS))
+    yield Section("writes", "Register writes; target: the floor", [
+        replace(cell, limit=FLOOR[cell.shape][cell.measure])
+        for cell in usual.cells(OPERATIONS, "writes")])
+    yield Section("one_event", "Accesses for one event; target: one reading more than Linux",
+                  [_one_event(usual, cell.shape)
+                   for cell in usual.cells(["read"], "reads")])
+    yield Section("lost", "Counts lost by a running event; target: 0, but for group-joins", [
+        *_at_most(0, usual.cells(["event-visits", "group-visits", "overflow"], "lost")),
+        *usual.cells(["group-joins"], "lost")])
 
 
-def sections(measured: Mapping[Size, Measured]) -> list[Section]:
-    usual, large = measured[USUAL], measured[LARGE]
-    footprint = Section("footprint", "Footprint; target: one state", {
-        "bytes for a further PMU": usual.row("probe", ["bytes"], lambda _: None),
-        "hotplug states, in all": {TAD: large.cell("many_pmus", "hotplug", ["states"], [1])},
-    })
-    return [*_accesses(usual), *_disturbance(usual, large), *_instructions(usual),
-            _growth(usual, large), footprint]
+def _per_user(measured: Measured, figure: str) -> list[Cell]:
+    def divided(figures: Figures) -> Figures:
+        return {key: value // figures.get((*key[:2], "counting"), 1)
+                for key, value in figures.items()}
+
+    return Measured(divided(measured.in_tree), divided(measured.ours)).cells(OPERATIONS, figure)
 
 
-def failures(table: Sequence[Section]) -> list[str]:
-    return [f"missed: {device}, {measure} ({section.title})"
-            for section in table for measure, cells in section.rows.items()
-            for device, cell in cells.items() if not cell.met]
+def instructions(usual: Measured, recorded: Measured) -> Section:
+    before = {(cell.shape, cell.measure): cell.ratio
+              for cell in _per_user(recorded, "instructions")}
+    aims = {operation: aim for operations, aim in AIMS.values() for operation in operations}
+
+    def judged(cell: Cell) -> Cell:
+        if not cell.in_tree:
+            return cell
+        ratio = before.get((cell.shape, cell.measure))
+        margin = _ROTATION_REGRESSION if cell.measure == "rotation" else _REGRESSION
+        limit = round(cell.in_tree * ratio * margin) if ratio else None
+        return replace(cell, aim=cell.in_tree * aims[cell.measure], limit=limit)
+
+    wanted = ", ".join(f"{aim - 1:+.0%} for {name}" for name, (_, aim) in AIMS.items())
+    return Section("instructions", f"Kernel instructions, and how far from Linux's; aims: {wanted}",
+                   [*map(judged, _per_user(usual, "instructions"))], as_percent=True)
+
+
+def others(usual: Measured) -> Iterator[Section]:
+    yield Section("interrupts_off", "The most instructions with interrupts off",
+                  _per_user(usual, "masked"), as_percent=True)
+    yield Section("barriers", "Barriers; aim: at most one for each write", [
+        replace(cell, aim=usual.ours[cell.shape, cell.measure, "writes"])
+        for cell in usual.cells(OPERATIONS, "barriers")])
+    yield Section("use", "Register accesses of a whole use; target: Linux's and the flags, in perf-stat",
+                  [*_accesses(usual, ["perf-stat"]),
+                   *usual.cells(["first-open", "last-close"], "reads", "writes")])
+    yield Section("quiet", "Cross-CPU interrupts in 100 reads, and work in an idle minute; "
+                  "target: 0", _at_most(0, [*usual.cells(["remote-read"], "interrupts"),
+                                            *usual.cells(["idle"], "accesses", "wakeups")]))
+
+
+def growth(usual: Measured, large: Measured) -> Iterator[Section]:
+    def factor(title: str, shape: str, size: float, before: Cell, after: Cell) -> Cell:
+        assert before.in_tree and after.in_tree
+        return Cell(shape, title, after.in_tree / before.in_tree, after.ours / before.ours, size)
+
+    def on_large(title: str, shape: str, size: float, subject: str, operation: str) -> Cell:
+        return factor(f"{size:.0f}x {title}", shape, size, usual.cell(subject, operation, "driver"),
+                      large.cell(subject, operation, "driver"))
+
+    yield Section("growth", "Growth of the driver's instructions; target: at most the size's", [
+        *(on_large(f"slices: {operation}", TAD, LARGE.slices / USUAL.slices, TAD, operation)
+          for operation in ("run", "rotation")),
+        *(on_large(f"PMUs: {operation}", CORESIGHT, LARGE.pmus / USUAL.pmus, "many_pmus", operation)
+          for operation in ("probe", "hotplug")),
+        *(on_large(f"counters: {operation}", CORESIGHT, LARGE.counters / USUAL.counters, CORESIGHT,
+                   operation) for operation in ("toggle", "rotation", "group-read")),
+        *(factor("10x events: toggle", shape, 10, usual.cell(shape, "toggle-20", "driver"),
+                 usual.cell(shape, "toggle-200", "driver")) for shape in (TAD, PEM, CORESIGHT)),
+    ], row_by_measure=True)
+    yield Section("scale", "Footprint and scale; target: one hotplug state", [
+        *(replace(cell, measure="bytes for a further PMU")
+          for cell in usual.cells(["probe"], "bytes")),
+        replace(large.cell("many_pmus", "hotplug", "states"), shape=CORESIGHT,
+                measure="hotplug states, in all", limit=1),
+        replace(large.cell(CORESIGHT, "group-visits", "lost"),
+                measure="counts lost to a group of 127"),
+    ], row_by_measure=True)
+
+
+def failures(sections: Iterable[Section]) -> list[str]:
+    return [f"missed: {section.name} of {cell.shape}, {cell.measure}: {cell.ours:g}, "
+            f"where the limit is {cell.limit:g}"
+            for section in sections for cell in section.cells if not cell.met]

@@ -4,4 +4,6 @@
 BENCH_JSON ?= bench.json
 
 bench:
-	@python3 -m lab.bench --json '$(BENCH_JSON)'
+	@python3 -m lab.bench --json '$(BENCH_JSON)' $(if $(PART),--part $(PART)) \
+		$(if $(SHAPE),--shape $(SHAPE)) $(if $(PROFILE),--profile '$(PROFILE)') \
+		$(if $(filter-out 0,$(RECORD)),--record)

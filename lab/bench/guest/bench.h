@@ -14,7 +14,7 @@
  */
 struct cost {
 	unsigned int passes;
-	uint64_t reads, writes, counter_reads, barriers;
+	uint64_t reads, writes, barriers;
 	uint64_t instructions, driver_instructions, masked_instructions;
 };
 
@@ -27,7 +27,9 @@ void report(const char *pmu, const char *operation, const char *figure, uint64_t
 
 #define MEASURE(dev, cost, ...) (cost_start(dev), (void)(__VA_ARGS__), cost_stop(cost))
 
-/* profile.c: where the instructions of the latest measurement went. */
+/* symbols.c. Widen a range to the functions around @function that share its first word. */
+void locate_built_in(const char *function, uint64_t *start, uint64_t *end);
+/* Where the instructions of the latest measurement went. */
 void profile_print(const char *pmu, const char *operation);
 
 /* events.c. All is opened disabled, as the in-tree TAD driver takes nothing else. */
@@ -49,6 +51,7 @@ void bench_perf_stat(const struct device *dev);
 
 /* disturbance.c */
 void bench_loss(const struct device *dev);
+void bench_group_loss(const struct device *dev);
 void bench_overflow_loss(const struct device *dev);
 void bench_remote_read(const struct device *dev);
 void bench_idle(const struct device *dev);

@@ -2,11 +2,12 @@
 /* Counting accesses and instructions, and printing figures. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "bench.h"
 
-static uint64_t modules_start = UINT64_MAX, modules_end;
+static uint64_t driver_start = UINT64_MAX, driver_end;
 static const struct model *watched;
 
 /* The drivers under test are the only modules loaded. */
@@ -17,18 +18,22 @@ static void locate_modules(void)
 
 	REQUIRE(file);
 	while (fscanf(file, "%*s %lu %*s %*s %*s %lx%*[^\n]", &size, &address) == 2) {
-		modules_start = MIN(modules_start, address);
-		modules_end = MAX(modules_end, address + size);
+		driver_start = MIN(driver_start, address);
+		driver_end = MAX(driver_end, address + size);
 	}
 	fclose(file);
-	REQUIRE_MSG(modules_end, "no module is loaded");
+	REQUIRE_MSG(driver_end, "no module is loaded");
 }
 
 void meter_start(void)
 {
-	if (!modules_end)
+	const char *built_in = getenv("BENCH_BUILT_IN");
+
+	if (!driver_end && built_in)
+		locate_built_in(built_in, &driver_start, &driver_end);
+	else if (!driver_end)
 		locate_modules();
-	model_meter_start(modules_start, modules_end);
+	model_meter_start(driver_start, driver_end);
 }
 
 void cost_start(const struct device *dev)
@@ -45,7 +50,6 @@ void cost_stop(struct cost *cost)
 
 	cost->reads = MAX(cost->reads, stats.reads);
 	cost->writes = MAX(cost->writes, stats.writes);
-	cost->counter_reads = MAX(cost->counter_reads, stats.counter_reads);
 	cost->barriers = MAX(cost->barriers, meter.barriers);
 	if (!cost->passes++) {
 		cost->instructions = UINT64_MAX;
@@ -64,13 +68,14 @@ void report(const char *pmu, const char *operation, const char *figure, uint64_t
 
 void cost_report(const char *pmu, const char *operation, const struct cost *cost)
 {
+	const char *profiled = getenv("BENCH_PROFILE");
+
 	report(pmu, operation, "reads", cost->reads);
 	report(pmu, operation, "writes", cost->writes);
-	report(pmu, operation, "counter_reads", cost->counter_reads);
 	report(pmu, operation, "barriers", cost->barriers);
 	report(pmu, operation, "instructions", cost->instructions);
 	report(pmu, operation, "driver", cost->driver_instructions);
 	report(pmu, operation, "masked", cost->masked_instructions);
-	if (getenv("BENCH_PROFILE"))
+	if (profiled && !strcmp(profiled, operation))
 		profile_print(pmu, operation);
 }

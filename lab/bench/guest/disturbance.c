@@ -52,6 +52,10 @@ static void visit(const struct device *dev, int visitor, const char *operation)
 void bench_loss(const struct device *dev)
 {
 	visit(dev, open_nth(dev, 1), "event-visits");
+}
+
+void bench_group_loss(const struct device *dev)
+{
 	visit(dev, open_group(dev, 1, full_load(dev) - 1), "group-visits");
 	/* This group has the bystander's own event in it. */
 	visit(dev, open_group(dev, 0, 2), "group-joins");

@@ -18,6 +18,7 @@ static const struct scenario {
 	{ "toggle", bench_toggle },
 	{ "perf-stat", bench_perf_stat },
 	{ "loss", bench_loss },
+	{ "group-loss", bench_group_loss },
 	{ "overflow-loss", bench_overflow_loss },
 	{ "remote-read", bench_remote_read },
 	{ "idle", bench_idle },

@@ -4,7 +4,6 @@
 
 #include "bench.h"
 
-#define RUN_EVENTS 8
 #define WAITING_EVENTS 4
 #define USERS 20
 #define INJECTED 1000
@@ -70,15 +69,17 @@ static void finish_basic(const struct device *dev, enum basic basic, const struc
 /* Each pass has other events than the one before, so that it finds no selector in place. */
 void bench_basics(const struct device *dev)
 {
+	unsigned int choice = dev->programmed.count ?: dev->fixed.count;
 	struct cost costs[BASICS] = { };
-	int fds[RUN_EVENTS];
+	unsigned int size = full_load(dev);
+	int fds[size];
 	uint64_t count;
 
 	for (int pass = 0; pass < PASSES; pass++) {
-		unsigned int first = (pass + 2) % 3 * RUN_EVENTS;
+		unsigned int first = (pass + 1) * size % choice;
 
-		for (int i = 0; i < RUN_EVENTS; i++)
-			fds[i] = open_nth(dev, first + i);
+		for (unsigned int i = 0; i < size; i++)
+			fds[i] = open_nth(dev, (first + i) % choice);
 
 		MEASURE(dev, &costs[ENABLE], event_enable(fds[0]));
 		finish_basic(dev, ENABLE, costs);
@@ -89,7 +90,7 @@ void bench_basics(const struct device *dev)
 		MEASURE(dev, &costs[DISABLE], event_disable(fds[0]));
 		finish_basic(dev, DISABLE, costs);
 		for (enum basic run = RUN; run <= RERUN; run++) {
-			MEASURE(dev, &costs[run], run_events(fds, RUN_EVENTS));
+			MEASURE(dev, &costs[run], run_events(fds, size));
 			finish_basic(dev, run, costs);
 		}
 		event_close_all();
@@ -111,7 +112,6 @@ void bench_group_read(const struct device *dev)
 	for (unsigned int i = 0; i < size; i++)
 		REQUIRE(counts[i] == INJECTED + i);
 	cost_report(dev->name, "group-read", &cost);
-	report(dev->name, "group-read", "counters", size * dev->model->info.slices);
 }
 
 void bench_users(const struct device *dev)
@@ -165,7 +165,7 @@ void bench_perf_stat(const struct device *dev)
 	struct model_stats stats;
 	static char output[16384];
 
-	for (int i = 0; i < RUN_EVENTS; i++)
+	for (unsigned int i = 0; i < full_load(dev); i++)
 		command = text("%s -e %s/%s/", command, dev->name, device_nth(dev, i)->terms);
 	model_clear_stats(dev->model);
 	REQUIRE_MSG(!shell(command, output, sizeof(output)) && !strstr(output, "<not"), "%s",
