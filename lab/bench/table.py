@@ -141,7 +141,7 @@ def others(usual: Measured) -> Iterator[Section]:
     yield Section("barriers", "Barriers; aim: at most one for each write", [
         replace(cell, aim=usual.ours[cell.shape, cell.measure, "writes"])
         for cell in usual.cells(OPERATIONS, "barriers")])
-    yield Section("use", "Register accesses of a whole use; target: Linux's and the flags, in perf-stat",
+    yield Section("use", "Accesses of a whole use; target for perf-stat: Linux's, and the flags",
                   [*_accesses(usual, ["perf-stat"]),
                    *usual.cells(["first-open", "last-close"], "reads", "writes")])
     yield Section("quiet", "Cross-CPU interrupts in 100 reads, and work in an idle minute; "
