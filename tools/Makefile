@@ -26,7 +26,7 @@ all: $(BUILD)/mmio-pmu $(BUILD)/mmio-pmu-data
 # With this beside it, the program runs where it was built.
 $(BUILD)/mmio-pmu-data:
 	mkdir -p $@
-	ln -sr devices.json pmus.json $@
+	ln -sr devices.json drivers.json pmus.json $@
 	ln -sr ../vendors $@/metrics
 
 $(BUILD)/mmio-pmu: $(objects)
@@ -44,7 +44,7 @@ install-tool: $(BUILD)/mmio-pmu
 	install -D $< "$(program)"
 	install -D -m 644 -t "$(share)/man/man1" $(man_pages)
 	install -D -m 644 mmio-pmu.bash "$(completion)"
-	install -D -m 644 -t "$(share)/mmio-pmu" devices.json pmus.json
+	install -D -m 644 -t "$(share)/mmio-pmu" devices.json drivers.json pmus.json
 	install -D -m 644 monitoring/mmio-pmu.service "$(unit)"
 	install -D -m 644 -t "$(share)/mmio-pmu/monitoring" monitoring/*.json monitoring/*.yml
 	for file in $(metrics); do \

@@ -25,7 +25,7 @@ _MALFORMED: list[tuple[str | bytes, str]] = [
     ("[" * 100_000, "maximum parsing depth"),
     ("[1]", "entry 1 is not an object"),
     (_file().replace('"Unit"', '"MetricName"'), "duplicate object key"),
-    (_file().encode("utf-16"), "UTF-16; save it as UTF-8"),
+    (_file().encode("utf-16"), "not in UTF-8"),
     (_file().encode("cp1252"), "not in UTF-8"),
     (_file(MetricName=None), "entry 1: MetricName is missing"),
     (_file(MetricName="a/b"), "may not hold '/'"),
@@ -34,8 +34,8 @@ _MALFORMED: list[tuple[str | bytes, str]] = [
     (_file(ScaleUnit=100), "ScaleUnit must be a string"),
     (_file(ScaleUnit="B/s"), "not a factor and a unit"),
     (_file(ScaleUnit="1,5B"), "not a factor and a unit"),
-    (_file(Unit=None), "needs Unit"),
-    (_file(Compat="("), "Compat: Unmatched"),
+    (_file(Unit=None, MetricExpr="hist"), "is for no PMU here"),
+    (_file(Compat="("), "Compat: missing closing"),
     (_file(MetricExpr="hits /"), "at the end"),
     (_file(MetricExpr="(hits"), "expected ')'"),
     (_file(MetricExpr="hits * 0,5"), "at character 9"),
@@ -86,7 +86,8 @@ def _spellings() -> Iterator[Result]:
 
 def _folders() -> Iterator[Result]:
     with fake_sysfs.with_pmus() as at:
-        at.add_pmu("tad", {"identifier": "marvell_cn10k_tad"})
+        at.add_pmu("tad", {"identifier": "marvell_cn10k_tad", "events/tad_hit_any": "event=3",
+                           "events/tad_tag_rd": "event=4"})
         yield at.expect("mmio-pmu list tad", 0, "tad_hit_ratio *", name="the package's")
         for folder in (".config/mmio-pmu/metrics", "xdg/mmio-pmu/metrics/deeper", "extra"):
             at.write(f"{folder}/a.json", _file(MetricName="tad_hit_ratio", Unit="tad",

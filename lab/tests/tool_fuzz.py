@@ -15,8 +15,8 @@ from lab.tests.apmt_fuzz import FLAGS
 _SOURCE = TOP / "tools/src"
 _SHARED = ("lib/util.c", "lib/text.c", "lib/map.c", "lib/suggest.c")
 _PARSERS = {"formula": ("metric/expr-parse.c", "metric/expr-eval.c"),
-            "terms": ("machine/terms.c", "machine/names.c", "machine/pmu.c", "machine/topology.c",
-                      "metric/pattern.c")}
+            "terms": ("machine/terms.c", "machine/names.c", "machine/pmu.c", "machine/catalog.c",
+                      "machine/driver.c", "machine/topology.c", "metric/pattern.c", "lib/json.c")}
 
 
 def _seeds(name: str) -> list[str]:
@@ -33,9 +33,9 @@ def _build(name: str) -> Path:
              *(_SOURCE / path for path in (*_SHARED, *_PARSERS[name]))]
 
     def build(out: Path) -> None:
-        debian.install("clang", "libclang-rt-dev")
+        debian.install("clang", "libclang-rt-dev", "libjansson-dev", "libpcre2-dev")
         process.run(["clang", *FLAGS, "-D_GNU_SOURCE", f"-I{_SOURCE}", *files, "-lm",
-                     "-o", out / "fuzzer"])
+                     "-ljansson", "-lpcre2-8", "-o", out / "fuzzer"])
 
     headers = sorted(_SOURCE.glob("*/*.h"))
     return cache.step("tool-fuzzer", [*files, *headers, *FLAGS], build) / "fuzzer"

@@ -72,12 +72,15 @@ def size() -> Iterator[Result]:
                 ([_metric("m0", "hits+" * 1_000_000 + "1")], "longer than 4096"),
                 ([_metric("m0", "hits", BriefDescription="x" * 20_000)], "longer than 16384"),
                 (" " * (9 << 20), "larger than 8 MiB"),
-                *(([_metric("m0", "hits", Compat=pattern)], cause) for pattern, cause in (
-                    ("((a{1,200}){1,200}){1,200}", "may not hold a repeat"),
-                    ("(" * 20_000, "longer than"), ("(abc){200}", "over 512 characters"),
-                    ("(a|)" * 40, "over 12 repeats"), ("(^|$)" * 40, "only at its ends"),
-                    (r"(a*)\1", "no back reference")))):
+                ([_metric("m0", "hits", Compat="((ab{1,200}){1,200}){1,200}")], "too large"),
+                ([_metric("m0", "hits", Compat="(" * 20_000)], "longer than")):
             yield _bounded(at, cause, content, f"{stat} m0", cause)
+
+        at.add_other_pmu("long", {"identifier": "a" * 60})
+        at.write("m.json", json.dumps([{**_metric("m0", "hits"), "Unit": "long",
+                                        "Compat": "(a|aa)+[^a]"}]))
+        yield at.expect("mmio-pmu list long --metrics m.json", 0, "takes over 10000 steps",
+                        "Metrics: none", name="a pattern that backtracks without end")
 
         at.write("d/m.json", json.dumps([_metric("once", "hits")]))
         for link in "ab":

@@ -89,7 +89,7 @@ def matching() -> Iterator[Result]:
              ("iMC", None): ["uncore_imc_1", "uncore_imc_10"], ("imc_1", None): ["uncore_imc_1"],
              ("CBO", None): ["uncore_cbox_0"], ("ddr", "(a|b)[0-9]{2}"): ["ddr0"],
              ("ddr", "a1"): [], ("ddr", "A12"): [], ("ddr", ".*"): ["ddr0"],
-             (None, "^a12$"): ["ddr0"], (None, None): []}
+             (None, "^a12$"): ["ddr0"], (None, None): names}
     with fake_sysfs.empty() as at:
         for name in names:
             at.add_other_pmu(name, {**_EVENT, "events/a": "event=1",

@@ -17,12 +17,6 @@ _PLAIN = {"format/event": "config:0-7", "events/reads": "event=1", "fake/rates":
 _PEM = "MRVL000E:00"
 
 
-def _link(at: FakeSysfs, link: str, target: str) -> None:
-    for directory in ((at.top / "sys" / link).parent, at.top / "sys" / target):
-        directory.mkdir(parents=True, exist_ok=True)
-    (at.top / "sys" / link).symlink_to(at.top / "sys" / target)
-
-
 def _places(at: FakeSysfs, arguments: str = "") -> dict[str, tuple[object, ...]]:
     return {name: tuple(pmu[key] for key in ("numa_node", "socket", "address", "label"))
             for name, pmu in listed(at, arguments).items()}
@@ -37,9 +31,9 @@ def places() -> Iterator[Result]:
             "smmuv3_pmcg_100020": {}}
         for name, files in told.items():
             at.add_other_pmu(name, {**_PLAIN, **files})
-        _link(at, "bus/event_source/devices/by_device/device", "devices/platform/7f000.pmu")
+        at.give_parent("by_device", "platform/7f000.pmu")
         at.write("sys/devices/platform/7f000.pmu/numa_node", "2\n")
-        _link(at, "bus/event_source/devices/by_iomem/device", "devices/platform/ACME0001:00")
+        at.give_parent("by_iomem", "platform/ACME0001:00")
         at.write("proc/iomem", "1000-1fff : System RAM\n  5000-5fff : ACME0001:00\n")
         found: dict[str, tuple[object, ...]] = {
             "by_cpus": (2, 80, None, None), "by_device": (2, 80, "0x7f000", None),
@@ -85,7 +79,7 @@ def root_ports() -> Iterator[Result]:
                            "pci0000:00/0000:00:1f.0": 0x0c0330, "pci0007:00/0007:00:00.0": 0x060400,
                            "pci0007:00/0007:00:00.0/0007:01:00.0": 0x020000}.items():
             at.write(f"sys/devices/{path}/class", f"{kind:#08x}\n")
-            _link(at, f"bus/pci/devices/{path.rpartition('/')[2]}", f"devices/{path}")
+            at.link(f"bus/pci/devices/{path.rpartition('/')[2]}", f"devices/{path}")
         at.write("sys/devices/pci0000:00/firmware_node/path", "\\_SB_.PCI0\n")
         at.write("sys/devices/pci0007:00/0007:00:00.0/numa_node", "3\n")
         at.write("sys/firmware/acpi/tables/APMT", describe.apmt(
@@ -95,7 +89,7 @@ def root_ports() -> Iterator[Result]:
             for identifier, segment in ((21, 0), (22, 7))))
         at.add_other_pmu("dwc_rootport_70000", _PLAIN)
         at.add_other_pmu("child", _PLAIN)
-        _link(at, "bus/event_source/devices/child/device", "devices/pci0000:00/0000:00:02.0/pmu")
+        at.give_parent("child", "pci0000:00/0000:00:02.0/pmu")
         at.add_other_pmu("told", _PLAIN)
         at.write(".config/mmio-pmu/pmus.json", '[{"pmu": "told", "root_ports": "00:01.0"}]')
         at.add_counting_pmu("below", {"firmware_path": "\\_SB_.PCI0.PMU0"})

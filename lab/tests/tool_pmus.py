@@ -188,8 +188,8 @@ def counted_once() -> Iterator[Result]:
         yield same("by its name it has a total of its own", pmus(f"{name} tad/{name}/"),
                    [controllers, (["tad"], 31 * 64)])
         yield same("the old name stays", pmus("tad_dram_read_bandwidth"), [(["tad"], 31 * 64)])
-        yield same("a group of old has no common name", list(totals(at, "tad/bandwidth/")),
-                   ["tad_dram_read_bandwidth"])
+        yield same("the group has the common name", list(totals(at, "tad/bandwidth/")),
+                   ["tad_dram_read_bandwidth", name])
         yield at.expect(f"{STAT} pcie_inbound_bandwidth", 1, "no PMU here measures")
 
 

@@ -74,6 +74,19 @@ class FakeSysfs:
         """Add a PMU of another driver, with only a type, a cpumask and these files."""
         self._write_pmu(name, {"type": str(next(_types)), "cpumask": "0", **files})
 
+    def link(self, link: str, target: str) -> None:
+        """Add a link below sys/, to a directory that is made if need be."""
+        for directory in ((self.top / "sys" / link).parent, self.top / "sys" / target):
+            directory.mkdir(parents=True, exist_ok=True)
+        (self.top / "sys" / link).symlink_to(self.top / "sys" / target)
+
+    def give_parent(self, name: str, parent: str) -> None:
+        """Move a PMU below a directory of sys/devices, where newer drivers put theirs."""
+        entry, home = f"bus/event_source/devices/{name}", f"devices/{parent}/{name}"
+        (self.top / "sys" / home).parent.mkdir(parents=True, exist_ok=True)
+        (self.top / "sys" / entry).rename(self.top / "sys" / home)
+        self.link(entry, home)
+
     def add_cpus(self, places: Sequence[tuple[int, int]]) -> None:
         """Add a CPU for each pair of socket and node."""
         system = "sys/devices/system"

@@ -14,7 +14,7 @@ static void check_encoding(const struct pmu *pmu, const struct encoding *encodin
 
 	for (int word = 0; word < CONFIG_WORDS; word++)
 		assert(!(encoding->config[word] & ~encoding->given[word]));
-	vec_for_each(field, &pmu->fields) {
+	vec_for_each(field, pmu_fields(pmu)) {
 		char *term = format("%s=%lu", field->name, field_value(field, encoding));
 		struct encoding alone;
 

@@ -117,7 +117,7 @@ static void sample_idle(struct session *session, struct sample *samples)
 	take_samples(session, samples);
 }
 
-static void check_direction(struct check *check, struct session *session, struct traffic *traffic,
+static void check_direction(struct check *check, struct session *session, struct made_traffic *traffic,
 			    enum direction direction)
 {
 	struct sample before[ARRAY_LEN(metrics)], load[ARRAY_LEN(metrics)];
@@ -167,7 +167,7 @@ void check_bandwidth(struct check *check, const struct vec *asked)
 	struct session_options options = check->session;
 	struct vec nodes = traffic_on_all_nodes();
 	struct session *session;
-	struct traffic *traffic;
+	struct made_traffic *traffic;
 	const struct pmu *pmu;
 
 	vec_for_each(pmu, asked)

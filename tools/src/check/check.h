@@ -48,7 +48,7 @@ json_t *findings_json(const struct check *check);
 /* traffic.c */
 enum direction { READS = 1, WRITES = 2 };
 
-struct traffic {
+struct made_traffic {
 	int node;
 	const char *fault;	/* why it has no buffer, or NULL */
 	bool exceeds_caches;
@@ -60,10 +60,10 @@ struct traffic {
 };
 
 struct vec traffic_on_all_nodes(void);
-void traffic_prepare(struct traffic *traffic);
-void traffic_start(struct traffic *traffic, enum direction directions);
-double traffic_stop(struct traffic *traffic);
-void traffic_release(struct traffic *traffic);
+void traffic_prepare(struct made_traffic *traffic);
+void traffic_start(struct made_traffic *traffic, enum direction directions);
+double traffic_stop(struct made_traffic *traffic);
+void traffic_release(struct made_traffic *traffic);
 
 /* counters.c, bandwidth.c */
 void check_counters(struct check *check);

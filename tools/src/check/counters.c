@@ -113,7 +113,7 @@ void check_counters(struct check *check)
 	struct job *jobs = zalloc((check->pmus.len + 1) * sizeof(*jobs)), *next = jobs;
 	const char *device = root_path("dev/" MODULE);
 	struct checked_pmu *checked;
-	struct traffic *traffic;
+	struct made_traffic *traffic;
 	struct vec nodes = {};
 	bool loaded = false;
 

@@ -23,7 +23,7 @@
 #define FILLER		0x5a
 
 struct worker {
-	struct traffic *traffic;
+	struct made_traffic *traffic;
 	pthread_t thread;
 	int cpu;		/* -1 for any */
 	char *begin, *end;
@@ -42,7 +42,7 @@ struct vec traffic_on_all_nodes(void)
 	struct vec all = {};
 
 	for (size_t i = 0; i < MAX(nodes.len, 1); i++) {
-		struct traffic *traffic = zalloc(sizeof(*traffic));
+		struct made_traffic *traffic = zalloc(sizeof(*traffic));
 
 		traffic->node = nodes.len ? nodes.at[i] : 0;
 		vec_add(&all, traffic);
@@ -88,7 +88,7 @@ static size_t spare_bytes(int node)
 }
 
 /* A kernel without NUMA has no such call, and needs none. */
-static bool bind_to_node(const struct traffic *traffic)
+static bool bind_to_node(const struct made_traffic *traffic)
 {
 	unsigned long mask[MOST_NODES / LONG_BIT] = {};
 
@@ -98,7 +98,7 @@ static bool bind_to_node(const struct traffic *traffic)
 }
 
 /* Takes at most a quarter of the node's spare memory. */
-void traffic_prepare(struct traffic *traffic)
+void traffic_prepare(struct made_traffic *traffic)
 {
 	struct cpus cpus = cpus_read(node_dir(traffic->node), "cpulist");
 	size_t workers = MIN(cpus.len ?: (size_t)sysconf(_SC_NPROCESSORS_ONLN), MOST_WORKERS);
@@ -137,7 +137,7 @@ void traffic_prepare(struct traffic *traffic)
 static void *work(void *data)
 {
 	struct worker *worker = data;
-	struct traffic *traffic = worker->traffic;
+	struct made_traffic *traffic = worker->traffic;
 	size_t size = worker->end - worker->begin;
 	cpu_set_t cpu = {};
 
@@ -158,7 +158,7 @@ static void *work(void *data)
 	return NULL;
 }
 
-void traffic_start(struct traffic *traffic, enum direction directions)
+void traffic_start(struct made_traffic *traffic, enum direction directions)
 {
 	struct worker *worker;
 
@@ -172,7 +172,7 @@ void traffic_start(struct traffic *traffic, enum direction directions)
 }
 
 /* Returns the bytes that were moved. */
-double traffic_stop(struct traffic *traffic)
+double traffic_stop(struct made_traffic *traffic)
 {
 	struct worker *worker;
 	double bytes = 0;
@@ -185,7 +185,7 @@ double traffic_stop(struct traffic *traffic)
 	return bytes;
 }
 
-void traffic_release(struct traffic *traffic)
+void traffic_release(struct made_traffic *traffic)
 {
 	if (traffic->buffer != MAP_FAILED)
 		munmap(traffic->buffer, traffic->size);

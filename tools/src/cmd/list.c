@@ -28,7 +28,7 @@ static json_t *describe_filters(const struct pmu *pmu)
 	json_t *filters = json_array();
 	const struct field *field;
 
-	vec_for_each(field, &pmu->fields)
+	vec_for_each(field, pmu_fields(pmu))
 		if (!field->selects)
 			json_array_append_new(filters,
 					      json_pack("{ss,si,sb}", "name", field->name,
@@ -42,7 +42,7 @@ static json_t *describe_events(const struct pmu *pmu)
 	json_t *events = json_array();
 	const struct event *event;
 
-	vec_for_each(event, &pmu->events)
+	vec_for_each(event, pmu_events(pmu))
 		json_array_append_new(events, json_pack("{ss,ss,sf,so}", "name", event->name,
 							"terms", event->terms,
 							"scale", event->scale,

@@ -2,20 +2,13 @@
 #include <fnmatch.h>
 
 #include "diagnose/known.h"
-#include "lib/text.h"
 
 const json_t *known_families(void)
 {
 	static const json_t *families;
-	char *fault;
 
-	if (families)
-		return families;
-	families = json_read_list(format("%s/devices.json", data_dir()), &fault);
-	if (!families) {
-		complain("%s", fault);
-		families = json_array();
-	}
+	if (!families)
+		families = json_read_data("devices.json");
 	return families;
 }
 

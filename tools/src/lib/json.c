@@ -6,49 +6,56 @@
 #include <string.h>
 
 #include "lib/json.h"
+#include "lib/text.h"
 
 /* Ten times the largest file of perf's. */
 #define MAX_FILE_MIB	8
 #define MAX_FILE_SIZE	(MAX_FILE_MIB << 20)
 
-#define BYTE_ORDER_MARK	"\xef\xbb\xbf"
+struct input {
+	FILE *file;
+	size_t size;	/* that has been read */
+};
 
-static json_t *parse(const char *path, const char *text, size_t size, char **fault)
+static size_t read_some(void *buffer, size_t size, void *context)
 {
-	/* Windows editors start a UTF-8 file with one. */
-	size_t mark = starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-	json_error_t error;
-	json_t *value = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &error);
+	struct input *input = context;
 
-	if (value)
-		return value;
-	if (*text == '\xff' || *text == '\xfe')
-		*fault = format("%s: the file is in UTF-16; save it as UTF-8", path);
-	else if (json_error_code(&error) == json_error_invalid_utf8)
-		*fault = format("%s:%d: the file is not in UTF-8; save it so", path, error.line);
-	else
-		*fault = format("%s:%d:%d: not valid JSON: %s",
-				path, error.line, error.column, error.text);
-	return NULL;
+	size = fread(buffer, 1, size, input->file);
+	input->size += size;
+	return input->size > MAX_FILE_SIZE ? 0 : size;
+}
+
+static char *describe_error(const char *path, const struct input *input, const json_error_t *error)
+{
+	if (ferror(input->file))
+		return format("%s: %s", path, strerror(errno));
+	if (input->size > MAX_FILE_SIZE)
+		return format("%s: the file is larger than %d MiB", path, MAX_FILE_MIB);
+	if (json_error_code(error) == json_error_invalid_utf8)
+		return format("%s:%d: the file is not in UTF-8; save it so", path, error->line);
+	return format("%s:%d:%d: not valid JSON: %s", path, error->line, error->column,
+		      error->text);
 }
 
 static json_t *read_file(const char *path, char **fault)
 {
-	FILE *file = fopen(path, "re");
-	char *text = must(malloc(MAX_FILE_SIZE + 2));
-	size_t size = file ? fread(text, 1, MAX_FILE_SIZE + 1, file) : 0;
-	json_t *value = NULL;
+	struct input input = { .file = fopen(path, "re") };
+	json_error_t error;
+	json_t *value;
 
-	text[size] = '\0';
-	if (!file || ferror(file))
+	/* The format takes the byte order mark with which Windows editors start a file. */
+	if (!input.file || (fscanf(input.file, "\xef\xbb\xbf") == EOF && ferror(input.file))) {
 		*fault = format("%s: %s", path, strerror(errno));
-	else if (size > MAX_FILE_SIZE)
-		*fault = format("%s: the file is larger than %d MiB", path, MAX_FILE_MIB);
-	else
-		value = parse(path, text, size, fault);
-	if (file)
-		fclose(file);
-	free(text);
+		return NULL;
+	}
+	value = json_load_callback(read_some, &input, JSON_REJECT_DUPLICATES, &error);
+	if (!value || input.size > MAX_FILE_SIZE) {
+		*fault = describe_error(path, &input, &error);
+		json_decref(value);
+		value = NULL;
+	}
+	fclose(input.file);
 	return value;
 }
 
@@ -62,6 +69,18 @@ json_t *json_read_list(const char *path, char **fault)
 	json_decref(list);
 	*fault = format("%s: expected a list, [ {...}, {...} ]", path);
 	return NULL;
+}
+
+/* A list that is installed with the command. Without it the command goes on, and knows less. */
+const json_t *json_read_data(const char *name)
+{
+	char *fault;
+	const json_t *list = json_read_list(format("%s/%s", data_dir(), name), &fault);
+
+	if (list)
+		return list;
+	complain("%s", fault);
+	return json_array();
 }
 
 /* The number under @key, or NAN if there is none. */

@@ -9,6 +9,7 @@
 #include "lib/util.h"
 
 json_t *json_read_list(const char *path, char **fault);
+const json_t *json_read_data(const char *name);
 const char *json_text(const json_t *object, const char *key);
 double json_number(const json_t *object, const char *key);
 char *json_trimmed(const json_t *string);

@@ -8,6 +8,7 @@
 
 #include "lib/json.h"
 #include "lib/text.h"
+#include "machine/pci.h"
 #include "machine/place.h"
 
 struct entry {
@@ -17,6 +18,10 @@ struct entry {
 	struct hints hints;
 	bool expected, used;
 };
+
+/* Outside these, a peak in B/s has the wrong unit. */
+#define MIN_PEAK 1e7
+#define MAX_PEAK 1e15
 
 static struct vec entries;
 
@@ -40,17 +45,35 @@ static char *read_root_ports(const char *text, struct vec *ports)
 	const char *word;
 
 	vec_for_each(word, &words) {
-		unsigned int segment = 0, bus, device, function;
-		char more;
+		const char *address = pci_parse_address(word);
 
-		if (sscanf(word, "%x:%x:%x.%x%c", &segment, &bus, &device, &function, &more) != 4) {
-			segment = 0;
-			if (sscanf(word, "%x:%x.%x%c", &bus, &device, &function, &more) != 3)
-				return format("'%s' is not a PCI address like 0000:00:01.0", word);
-		}
-		vec_add(ports, format("%04x:%02x:%02x.%x", segment, bus, device, function));
+		if (!address)
+			return format("'%s' is not a PCI address like 0000:00:01.0", word);
+		vec_add(ports, address);
 	}
 	return NULL;
+}
+
+/* "25.6 GB/s", or a number of bytes a second. */
+static char *read_peak(const json_t *value, double *peak)
+{
+	static const struct {
+		const char *name;
+		double factor;
+	} units[] = {
+		{ "", 1 }, { "B/s", 1 }, { "MB/s", 1e6 }, { "GB/s", 1e9 }, { "TB/s", 1e12 },
+		{ "MiB/s", 0x1p20 }, { "GiB/s", 0x1p30 },
+	};
+	char *unit;
+	double number = strtod(json_trimmed(value) ?: "", &unit);
+
+	*peak = json_number_value(value);
+	for (size_t i = 0; number && i < ARRAY_LEN(units); i++)
+		if (streq(unit + strspn(unit, " "), units[i].name))
+			*peak = number * units[i].factor;
+	if (*peak >= MIN_PEAK && *peak <= MAX_PEAK)
+		return NULL;
+	return "peak must be a rate with its unit, such as \"25.6 GB/s\"";
 }
 
 static char *read_text(struct entry *entry, const char *key, const char *text)
@@ -78,7 +101,7 @@ static char *read_text(struct entry *entry, const char *key, const char *text)
 static char *read_member(struct entry *entry, const char *key, const json_t *value)
 {
 	static const char * const known[] = {
-		"pmu", "address", "label", "node", "socket", "root_ports", "suffix", NULL
+		"pmu", "address", "label", "node", "socket", "root_ports", "suffix", "peak", NULL
 	};
 	const struct vec keys = { (void **)known, ARRAY_LEN(known) - 1 };
 
@@ -90,13 +113,22 @@ static char *read_member(struct entry *entry, const char *key, const json_t *val
 		return read_index(value, key, &entry->hints.node);
 	if (streq(key, "socket"))
 		return read_index(value, key, &entry->hints.socket);
+	if (streq(key, "peak"))
+		return read_peak(value, &entry->hints.peak);
 	if (!json_is_string(value))
 		return format("%s must be a string, in quotes", key);
 	return read_text(entry, key, json_trimmed(value) ?: "");
 }
 
+/* An entry that names no PMU gives the peak of a socket's memory, or of each socket's. */
+static bool is_for_memory(const struct entry *entry)
+{
+	return !entry->pattern && !entry->address;
+}
+
 static char *read_entry(struct entry *entry, json_t *object)
 {
+	const struct hints *hints = &entry->hints;
 	const char *key;
 	json_t *value;
 
@@ -107,7 +139,13 @@ static char *read_entry(struct entry *entry, json_t *object)
 		if (fault)
 			return fault;
 	}
-	return entry->pattern || entry->address ? NULL : "needs \"pmu\" or \"address\"";
+	if (!is_for_memory(entry))
+		return NULL;
+	if (!hints->peak || hints->label || hints->suffix || hints->node >= 0 ||
+	    hints->root_ports.len)
+		return "needs \"pmu\" or \"address\"";
+	entry->used = hints->socket < 0 || socket_exists(hints->socket);
+	return NULL;
 }
 
 /* A mistake in a file that was asked for ends the command; in any other it costs the entry. */
@@ -156,12 +194,14 @@ void labels_lookup(const struct pmu *pmu, struct hints *hints)
 	vec_for_each(entry, &entries) {
 		const struct hints *given = &entry->hints;
 
-		if ((entry->pattern && !pmu_name_matches(pmu, entry->pattern)) ||
+		if (is_for_memory(entry) ||
+		    (entry->pattern && !pmu_name_matches(pmu, entry->pattern)) ||
 		    (entry->address && entry->address != strtoull(pmu->address, NULL, 16)))
 			continue;
 		entry->used = true;
 		hints->label = given->label ?: hints->label;
 		hints->suffix = given->suffix ?: hints->suffix;
+		hints->peak = given->peak ?: hints->peak;
 		if (given->node >= 0)
 			hints->node = given->node;
 		if (given->socket >= 0)
@@ -171,6 +211,21 @@ void labels_lookup(const struct pmu *pmu, struct hints *hints)
 	}
 }
 
+/* In B/s, or 0. */
+double labels_memory_peak(int socket)
+{
+	const struct entry *entry;
+	double peak = 0;
+
+	vec_for_each(entry, &entries) {
+		int given = entry->hints.socket;
+
+		if (is_for_memory(entry) && (given < 0 || given == socket))
+			peak = entry->hints.peak;
+	}
+	return peak;
+}
+
 /* An installed file may be for a whole fleet, but one that was asked for is for this machine. */
 void labels_warn_of_unused(void)
 {
@@ -178,5 +233,6 @@ void labels_warn_of_unused(void)
 
 	vec_for_each(entry, &entries)
 		if (entry->expected && !entry->used)
-			complain("%s is for no PMU here", entry->where);
+			complain("%s is for no %s here", entry->where,
+				 is_for_memory(entry) ? "socket" : "PMU");
 }

@@ -11,22 +11,22 @@ struct hints {
 	int node, socket;
 	struct vec root_ports;
 	const char *suffix;	/* what the number that ends its name is */
+	double peak;		/* in B/s, or 0 */
 };
 
 /* labels.c */
 void labels_load(const struct vec *extra_paths);
 void labels_lookup(const struct pmu *pmu, struct hints *hints);
+double labels_memory_peak(int socket);
 void labels_warn_of_unused(void);
-
-/* pci.c */
-void pci_find_root_ports(struct pmu *pmu);
-void pci_find_devices(struct pmu *pmu);
-int pci_node(const struct pmu *pmu);
 
 /* apmt.c */
 bool apmt_covers_segment(const struct pmu *pmu, unsigned int segment);
 
 /* place.c */
 void pmu_locate(struct pmu *pmu);
+void pmu_find_socket(struct pmu *pmu);
+const char *pmu_place(const struct pmu *pmu);
+void forget_claimed_addresses(void);
 
 #endif

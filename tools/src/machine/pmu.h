@@ -7,6 +7,7 @@
 
 #include "lib/map.h"
 #include "lib/util.h"
+#include "machine/driver.h"
 #include "machine/topology.h"
 
 #define CONFIG_WORDS 5
@@ -18,6 +19,7 @@ struct field {
 	uint64_t mask;
 	bool shared;		/* one value for the whole PMU */
 	bool selects;		/* it says what to count; any other field is a filter */
+	bool is_mask;		/* its value has a bit for each port, rank or the like */
 };
 
 /* An entry of events/, or of a metric file. */
@@ -26,38 +28,41 @@ struct event {
 	const char *terms;
 	const char *unit;
 	double scale;
-	bool per_package;	/* every CPU of a socket reads the same count */
+	bool per_package;	/* every CPU of a die reads the same count */
 	bool snapshot;		/* a level, not a running total */
 	const char *fault;	/* why it cannot be used, or NULL */
 };
 
-/* It changes whenever the device is bound to a driver anew. */
-struct pmu_binding {
-	long type;	/* for perf_event_attr; -1 if the PMU is gone */
-	uint64_t dir_inode, link_inode;
-};
-
 struct pmu {
+	/*
+	 * Where the device is: its address, else its firmware path, else its name. It is unique,
+	 * and survives a reboot and a rebind. Names and labels are only for display.
+	 */
+	const char *id;
 	const char *name;
 	const char *alias;		/* a second name, or "" */
 	const char *dir;
 	const char *identifier;		/* or "" */
 	const char *platform_device;	/* "" unless the driver is one of mmio-pmu's */
-	const char *driver_link;	/* of that device, or NULL */
 	const char *device;		/* its parent's name, or "" */
-	struct pmu_binding binding;	/* when it was last looked at */
+	const struct driver *driver;
+
+	/* Kept current by inventory_refresh(): */
+	long type;			/* for perf_event_attr */
+	struct cpus mask;		/* its cpumask */
+	bool gone;
+	unsigned int generation;	/* it rises when open events have to be opened anew */
 
 	const char *address;		/* "0x...", or "" if unknown */
+	const char *firmware_path;	/* or "" */
 	const char *label;		/* the user's, or "" */
+	double peak;			/* the user's, in B/s, or 0 */
 	int node, socket;		/* -1 if unknown, or if it spans several */
-	struct cpus mask;		/* its cpumask, when it was found */
 	bool spans_sockets;		/* the mask has CPUs in each, with counters of their own */
 	struct vec root_ports;		/* of a PCIe PMU, as "0000:00:01.0" */
 	struct vec pci_devices;		/* below those */
 
-	struct vec fields;
-	struct vec events;
-	struct map field_names, event_names;
+	struct catalog *catalog;	/* private to catalog.c */
 
 	/* Filled by metrics_attach(): */
 	struct vec metrics;
@@ -75,13 +80,17 @@ struct encoding {
 /* pmu.c */
 const char *pmu_bus(void);
 struct pmu *pmu_read(const char *name);
-struct pmu_binding pmu_binding(const struct pmu *pmu);
-bool pmu_bindings_equal(struct pmu_binding a, struct pmu_binding b);
-bool pmu_was_replaced(struct pmu *pmu);
 const char *pmu_attr(const struct pmu *pmu, const char *name);
 long pmu_cap(const struct pmu *pmu, const char *name);
+const char *pmu_down_reason(const struct pmu *pmu);
+
+/* catalog.c */
+struct catalog *catalog_new(void);
 const struct field *pmu_field(const struct pmu *pmu, const char *name);
+const struct vec *pmu_fields(const struct pmu *pmu);
 const struct event *pmu_event(const struct pmu *pmu, const char *name);
+bool pmu_has_event(const struct pmu *pmu, const char *name);
+const struct vec *pmu_events(const struct pmu *pmu);
 void pmu_define_event(struct pmu *pmu, const struct event *event);
 
 /* names.c */

@@ -102,11 +102,11 @@ static char *unknown_term(const struct pmu *pmu, const char *name, bool has_valu
 	struct vec names = {};
 	char *fault;
 
-	vec_for_each(field, &pmu->fields)
+	vec_for_each(field, pmu_fields(pmu))
 		if (!field->selects)
 			vec_add(&names, field->name);
 	if (!has_value && searched < MAX_NAMES_SEARCHED)
-		vec_for_each(event, &pmu->events)
+		vec_for_each(event, pmu_events(pmu))
 			vec_add(&names, event->name);
 	searched += names.len;
 	fault = format("%s has no %s '%s'%s", pmu->name, has_value ? "filter" : "event", name,
@@ -185,13 +185,36 @@ static char *missing_parameter(const struct encoder *e)
 	return fault;
 }
 
+/* Where a driver takes an empty mask for "none", it is given a full one. */
+static void fill_empty_masks(const struct pmu *pmu, struct encoding *encoding)
+{
+	const struct driver *driver = pmu->driver;
+	const struct field *requester = pmu_field(pmu, driver->requester_term ?: "");
+	const char *name;
+
+	/* A mask of ports would win over the requester. */
+	if (requester && field_value(requester, encoding))
+		return;
+	vec_for_each(name, &driver->full_by_default) {
+		const struct field *field = pmu_field(pmu, name);
+
+		if (!field || field_value(field, encoding))
+			continue;
+		encoding->config[field->word] |= field->mask;
+		encoding->given[field->word] |= field->mask;
+	}
+}
+
 /* Sets @encoding from @terms. Returns NULL, or a sentence that says what is wrong. */
 char *encode_terms(const struct pmu *pmu, const char *terms, struct encoding *encoding)
 {
 	struct encoder encoder = { .pmu = pmu, .encoding = encoding };
+	char *fault;
 
 	*encoding = (struct encoding){};
-	return encode_list(&encoder, terms) ?: missing_parameter(&encoder);
+	fault = encode_list(&encoder, terms) ?: missing_parameter(&encoder);
+	fill_empty_masks(pmu, encoding);
+	return fault;
 }
 
 /* Likewise for a formula's terms, whose parameters a filter may yet give. */

@@ -2,11 +2,25 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/util.h"
 #include "machine/topology.h"
 
 #define MAX_CPUS 16384
+
+/* Each number is stored plus one, so that 0 is unknown. A CPU never moves. */
+static struct place {
+	int socket, node;
+	bool online;
+} places[MAX_CPUS];
+
+static struct {
+	char *online;		/* the file's text */
+	struct cpus seen;	/* all that have been online */
+	struct cpus sockets;	/* their IDs, rising */
+	bool has_dark_node;	/* with CPUs, none of which has been online */
+} topology;
 
 const char *cpu_dir(void)
 {
@@ -17,13 +31,10 @@ const char *cpu_dir(void)
 	return dir;
 }
 
-static const char *node_dir(void)
+static void add_number(struct cpus *list, int number)
 {
-	static const char *dir;
-
-	if (!dir)
-		dir = sysfs_path("devices/system/node");
-	return dir;
+	list->at = must(reallocarray(list->at, list->len + 1, sizeof(*list->at)));
+	list->at[list->len++] = number;
 }
 
 struct cpus cpus_read(const char *dir, const char *name)
@@ -46,87 +57,219 @@ struct cpus cpus_read(const char *dir, const char *name)
 	return cpus;
 }
 
-/* Every PMU asks about the same CPUs, and a CPU never moves. */
-int cpu_socket(int cpu)
-{
-	static int known[MAX_CPUS];	/* the socket plus one */
-	char name[64];
-
-	if (known[cpu] <= 0) {
-		snprintf(name, sizeof(name), "cpu%d/topology/physical_package_id", cpu);
-		known[cpu] = read_number(cpu_dir(), name, -1) + 1;
-	}
-	return known[cpu] - 1;
-}
-
-static struct cpus node_cpus(int node)
+static int read_topology(int cpu, const char *file)
 {
 	char name[64];
 
-	snprintf(name, sizeof(name), "node%d/cpulist", node);
-	return cpus_read(node_dir(), name);
+	snprintf(name, sizeof(name), "cpu%d/topology/%s", cpu, file);
+	return read_number(cpu_dir(), name, -1);
 }
 
-int cpus_socket(const struct cpus *cpus)
+static int position(const struct cpus *list, int number)
 {
-	int socket = cpus->len ? cpu_socket(cpus->at[0]) : -1;
-
-	for (size_t i = 1; i < cpus->len; i++)
-		if (cpu_socket(cpus->at[i]) != socket)
-			return -1;
-	return socket;
+	for (size_t i = 0; i < list->len; i++)
+		if (list->at[i] == number)
+			return i;
+	return -1;
 }
 
-/* Both lists rise. */
-static bool includes(const struct cpus *all, const struct cpus *some)
+static int compare_numbers(const void *a, const void *b)
 {
-	size_t found = 0;
-
-	for (size_t i = 0; i < all->len && found < some->len; i++)
-		found += all->at[i] == some->at[found];
-	return found == some->len;
+	return *(const int *)a - *(const int *)b;
 }
 
-int cpus_node(const struct cpus *cpus)
+static void learn_socket(int cpu)
 {
-	struct vec names = list_dir(node_dir());
-	int node, found = -1;
+	int socket = read_topology(cpu, "physical_package_id");
+	struct cpus *sockets = &topology.sockets;
+
+	if (socket < 0)
+		return;
+	places[cpu].socket = socket + 1;
+	add_number(&topology.seen, cpu);
+	if (position(sockets, socket) >= 0)
+		return;
+	add_number(sockets, socket);
+	qsort(sockets->at, sockets->len, sizeof(*sockets->at), compare_numbers);
+}
+
+/* A node's cpulist has only online CPUs, but its links also lead to the others. */
+static bool links_to_cpus(const char *dir)
+{
+	struct vec names = list_dir(dir);
+	bool found = false;
 	const char *name;
+	int cpu;
 
-	vec_for_each(name, &names) {
-		struct cpus own;
-
-		if (!cpus->len || sscanf(name, "node%d", &node) != 1)
-			continue;
-		own = node_cpus(node);
-		if (includes(&own, cpus))
-			found = node;
-		free(own.at);
-	}
+	vec_for_each(name, &names)
+		found |= sscanf(name, "cpu%d", &cpu) == 1;
 	vec_free_items(&names);
 	return found;
 }
 
+static void learn_node(const char *dir, int node)
+{
+	struct cpus cpus = cpus_read(dir, "cpulist");
+
+	for (size_t i = 0; i < cpus.len; i++)
+		places[cpus.at[i]].node = node + 1;
+	if (!cpus.len && node_socket(node) < 0 && links_to_cpus(dir))
+		topology.has_dark_node = true;
+	free(cpus.at);
+}
+
+static void learn_nodes(void)
+{
+	char *top = sysfs_path("devices/system/node");
+	struct vec names = list_dir(top);
+	const char *name;
+	int node;
+
+	topology.has_dark_node = false;
+	vec_for_each(name, &names) {
+		char *dir = format("%s/%s", top, name);
+
+		if (sscanf(name, "node%d", &node) == 1)
+			learn_node(dir, node);
+		free(dir);
+	}
+	vec_free_items(&names);
+	free(top);
+}
+
+bool topology_refresh(void)
+{
+	char *text = read_line(cpu_dir(), "online") ?: must(strdup(""));
+	bool changed = !topology.online || !streq(text, topology.online);
+	struct cpus online;
+
+	free(topology.online);
+	topology.online = text;
+	if (!changed)
+		return false;
+
+	for (size_t i = 0; i < topology.seen.len; i++)
+		places[topology.seen.at[i]].online = false;
+	online = cpus_read(cpu_dir(), "online");
+	for (size_t i = 0; i < online.len; i++) {
+		places[online.at[i]].online = true;
+		if (!places[online.at[i]].socket)
+			learn_socket(online.at[i]);
+	}
+	free(online.at);
+	learn_nodes();
+	return true;
+}
+
+static void load(void)
+{
+	if (!topology.online)
+		topology_refresh();
+}
+
+/* True also where sysfs does not tell. */
+bool cpu_is_online(int cpu)
+{
+	load();
+	return !*topology.online || places[cpu].online;
+}
+
+int cpu_socket(int cpu)
+{
+	load();
+	return places[cpu].socket - 1;
+}
+
+static int cpu_node(int cpu)
+{
+	load();
+	return places[cpu].node - 1;
+}
+
+int cpu_die(int cpu)
+{
+	return read_topology(cpu, "die_id");
+}
+
+/* The place that the CPUs share, of those that @other puts in @within if it is given. */
+static int common_place(const struct cpus *cpus, int (*place_of)(int cpu),
+			int (*other)(int cpu), int within)
+{
+	int common = -1;
+
+	load();
+	for (size_t i = 0; i < cpus->len; i++) {
+		int place = place_of(cpus->at[i]);
+
+		if (place < 0 || (other && other(cpus->at[i]) != within))
+			continue;
+		if (common >= 0 && place != common)
+			return -1;
+		common = place;
+	}
+	return common;
+}
+
+int cpus_socket(const struct cpus *cpus)
+{
+	return common_place(cpus, cpu_socket, NULL, 0);
+}
+
+int cpus_node(const struct cpus *cpus)
+{
+	return common_place(cpus, cpu_node, NULL, 0);
+}
+
 int node_socket(int node)
 {
-	struct cpus cpus = node_cpus(node);
-	int socket = cpus_socket(&cpus);
-
-	free(cpus.at);
-	return socket;
+	if (node < 0)
+		return -1;
+	return common_place(&topology.seen, cpu_socket, cpu_node, node);
 }
 
 int socket_node(int socket)
 {
-	struct cpus cpus = cpus_read(cpu_dir(), "present");
-	size_t kept = 0;
-	int node;
+	if (socket < 0)
+		return -1;
+	return common_place(&topology.seen, cpu_node, cpu_socket, socket);
+}
 
-	for (size_t i = 0; i < cpus.len; i++)
-		if (socket >= 0 && cpu_socket(cpus.at[i]) == socket)
-			cpus.at[kept++] = cpus.at[i];
-	cpus.len = kept;
-	node = cpus_node(&cpus);
-	free(cpus.at);
-	return node;
+int only_socket(void)
+{
+	load();
+	return topology.has_dark_node ? -1 : cpus_socket(&topology.seen);
+}
+
+int only_node(void)
+{
+	load();
+	return topology.has_dark_node ? -1 : cpus_node(&topology.seen);
+}
+
+int socket_count(void)
+{
+	load();
+	return topology.sockets.len;
+}
+
+bool socket_exists(int socket)
+{
+	load();
+	return position(&topology.sockets, socket) >= 0;
+}
+
+/* A socket that has no CPUs, and is known only from pmus.json, keeps its number. */
+int socket_index(int socket)
+{
+	int index;
+
+	load();
+	index = position(&topology.sockets, socket);
+	return index < 0 ? socket : index;
+}
+
+int socket_at(int index)
+{
+	load();
+	return topology.sockets.at[index];
 }

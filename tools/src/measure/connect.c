@@ -85,7 +85,7 @@ static char *shared_conflict(const struct pmu *pmu, const struct counter *a,
 
 	if (!a || !b || a->is_clock || b->is_clock)
 		return NULL;
-	vec_for_each(field, &pmu->fields) {
+	vec_for_each(field, pmu_fields(pmu)) {
 		uint64_t first = field_value(field, &a->encoding);
 		uint64_t second = field_value(field, &b->encoding);
 

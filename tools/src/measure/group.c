@@ -27,7 +27,7 @@ static int open_on_cpu(const struct source *source, const struct encoding *encod
 	int fd;
 
 	event.attr.size = sizeof(event.words);
-	event.attr.type = source->binding.type;
+	event.attr.type = source->pmu->type;
 	event.attr.config = encoding->config[0];
 	event.attr.config1 = encoding->config[1];
 	event.attr.config2 = encoding->config[2];

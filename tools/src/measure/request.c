@@ -88,7 +88,7 @@ static bool add_named(const struct wish *wish, const char *name)
 {
 	if (add_metrics(wish, name, strcmp))
 		return true;
-	if (!map_get(&wish->pmu->event_names, name) && add_metrics(wish, name, strcasecmp))
+	if (!pmu_has_event(wish->pmu, name) && add_metrics(wish, name, strcasecmp))
 		return true;
 	if (!pmu_event(wish->pmu, name) && !term_selects(wish->pmu, name))
 		return false;
@@ -108,7 +108,7 @@ void plan_add_names(const struct pmu *pmu, struct vec *names)
 		vec_for_each(group, &metric->groups)
 			vec_add(names, group);
 	}
-	vec_for_each(event, &pmu->events)
+	vec_for_each(event, pmu_events(pmu))
 		vec_add(names, event->name);
 }
 
@@ -119,7 +119,7 @@ static void refuse_term(const struct wish *wish, const char *term)
 	struct vec known = {};
 
 	plan_add_names(wish->pmu, &known);
-	vec_for_each(field, &wish->pmu->fields)
+	vec_for_each(field, pmu_fields(wish->pmu))
 		vec_add(&known, field->name);
 	refuse("%s has no metric, event or filter '%s'%s",
 	       wish->pmu->name, term, suggest(term, &known));

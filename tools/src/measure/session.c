@@ -5,7 +5,7 @@
 
 #include "diagnose/unbound.h"
 #include "lib/text.h"
-#include "machine/place.h"
+#include "machine/inventory.h"
 #include "measure/connect.h"
 #include "measure/session.h"
 #include "measure/source.h"
@@ -14,36 +14,10 @@
 /* Below this share of the time, a scaled-up value is little better than a guess. */
 #define THIN_SHARE 0.1
 
-static struct pmu *discover(const char *name)
-{
-	struct pmu *pmu = pmu_read(name);
-
-	if (pmu) {
-		pmu_locate(pmu);
-		metrics_attach(pmu);
-	}
-	return pmu;
-}
-
 struct vec session_find_pmus(const struct session_options *options)
 {
-	struct vec names = list_dir(pmu_bus()), pmus = {};
-	static bool has_files;
-	const char *name;
-
-	if (!has_files) {
-		labels_load(&options->label_paths);
-		metrics_load(&options->metric_paths);
-	}
-	has_files = true;
-	vec_for_each(name, &names) {
-		struct pmu *pmu = discover(name);
-
-		if (pmu)
-			vec_add(&pmus, pmu);
-	}
-	labels_warn_of_unused();
-	return pmus;
+	inventory_load(&options->label_paths, &options->metric_paths);
+	return *inventory_pmus();
 }
 
 static void make_plan(struct session *session, enum strictness strictness)
@@ -128,40 +102,11 @@ void session_read(struct session *session)
 		warn_of_thin_sweep(&session->plan);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strverscmp((*(struct pmu * const *)a)->name, (*(struct pmu * const *)b)->name);
-}
-
-/* A PMU that has gone stays in the list, so that its rows show as missing. */
-static bool take_up(struct session *session, const char *name)
-{
-	struct pmu *key = &(struct pmu){ .name = name }, *pmu;
-	struct pmu **known = bsearch(&key, vec_begin(&session->pmus), session->pmus.len,
-				     sizeof(key), compare_names);
-
-	if (known && !pmu_was_replaced(*known))
-		return false;
-	pmu = discover(name);
-	if (pmu && known) {
-		*known = pmu;
-	} else if (pmu) {
-		vec_add(&session->pmus, pmu);
-		qsort(session->pmus.at, session->pmus.len, sizeof(pmu), compare_names);
-	}
-	return pmu;
-}
-
 bool session_rescan(struct session *session)
 {
-	struct vec names = list_dir(pmu_bus());
-	bool changed = false;
-	const char *name;
+	bool changed = inventory_refresh();
 
-	vec_for_each(name, &names)
-		changed |= take_up(session, name);
-	vec_free_items(&names);
-
+	session->pmus = *inventory_pmus();
 	if (changed)
 		make_plan(session, PLAN_RUNNING);
 	else

@@ -39,8 +39,8 @@ static bool get_ready(struct source *source)
 	struct cpus cpus = owners(source);
 
 	if (!source->groups.len)
-		source->binding = pmu_binding(source->pmu);
-	if (!cpus.len || source->binding.type < 0 ||
+		source->generation = source->pmu->generation;
+	if (!cpus.len || source->pmu->gone ||
 	    (source->groups.len && cpus.len != source->cpus.len)) {
 		free(cpus.at);
 		return false;
@@ -203,7 +203,7 @@ static void read_source(struct source *source)
 	vec_for_each(group, &source->groups)
 		if (!group_read(group))
 			source->broken = true;
-	if (!pmu_bindings_equal(source->binding, pmu_binding(source->pmu)))
+	if (source->pmu->gone || source->generation != source->pmu->generation)
 		source->broken = true;
 
 	/* Without a device or an owner the events stand still, which would look like no traffic. */

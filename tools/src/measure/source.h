@@ -17,7 +17,7 @@ struct open_event {
 struct source {
 	const struct pmu *pmu;
 	int socket;		/* of a PMU that spans several */
-	struct pmu_binding binding;	/* that the events were opened under */
+	unsigned int generation;	/* that the events were opened under */
 	struct cpus cpus;
 	struct vec groups;
 	bool absent;		/* so it was found in this round of opening events */

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gives a PMU the events and metrics that the files have for it. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "metric/formula.h"
 #include "metric/pattern.h"
+
+/* As deep as metrics may be nested. */
+#define MAX_PASSES 33
 
 const struct metric *pmu_metric(const struct pmu *pmu, const char *name)
 {
@@ -23,8 +27,8 @@ bool target_matches(const struct target *target, const struct pmu *pmu)
 }
 
 /*
- * perf's tree has a folder for each x86 CPU, and they give one name different codes. Whoever
- * reads several gets neither's, rather than a wrong count.
+ * perf's tree has a folder for each CPU, and they give one name different codes. Where the CPU is
+ * unknown, whoever reads several gets neither's, rather than a wrong count.
  */
 static char *defined_twice(const char *name, const struct pmu *pmu,
 			   const struct metric_file *first, const struct metric_file *second)
@@ -86,12 +90,71 @@ static void attach_metric(struct pmu *pmu, const struct metric *metric)
 	map_set(&pmu->metric_names, metric->name, unusable);
 }
 
-/* MatchByEvents: where no identifier says that a metric is for the PMU, its events must. */
+static bool has_target(const struct metric *metric)
+{
+	return metric->target.unit || metric->target.compat;
+}
+
+/* The PMUs of one device can differ in their events, as an SMMU's units do. */
 static bool lacks_events(const struct pmu *pmu, const struct metric *metric)
 {
-	if (!metric->target.by_events || (metric->target.compat && *pmu->identifier))
+	if (has_target(metric) && !metric->target.by_events)
 		return false;
 	return !metric->fault && formula_of(pmu, metric)->fault;
+}
+
+/* "EVENT", "METRIC", "EVENT@TERMS@" or "PMU@TERMS@" */
+static bool knows_name(const struct pmu *pmu, const char *name)
+{
+	char *first = must(strndup(name, strcspn(name, "@")));
+	bool knows = pmu_event(pmu, first) || pmu_metric(pmu, first) ||
+		     (strchr(name, '@') && pmu_name_matches(pmu, first));
+
+	free(first);
+	return knows;
+}
+
+/* Some PMUs use the names of a CPU's events, but a metric that names those is the CPU's. */
+static bool may_be_for(const struct pmu *pmu, const struct metric *metric)
+{
+	bool known = false;
+
+	for (unsigned int i = 1; i < metric->expr->len; i++) {
+		const struct expr_node *node = &metric->expr->nodes[i];
+
+		if (node->kind != EXPR_NAME)
+			continue;
+		if (is_cpu_event(node->name))
+			return false;
+		known = known || knows_name(pmu, node->name);
+	}
+	return known;
+}
+
+/* Without Unit and Compat, a metric is for each PMU that has its events, as in perf. */
+static void attach_by_events(struct pmu *pmu, struct vec *waiting)
+{
+	const struct metric *metric;
+	unsigned int passes = 0;
+	size_t before;
+
+	/* One that names only other metrics follows them in a later pass. */
+	do {
+		struct vec left = {};
+
+		before = waiting->len;
+		vec_for_each(metric, waiting) {
+			const struct metric *old = map_get(&pmu->metric_names, metric->name);
+
+			if (!may_be_for(pmu, metric))
+				vec_add(&left, metric);
+			else if (!old || old->file->rank <= metric->file->rank)
+				attach_metric(pmu, metric);
+		}
+		free(waiting->at);
+		*waiting = left;
+	} while (waiting->len < before && ++passes < MAX_PASSES);
+	free(waiting->at);
 }
 
 /* Puts each replacement in the place of the first of its name, and drops what does not fit. */
@@ -119,16 +182,21 @@ void metrics_attach(struct pmu *pmu)
 	const struct file_event *event;
 	const struct metric_file *file;
 	const struct metric *metric;
+	struct vec without_target = {};
 	struct map events = {};
 
 	vec_for_each(file, metric_files()) {
 		vec_for_each(event, &file->events)
 			if (target_matches(&event->target, pmu))
 				attach_event(pmu, &events, event);
-		vec_for_each(metric, &file->metrics)
-			if (target_matches(&metric->target, pmu))
+		vec_for_each(metric, &file->metrics) {
+			if (!has_target(metric))
+				vec_add(&without_target, metric);
+			else if (target_matches(&metric->target, pmu))
 				attach_metric(pmu, metric);
+		}
 	}
+	attach_by_events(pmu, &without_target);
 	map_clear(&events);
 	settle_metrics(pmu);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "machine/cpuid.h"
 #include "metric/formula.h"
 #include "metric/machine.h"
 
@@ -51,7 +52,7 @@ static bool has_event(const struct pmu *pmu, const char *name)
 /* An event comes before a metric of its name, unless only the metric is spelled so. */
 static const struct metric *named_metric(const struct pmu *pmu, const char *name)
 {
-	if (map_get(&pmu->event_names, name))
+	if (pmu_has_event(pmu, name))
 		return NULL;
 	return map_get(&pmu->metric_names, name) ?:
 	       (pmu_event(pmu, name) ? NULL : pmu_metric(pmu, name));
@@ -77,7 +78,7 @@ static double constant(const struct expr_node *leaf, const void *context)
 	case EXPR_HAS_EVENT:
 		return has_event(pmu, leaf->name);
 	case EXPR_CPUID:
-		return machine_has_cpu(leaf->name);
+		return cpu_id_matches(leaf->name);
 	case EXPR_LITERAL:
 		return find_operand(pmu, leaf) || pmu_cap(pmu, leaf->name) > 0 ?
 		       NAN : machine_constant(leaf->name);
@@ -243,7 +244,7 @@ const struct formula *formula_of_event(const struct pmu *pmu, const char *terms)
 	metric = zalloc(sizeof(*metric));
 	*metric = (struct metric){
 		.name = key + 1, .formula = key + 1, .expr = expr_of_name(key + 1),
-		.description = "", .assumption = "",
+		.description = "", .assumption = "", .omission = "", .withheld = "",
 		.scale = event ? event->scale : 1, .unit = event ? event->unit : "",
 	};
 	operand = map_get(&pmu->operands, metric->name) ?:

@@ -5,12 +5,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "lib/text.h"
+#include "machine/cpuid.h"
 #include "metric/metric.h"
 
 /* perf's whole tree has about a tenth of this. */
 #define MAX_FOLDER_ENTRIES 10000
 
 static struct vec files;
+static struct map cpu_events;
 
 /* One of the folders that are read, with all below it. */
 struct walk {
@@ -48,9 +51,15 @@ bool metric_group_exists(const char *name)
 	return false;
 }
 
+bool is_cpu_event(const char *name)
+{
+	return map_get_any_case(&cpu_events, name);
+}
+
 static void load_file(const char *path, enum origin origin, unsigned int rank)
 {
 	struct metric_file *file = zalloc(sizeof(*file));
+	const char *event;
 
 	/* It only describes perf's groups, and is no list. */
 	if (streq(basename(path), "metricgroups.json") && origin != ORIGIN_FILE)
@@ -58,6 +67,8 @@ static void load_file(const char *path, enum origin origin, unsigned int rank)
 	*file = (struct metric_file){ .path = path, .origin = origin, .rank = rank };
 	metric_file_read(file);
 	vec_add(&files, file);
+	vec_for_each(event, &file->cpu_events)
+		map_set(&cpu_events, event, event);
 }
 
 static bool is_new(struct walk *walk, const struct stat *status)
@@ -86,6 +97,11 @@ static void visit(struct walk *walk, const char *path)
 		metric_file_report(&walk->top, format("%s is not a file that can be read", path));
 	if (!S_ISDIR(status.st_mode))
 		return;
+	/* perf ties what is in sys/ to PMUs by their identifiers, whatever the CPU. */
+	if (folder_is_for_other_cpu(path)) {
+		visit(walk, format("%s/sys", path));
+		return;
+	}
 	names = list_dir(path);
 	vec_for_each(name, &names)
 		if (walk->entries++ < MAX_FOLDER_ENTRIES)
@@ -96,6 +112,9 @@ static void load_folder(const char *path, enum origin origin, unsigned int rank)
 {
 	struct walk walk = { .top = { .path = path, .origin = origin, .rank = rank } };
 
+	if (folder_is_for_other_cpu(path))
+		complain("%s is left out: its mapfile.csv gives it to another CPU than %s; %s",
+			 path, cpu_id(), "PERF_CPUID overrides that");
 	visit(&walk, path);
 	if (walk.entries > MAX_FOLDER_ENTRIES)
 		metric_file_report(&walk.top, format("%s has more beyond its first %d files",

@@ -14,8 +14,6 @@
 #include "machine/topology.h"
 #include "metric/machine.h"
 
-#define MIDR_VARIANT_AND_REVISION 0xf0000full
-
 /* How many different contents a file of topology/ has among the online CPUs. */
 static double count_distinct(const char *file)
 {
@@ -174,15 +172,4 @@ void machine_end_interval(void)
 	times.system_seconds = (system - times.system) / sysconf(_SC_CLK_TCK);
 	times.user = user;
 	times.system = system;
-}
-
-/* @id is an arm64 MIDR. It stands for its part in that revision and in all later ones. */
-bool machine_has_cpu(const char *id)
-{
-	uint64_t wanted = strtoull(id, NULL, 16);
-	static long midr;
-
-	if (!midr)
-		midr = read_number(cpu_dir(), "cpu0/regs/identification/midr_el1", -1);
-	return !((midr ^ wanted) & ~MIDR_VARIANT_AND_REVISION) && (uint64_t)midr >= wanted;
 }

@@ -13,7 +13,4 @@ bool machine_has_time(const char *name);
 double machine_time(const char *name);
 void machine_end_interval(void);
 
-/* strcmp_cpuid_str() */
-bool machine_has_cpu(const char *id);
-
 #endif

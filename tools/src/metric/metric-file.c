@@ -12,6 +12,10 @@
 #define MAX_NAME_LENGTH		256
 #define MAX_TEXT_LENGTH		16384
 
+#define ASSUMES			"Assumes"
+#define LEAVES_OUT		"Leaves out"
+#define NO_VALUE		"No value"
+
 /* The first that an event has gives its code. */
 static const struct term_key {
 	const char *key, *term;
@@ -172,6 +176,26 @@ static char *read_formula(const json_t *entry, struct metric *metric)
 	return metric->expr ? NULL : format("MetricExpr: %s", fault);
 }
 
+/* From @start up to the next part of the description that has a meaning of its own. */
+static const char *part_from(const char *start)
+{
+	const char *ends[3];
+	size_t len;
+
+	if (!start)
+		return "";
+	ends[0] = strcasestr(start, ASSUMES);
+	ends[1] = strstr(start, LEAVES_OUT);
+	ends[2] = strstr(start, NO_VALUE);
+	len = strlen(start);
+	for (size_t i = 0; i < ARRAY_LEN(ends); i++)
+		if (ends[i] && ends[i] != start && ends[i] < start + len)
+			len = ends[i] - start;
+	while (start[len - 1] == ' ')
+		len--;
+	return must(strndup(start, len));
+}
+
 static char *read_metric(struct metric_file *file, const json_t *entry)
 {
 	struct metric *metric = zalloc(sizeof(*metric));
@@ -185,7 +209,9 @@ static char *read_metric(struct metric_file *file, const json_t *entry)
 		return fault;
 	metric->file = file;
 	metric->description = text_of(entry, "BriefDescription") ?: "";
-	metric->assumption = strcasestr(metric->description, "Assumes") ?: "";
+	metric->assumption = part_from(strcasestr(metric->description, ASSUMES));
+	metric->omission = part_from(strstr(metric->description, LEAVES_OUT));
+	metric->withheld = part_from(strstr(metric->description, NO_VALUE));
 	metric->groups = split(json_text(entry, "MetricGroup"), ";, \t\r\n");
 	metric->overridable = split(json_text(entry, "OverridableTerms"), ", ");
 	metric->ungrouped = streq(text_of(entry, "MetricConstraint") ?: "", "NO_GROUP_EVENTS");
@@ -261,8 +287,13 @@ static char *read_entry(struct metric_file *file, json_t *entry)
 	char *fault;
 
 	/* A CPU's events, what it takes over from its architecture, and its number of counters. */
-	if ((is_event && !is_metric && !has_target) || has(entry, "ArchStdEvent") ||
-	    has(entry, "CountersNumGeneric"))
+	if (is_event && !is_metric && !has_target) {
+		vec_add(&file->cpu_events, text_of(entry, "EventName") ?: "");
+		return NULL;
+	}
+	if (has(entry, "ArchStdEvent"))
+		vec_add(&file->cpu_events, text_of(entry, "ArchStdEvent") ?: "");
+	if (has(entry, "ArchStdEvent") || has(entry, "CountersNumGeneric"))
 		return NULL;
 	fault = check_keys(entry);
 	if (!fault && is_event && has_target)

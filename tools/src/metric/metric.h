@@ -19,9 +19,10 @@ struct metric_file {
 	unsigned int rank;	/* a higher one replaces what a lower one defines */
 	struct vec metrics;
 	struct vec events;	/* struct file_event */
+	struct vec cpu_events;	/* the names of those that are for CPUs */
 };
 
-/* The PMUs that an entry is for. With neither key it is for CPUs, and so for none here. */
+/* The PMUs that an entry is for. A metric with neither key is for those that have its events. */
 struct target {
 	const char *unit;	/* "Unit", or NULL */
 	const char *compat;	/* or NULL */
@@ -39,7 +40,10 @@ struct metric {
 	const struct metric_file *file;	/* NULL for a plain event */
 	struct target target;
 	const char *description;
-	const char *assumption;	/* the description from "Assumes" on, or "" */
+	/* Parts of the description, by their first words, or "": */
+	const char *assumption;	/* "Assumes": a factor has no source */
+	const char *omission;	/* "Leaves out": it lacks a kind of traffic */
+	const char *withheld;	/* "No value": why the formula may give NAN */
 	const char *formula;
 	struct expr *expr;
 	double scale;
@@ -61,6 +65,10 @@ void metrics_load(const struct vec *extra_paths);
 const struct vec *metric_files(void);
 const struct metric *metric_named(const char *name);
 bool metric_group_exists(const char *name);
+bool is_cpu_event(const char *name);
+
+/* mapfile.c */
+bool folder_is_for_other_cpu(const char *path);
 
 /* attach.c */
 bool target_matches(const struct target *target, const struct pmu *pmu);

@@ -124,7 +124,7 @@ static void draw_item(const struct panel *panel, const struct item *item, bool c
 }
 
 /* Bars and histories share one scale, so that any two can be compared. */
-static double peak_of(const struct panel *panel, int history)
+static double most_of(const struct panel *panel, int history)
 {
 	const struct item *item;
 	double peak = 0;
@@ -179,7 +179,7 @@ static void draw_panel(struct view *view, size_t index, int y, size_t rows,
 		       const struct widths *widths)
 {
 	struct panel *panel = view->model.panels.at[index];
-	double peak = peak_of(panel, widths->history);
+	double peak = most_of(panel, widths->history);
 
 	qsort_r(panel->items.at, panel->items.len, sizeof(void *), compare_items, view);
 	panel->cursor = MIN(panel->cursor, panel->items.len - 1);
