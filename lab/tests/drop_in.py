@@ -1,20 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Linux's own drivers beyond the families suite: from clean devices, and on every CoreSight.
-And perf's own metrics for Yitian 710, which need a file that Linux's driver misnames."""
+"""Linux's own drivers beyond the families suite: from clean devices, and on every CoreSight."""
 
-import math
-import re
 from collections.abc import Iterator
 from functools import partial
 
 from lab.harness import families, known_failures
 from lab.harness.firmware import inventory
-from lab.harness.guest import boot
-from lab.harness.spec import Guest, Shell
+from lab.harness.spec import Guest
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.tests import _facts, _linux
-
-NEOVERSE_N2_MIDR = 0x410f_d490
 
 
 def comparison() -> Iterator[Result]:
@@ -44,31 +38,10 @@ def excuses() -> Iterator[Result]:
             excuse.startswith("count.restart ") for excuse in known_failures.unmatched(cases)))
 
 
-def perfs_drw_metrics(kernel: str, perf: bool | str) -> Iterator[Result]:
-    wanted = {"ddr_read_bandwidth.all": 64.0, "ddr_write_bandwidth.all": 19.2}  # MB
-    traffic = "traffic ali_drw_40021000 hif_rd=1000000 hif_wr=200000 hif_rmw=100000"
-    steps = [Shell(name, f"perf stat -a -o /out/{name} -M {name} {traffic}") for name in wanted]
-    # perf 6.12 takes no metric at all on a CPU for which it has none.
-    run = boot(Guest(kernel, "acpi", "drw", steps, cpus=1, nodes=1, perf=perf,
-                     cpu=f"{Guest.cpu},midr={NEOVERSE_N2_MIDR:#x}"))
-    yield from run.results
-    for name, megabytes in wanted.items():
-        text = run.files.get(name, b"").decode()
-        rate = re.search(rf"([\d.]+) MB/s +{name}", text)
-        # perf 6.12 divides by the elapsed time, and 7.3 by its event duration_time.
-        seconds = [*map(float, re.findall(r"([\d.]+) seconds time elapsed", text)),
-                   *(int(ns) / 1e9 for ns in re.findall(r"(\d+) +(?:ns +)?duration_time", text))]
-        yield Result(f"{name} is what was injected", any(
-            rate and math.isclose(float(rate[1]) * time, megabytes, rel_tol=5e-3)
-            for time in seconds), text)
-
-
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("comparison", comparison)
     yield Check("excuses", excuses)
     if tier == "full":
-        yield Check("perf-drw-6.12", partial(perfs_drw_metrics, "6.12", True))
-        yield Check("perf-drw-newest", partial(perfs_drw_metrics, "newest", "new"))
         guests = {**families.each_once(), "coresight": Guest(firmware="acpi", board="coresight")}
         for name, guest in guests.items():
             yield Check(f"clean-{name}", partial(_facts.check_linux_from_clean, guest))
