@@ -2,12 +2,11 @@
 """Where the command says that a PMU is, and why it says that one is missing."""
 
 import json
-import os
 import struct
 from collections.abc import Iterator
 
 from lab.harness.firmware import describe
-from lab.harness.install import fake_sysfs
+from lab.harness.install import fake_pci, fake_sysfs
 from lab.harness.install.fake_sysfs import FakeSysfs
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.tests._recordings import same
@@ -108,12 +107,12 @@ def root_ports() -> Iterator[Result]:
 
 def reasons() -> Iterator[Result]:
     loaded = {"sys/bus/platform/drivers/mmio_pmu_pem/uevent": ""}
-    index = f"lib/modules/{os.uname().release}/modules.dep"
     cases: list[tuple[dict[str, str], str]] = [
-        ({index: "updates/mmio_pmu_pem_not.ko:\n"}, "mmio_pmu_pem is not installed for Linux"),
-        ({index: "updates/mmio_pmu_pem.ko.xz: a.ko\n", "etc/modprobe.d/a.conf":
-          "# blacklist mmio_pmu_pem\ninstall mmio_pmu_pem \\\n"},
+        ({"etc/modprobe.d/a.conf": "# blacklist mmio_pmu_pem\ninstall mmio_pmu_pem \\\n a b\n"},
          "is not loaded. Run: modprobe mmio_pmu_pem"),
+        ({"etc/modprobe.d/x.conf": "", "lib/modprobe.d/x.conf": "blacklist mmio_pmu_pem\n"},
+         "mmio_pmu_pem is not loaded"),
+        ({"lib/modprobe.d/x.conf": "install mmio_pmu_pem /bin/false\n"}, "/lib/modprobe.d/x.conf"),
         ({"etc/modprobe.d/a.conf": "blacklist mmio-pmu-pem\n"}, "in /etc/modprobe.d/a.conf"),
         ({"proc/cmdline": "ro modprobe.blacklist=a,mmio_pmu_pem\n"}, "in /proc/cmdline"),
         ({"proc/sys/kernel/modules_disabled": "1\n"}, "kernel.modules_disabled forbids"),
@@ -139,6 +138,12 @@ def reasons() -> Iterator[Result]:
                 at.write(name, content)
             yield at.expect("mmio-pmu list", 0, reason, name=reason)
     with fake_sysfs.empty() as at:
+        at.add_device(_PEM, "acpi:MRVL000E:")
+        at.install_modules("mmio_pmu_pem_not")
+        yield at.expect("mmio-pmu list", 0, "mmio_pmu_pem is not installed for", name="no module")
+        at.install_modules("mmio_pmu_pem")
+        yield at.expect("mmio-pmu list", 0, "Run: modprobe mmio_pmu_pem", name="a module on disk")
+    with fake_sysfs.empty() as at:
         at.add_device(_PEM, "acpi:MRVL000E:", "theirs")
         at.add_other_pmu("their_pmu", _PLAIN)
         yield at.expect("mmio-pmu list", 0, "their_pmu", "This command needs no switch")
@@ -146,8 +151,51 @@ def reasons() -> Iterator[Result]:
         yield Result("no far name is suggested", shown.endswith("'zebra_stripes'\n"), shown)
 
 
+def helpful_drivers() -> Iterator[Result]:
+    with fake_sysfs.empty() as at:
+        at.add_device("serial", "acpi:ARMH0011:")
+        at.write("sys/class/dmi/id/sys_vendor", "Amazon EC2\n")
+        for product, text in (("c7g.metal", "describes no supported device"),
+                              ("c7g.large", "a virtual machine, which usually has none")):
+            at.write("sys/class/dmi/id/product_name", f"{product}\n")
+            yield at.expect("mmio-pmu list", 1, text, name=product)
+        at.write("sys/class/dmi/id/sys_vendor", "QEMU\n")
+        yield at.expect("mmio-pmu stat", 1, "a virtual machine", name="stat under QEMU")
+
+        at.add_device("ARMHC700:00", "acpi:ARMHC700:")
+        port = fake_pci.add_function(at, "pci0000:00/0000:00:00.0", bridge=True)
+        at.write(f"{port}/modalias", "pci:v00001DEDd00008000sv00000000sd00000000bc06sc04i00\n")
+        yield at.expect("mmio-pmu list", 0, "ARMHC700:00 (Arm CMN)", "modprobe arm_cmn",
+                        "0000:00:00.0", "modprobe dwc_pcie_pmu", name="drivers that would help")
+        at.install_modules("arm-cmn")
+        yield at.expect("mmio-pmu list", 0, "modprobe arm_cmn",
+                        "built without its driver, dwc_pcie_pmu", name="one that is not built")
+        at.write("sys/module/dwc_pcie_pmu/refcnt", "0\n")
+        yield same("a port in which the driver finds no counters is passed over",
+                   "0000:00:00.0" in at.run("mmio-pmu list").stdout, False)
+
+
+def notes() -> Iterator[Result]:
+    with fake_sysfs.empty() as at:
+        at.add_device("ARMHD700:00", "acpi:ARMHD700:", "ali_drw_pmu")
+        at.add_other_pmu("ali_drw_21000", _PLAIN)
+        yield at.expect("mmio-pmu list", 0, "Note: Linux's driver resets all counters",
+                        "The switch is advised", name="Linux's driver for Yitian")
+        at.add_counting_pmu("ali_drw_21080", {"status": "down: its counters read all ones"})
+        at.add_counting_pmu("ampere_mcu_pmu_0", {"status": "ok"})
+        pmus = listed(at)
+        yield same("our driver has no such note", pmus["ali_drw_21080"]["notes"], [])
+        yield same("the status", [pmu["down"] for pmu in pmus.values()],
+                   [None, "its counters read all ones", None])
+        yield at.expect("mmio-pmu list", 0, "Down: its counters read all ones",
+                        "port: 3-bit rank: 4-bit mask, one for all", name="status and masks")
+        at.add_device("MRVL000E:00\x1b[7m", "acpi:MRVL000E:", "their\x1b[7m")
+        yield same("no escape reaches the terminal", "\x1b" in at.run("mmio-pmu list").stdout,
+                   False)
+
+
 def check_jobs() -> Iterator[Job]:
-    for check in (places, root_ports, reasons):
+    for check in (places, root_ports, reasons, helpful_drivers, notes):
         yield Check(check.__name__, check)
 
 

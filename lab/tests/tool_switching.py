@@ -2,7 +2,6 @@
 """The lines with which `mmio-pmu list` gives a device to our driver. cold_boot.py boots them."""
 
 import json
-import os
 from collections.abc import Iterator, Mapping
 
 from lab.harness.install import fake_sysfs
@@ -10,7 +9,6 @@ from lab.harness.install.fake_sysfs import FakeSysfs
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.tests._recordings import same
 
-_INDEX = f"lib/modules/{os.uname().release}"
 _DDRC = "initcall_blacklist=hisi_ddrc_pmu_module_init"
 _HISI_IS_LOADED = {"sys/module/mmio_pmu_hisi/refcnt": "0"}
 
@@ -20,7 +18,9 @@ def _blacklist(module: str) -> str:
 
 
 def _fill(at: FakeSysfs, devices: Mapping[str, str], files: Mapping[str, str]) -> None:
-    """`devices` gives the driver of each ACPI device: "", "NAME" if built in, or "NAME.ko"."""
+    """`devices` gives the driver of each ACPI device: "", "NAME" if built in, or "NAME.ko".
+
+    Among the files, "on disk" and "built in" name a module of the kernel."""
     for device, driver in devices.items():
         name = driver.removesuffix(".ko")
         at.add_device(device, f"acpi:{device.partition(':')[0]}:", name)
@@ -30,7 +30,12 @@ def _fill(at: FakeSysfs, devices: Mapping[str, str], files: Mapping[str, str]) -
             at.write(f"sys/module/{name}/{'uevent' if name == driver else 'refcnt'}", "0")
             link.symlink_to(at.top / "sys/module" / name)
     for name, content in files.items():
-        at.write(name, content)
+        if name == "on disk":
+            at.install_modules(content)
+        elif name == "built in":
+            at.install_modules(built_in=[content])
+        else:
+            at.write(name, content)
 
 
 def _lines(devices: Mapping[str, str], files: Mapping[str, str]) -> list[str]:
@@ -54,11 +59,10 @@ def lines() -> Iterator[Result]:
             {"sys/module/theirs/holders/user": "", "sys/module/mmio_pmu_dmc620/refcnt": "0"},
             ["modprobe -r user theirs mmio_pmu_dmc620", "modprobe mmio_pmu_dmc620 --ignore-install",
              _blacklist("theirs")]),
-        "two modules match": ({"MRVL000B:00": f"{tad}.ko"},
-                              {f"{_INDEX}/modules.dep": f"kernel/{ddr}.ko.xz:\n"},
+        "two modules match": ({"MRVL000B:00": f"{tad}.ko"}, {"on disk": ddr},
                               [_blacklist(tad), _blacklist(ddr)]),
         "a module and a built-in driver match": (
-            {"MRVL000B:00": f"{tad}.ko"}, {f"{_INDEX}/modules.builtin": f"kernel/{ddr}.ko\n"},
+            {"MRVL000B:00": f"{tad}.ko"}, {"built in": ddr},
             [_blacklist(tad), "initcall_blacklist=cn10k_ddr_pmu_init"]),
         "on request, and all have a driver": ({"HISI0233:00": "ddrc", "HISI0233:01": "ddrc"}, {},
                                               [f"{_DDRC} mmio_pmu.bind=HISI0233"]),
@@ -89,8 +93,7 @@ def lines() -> Iterator[Result]:
 
 def text() -> Iterator[Result]:
     with fake_sysfs.empty() as at:
-        _fill(at, {f"QCOM8081:{number:02}": "l3" for number in range(12)},
-              {f"{_INDEX}/modules.dep": ""})
+        _fill(at, {f"QCOM8081:{number:02}": "l3" for number in range(12)}, {"on disk": "other"})
         shown = at.run("mmio-pmu list").stdout
         yield same("like devices share their advice",
                    (shown.count("has another driver, l3"), shown.count("initcall_blacklist=")),

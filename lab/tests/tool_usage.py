@@ -31,8 +31,8 @@ _WRONG_OPTIONS = {
     "stat --json --csv": "choose one",
     "stat --json=yes": "--json takes no value",
     "stat -n 1 -- true": "give one",
-    "stat --names": "an option of list",
-    "list --csv": "list takes only",
+    "stat --names": "unknown option",
+    "list --csv": "unrecognized option",
 }
 _WRONG_REQUESTS = {
     "list toy_pnu_2": "the nearest name is 'toy_pmu_2'",

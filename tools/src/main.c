@@ -65,7 +65,6 @@ static const struct option long_options[] = {
 	{ "line", no_argument, NULL, 'L' },
 	{ "prometheus", required_argument, NULL, 'p' },
 	{ "metrics", required_argument, NULL, 'm' },
-	{ "names", no_argument, NULL, 'N' },
 	{ "help", no_argument, NULL, 'h' },
 	{ "version", no_argument, NULL, 'V' },
 	{}
@@ -74,7 +73,7 @@ static const struct option long_options[] = {
 static void set_style(struct options *options, enum style style)
 {
 	if (options->style != STYLE_TEXT && options->style != style)
-		errx(EXIT_USAGE, "choose one of --json, --csv, --line and --names");
+		errx(EXIT_USAGE, "choose one of --json, --csv and --line");
 	options->style = style;
 }
 
@@ -126,9 +125,6 @@ static const char *parse_options(int argc, char **argv, struct options *options)
 		case 'L':
 			set_style(options, STYLE_LINE);
 			break;
-		case 'N':
-			set_style(options, STYLE_NAMES);
-			break;
 		case 'p':
 			options->prometheus = optarg;
 			break;
@@ -151,27 +147,11 @@ static const char *parse_options(int argc, char **argv, struct options *options)
 	return subcommand;
 }
 
-static int list_main(int argc, char **argv)
-{
-	struct options options = {};
-
-	parse_options(argc, argv, &options);
-	if (options.interval_ms || options.count || options.output || options.prometheus ||
-	    options.command || options.style == STYLE_CSV || options.style == STYLE_LINE)
-		errx(EXIT_USAGE,
-		     "list takes only PMU names, --json, --names, --metrics and --labels");
-	if (options.per_socket || options.per_node || options.session.per_slice)
-		errx(EXIT_USAGE, "--per-socket, --per-node and --per-slice are options of stat");
-	return run_list(&options);
-}
-
 static int stat_main(int argc, char **argv)
 {
 	struct options options = {};
 
 	parse_options(argc, argv, &options);
-	if (options.style == STYLE_NAMES)
-		errx(EXIT_USAGE, "--names is an option of list");
 	if (options.command && options.count)
 		errx(EXIT_USAGE, "--count and a command would both say when to stop; give one");
 	if (!options.interval_ms && (!options.command || options.style == STYLE_LINE))

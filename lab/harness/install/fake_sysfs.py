@@ -3,6 +3,7 @@
 
 import functools
 import itertools
+import os
 import re
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
@@ -103,6 +104,17 @@ class FakeSysfs:
         if driver:
             link = self.top / f"sys/bus/platform/devices/{name}/driver"
             link.symlink_to(f"../../drivers/{driver}")
+
+    def install_modules(self, *names: str, built_in: Sequence[str] = ()) -> None:
+        """Give the running kernel's release these modules, and depmod's index of them."""
+        debian.install("kmod")
+        release = os.uname().release
+        folder = f"lib/modules/{release}"
+        # depmod takes any ELF file for a module.
+        for name in names:
+            self.write(f"{folder}/kernel/{name}.ko", _fake_perf().read_bytes())
+        self.write(f"{folder}/modules.builtin", "".join(f"kernel/{n}.ko\n" for n in built_in))
+        process.run(["/sbin/depmod", "-b", self.top, release])
 
     def run(self, command: str) -> subprocess.CompletedProcess[str]:
         return process.run(["timeout", "-k", "10", "120", "bash", "-c", command], self.top,

@@ -10,7 +10,6 @@ enum style {
 	STYLE_JSON,
 	STYLE_CSV,
 	STYLE_LINE,
-	STYLE_NAMES,
 };
 
 struct options {
@@ -24,9 +23,9 @@ struct options {
 	char **command;		/* or NULL */
 };
 
-int run_list(const struct options *options);
 int run_stat(const struct options *options);
 
+int list_main(int argc, char **argv);
 int top_main(int argc, char **argv);
 int check_main(int argc, char **argv);
 int report_main(int argc, char **argv);

@@ -6,6 +6,7 @@
 #include "cmd/list.h"
 #include "lib/json.h"
 #include "lib/text.h"
+#include "machine/topology.h"
 
 #define PAGE_WIDTH 80
 
@@ -49,7 +50,7 @@ static bool same_kind(const json_t *a, const json_t *b)
 {
 	static const char * const keys[] = {
 		"identifier", "counters", "fixed_counters", "width", "slices", "groups",
-		"filters", "events", "metrics",
+		"notes", "filters", "events", "metrics",
 	};
 
 	for (size_t i = 0; i < ARRAY_LEN(keys); i++)
@@ -79,6 +80,21 @@ static void print_wrapped(int indent, const char *text)
 	vec_free_items(&words);
 }
 
+static void print_peak(const json_t *peak)
+{
+	printf("%s%.1f GB/s, from %s\n",
+	       json_is_true(json_object_get(peak, "upper_bound")) ? "at most " : "",
+	       json_number(peak, "bytes_per_second") / 1e9, json_text(peak, "source"));
+}
+
+/* Firmware's own ID stands beside the socket's index, where they differ. */
+static void print_socket(const char *before, int socket)
+{
+	printf("%ssocket %d", before, socket_index(socket));
+	if (socket_index(socket) != socket)
+		printf(" (%d)", socket);
+}
+
 static void print_place(const json_t *pmu)
 {
 	print_member("", pmu, "name", "");
@@ -91,9 +107,16 @@ static void print_place(const json_t *pmu)
 		print_member("  cpumask ", pmu, "cpumask", "");
 	print_member("  ", pmu, "firmware_path", "");
 	if (has(pmu, "socket"))
-		printf("  socket %d", number_of(pmu, "socket"));
+		print_socket("  ", number_of(pmu, "socket"));
 	print_member("  \"", pmu, "label", "\"");
 	putchar('\n');
+	print_member("    Down: ", pmu, "down", "\n");
+	/* A share of the memory's peak would only repeat the lines at the end. */
+	if (has(pmu, "peak") &&
+	    !starts_with(json_text(json_object_get(pmu, "peak"), "source"), "SMBIOS")) {
+		fputs("    Peak: ", stdout);
+		print_peak(json_object_get(pmu, "peak"));
+	}
 	print_list("    Root ports: ", json_object_get(pmu, "root_ports"), "\n");
 	print_list("    Devices: ", json_object_get(pmu, "pci_devices"), "\n");
 }
@@ -103,6 +126,7 @@ static void print_metric(const json_t *metric)
 	const char *description = json_text(metric, "description");
 	const char *assumption = json_text(metric, "assumption");
 	const char *own = strcasestr(description, "Assumes") ?: "";
+	size_t shown = 0;
 
 	print_member("    ", metric, "name", *assumption ? " *" : "");
 	print_member(" [", metric, "unit", "]");
@@ -110,7 +134,9 @@ static void print_metric(const json_t *metric)
 	putchar('\n');
 	print_wrapped(6, description);
 	/* The rest comes from the metrics that this one is built on. */
-	print_wrapped(6, assumption + strlen(own));
+	while (own[shown] && own[shown] == assumption[shown])
+		shown++;
+	print_wrapped(6, assumption + shown);
 	print_member("      Unusable: ", metric, "error", "\n");
 }
 
@@ -137,12 +163,17 @@ static void print_kind(const json_t *pmu)
 
 	print_member("  Identifier: ", pmu, "identifier", "\n");
 	print_counters(pmu);
+	json_array_foreach(json_object_get(pmu, "notes"), i, item)
+		print_wrapped(2, format("Note: %s", json_string_value(item)));
 	printf("  Filters:%s\n", json_array_size(filters) ? "" : " none");
 	json_array_foreach(filters, i, item) {
 		print_member("    ", item, "name", "");
-		printf(": %d-bit%s\n", number_of(item, "bits"),
-		       json_is_true(json_object_get(item, "shared")) ?
-		       ", one for all counters" : "");
+		printf(": %d-bit", number_of(item, "bits"));
+		if (json_is_true(json_object_get(item, "mask")))
+			fputs(" mask", stdout);
+		if (json_is_true(json_object_get(item, "shared")))
+			fputs(", one for all counters", stdout);
+		putchar('\n');
 	}
 
 	json_array_foreach(json_object_get(pmu, "events"), i, item) {
@@ -169,15 +200,31 @@ static void print_unbound(const json_t *device, bool with_advice)
 	struct vec advice = split(with_advice ? json_text(device, "advice") : "", "\n");
 	const char *driver = json_text(device, "driver"), *line;
 
-	printf("%s (%s) has %s%s\n", printable(json_text(device, "device")),
-	       json_text(device, "description"),
-	       !*driver ? "no driver" :
-	       starts_with(driver, "mmio_pmu") ? "no PMU under " : "another driver, ", driver);
+	print_member("", device, "device", " ");
+	print_member("(", device, "description", ") has ");
+	if (!*driver)
+		puts("no driver");
+	else if (starts_with(driver, "mmio_pmu"))
+		print_member("no PMU under ", device, "driver", "\n");
+	else
+		print_member("another driver, ", device, "driver", "\n");
 	vec_for_each(line, &advice)
 		printf("  %s\n", printable(line));
 }
 
-void list_print_text(const json_t *pmus, const json_t *unbound)
+static void print_memory(const json_t *memory)
+{
+	fputs("Peak of memory", stdout);
+	if (has(memory, "socket"))
+		print_socket(" in ", number_of(memory, "socket"));
+	fputs(": ", stdout);
+	if (has(memory, "peak"))
+		print_peak(json_object_get(memory, "peak"));
+	else
+		puts("unknown. SMBIOS may tell root; or give \"peak\" in pmus.json.");
+}
+
+void list_print_text(const json_t *pmus, const json_t *memory, const json_t *unbound)
 {
 	bool *printed = zalloc(json_array_size(pmus) + 1);
 	const json_t *pmu, *other, *device;
@@ -196,6 +243,11 @@ void list_print_text(const json_t *pmus, const json_t *unbound)
 		}
 		print_kind(pmu);
 	}
+
+	if (json_array_size(memory))
+		putchar('\n');
+	json_array_foreach(memory, i, other)
+		print_memory(other);
 
 	json_array_foreach(unbound, i, device) {
 		bool follows = i && same_advice(device, json_array_get(unbound, i - 1));

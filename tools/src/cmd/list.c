@@ -4,11 +4,23 @@
 
 #include "cmd/commands.h"
 #include "cmd/list.h"
+#include "cmd/options.h"
 #include "diagnose/cpu-pmus.h"
 #include "diagnose/unbound.h"
 #include "lib/json.h"
 #include "lib/text.h"
+#include "machine/inventory.h"
+#include "machine/peak.h"
 #include "measure/plan.h"
+#include "metric/formula.h"
+
+enum { OPTION_JSON = OPTION_OWN, OPTION_NAMES };
+
+struct list_options {
+	struct session_options files;
+	struct vec patterns;
+	bool json, names;
+};
 
 /* Only our drivers have caps/. */
 static json_t *cap_number(const struct pmu *pmu, const char *name)
@@ -28,12 +40,14 @@ static json_t *describe_filters(const struct pmu *pmu)
 	json_t *filters = json_array();
 	const struct field *field;
 
-	vec_for_each(field, pmu_fields(pmu))
-		if (!field->selects)
-			json_array_append_new(filters,
-					      json_pack("{ss,si,sb}", "name", field->name,
-							"bits", __builtin_popcountll(field->mask),
-							"shared", field->shared));
+	vec_for_each(field, pmu_fields(pmu)) {
+		if (field->selects)
+			continue;
+		json_array_append_new(filters, json_pack("{ss,si,sb,sb}", "name", field->name,
+							 "bits", __builtin_popcountll(field->mask),
+							 "shared", field->shared,
+							 "mask", field->is_mask));
+	}
 	return filters;
 }
 
@@ -85,30 +99,94 @@ static json_t *describe_metrics(const struct pmu *pmu, const json_t *previous_pm
 	return metrics;
 }
 
+static json_t *describe_peak(struct peak peak)
+{
+	if (!peak.bytes_per_second)
+		return json_null();
+	return json_pack("{sf,ss,sb}", "bytes_per_second", peak.bytes_per_second,
+			 "source", peak.source, "upper_bound", peak.upper_bound);
+}
+
+static struct peak pmu_peak(const struct pmu *pmu)
+{
+	const struct vec alone = { (void *[]){ (void *)pmu, NULL }, 1 };
+
+	if (pmu_metric(pmu, "pcie_inbound_bandwidth"))
+		return peak_of(TRAFFIC_PCIE, &alone, -1);
+	if (pmu_metric(pmu, "memory_bandwidth"))
+		return peak_of(TRAFFIC_MEMORY, &alone, -1);
+	return (struct peak){};
+}
+
+static json_t *describe_notes(const struct pmu *pmu)
+{
+	json_t *notes = json_texts(&pmu->driver->caveats);
+
+	if (pmu->driver->no_total)
+		json_array_append_new(notes, json_sprintf("These PMUs have no total: %s.",
+							  pmu->driver->no_total));
+	return notes;
+}
+
 static json_t *describe_pmu(const struct pmu *pmu, const json_t *previous)
 {
-	return json_pack("{so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so,so}",
-			 "name", json_text_or_null(pmu->name),
-			 "identifier", json_text_or_null(pmu->identifier),
-			 "address", json_text_or_null(pmu->address),
-			 "numa_node", json_index_or_null(pmu->node),
-			 "socket", json_index_or_null(pmu->socket),
-			 "label", json_text_or_null(pmu->label),
-			 "root_ports", json_texts(&pmu->root_ports),
-			 "pci_devices", json_texts(&pmu->pci_devices),
-			 "cpumask", attr_text(pmu, "cpumask"),
-			 "associated_cpus", attr_text(pmu, "associated_cpus"),
-			 "firmware_path", json_text_or_null(pmu_attr(pmu, "firmware_path")),
-			 "platform_device", attr_text(pmu, "platform_device"),
-			 "counters", cap_number(pmu, "counters"),
-			 "fixed_counters", cap_number(pmu, "fixed_counters"),
-			 "width", cap_number(pmu, "width"),
-			 "slices", cap_number(pmu, "slices"),
-			 "groups", attr_text(pmu, "caps/groups"),
-			 "overflow", attr_text(pmu, "caps/overflow"),
-			 "filters", describe_filters(pmu),
-			 "events", describe_events(pmu),
-			 "metrics", describe_metrics(pmu, previous));
+	json_t *object = json_object();
+
+	json_object_set_new(object, "name", json_text_or_null(pmu->name));
+	json_object_set_new(object, "id", json_text_or_null(pmu->id));
+	json_object_set_new(object, "down", json_text_or_null(pmu_down_reason(pmu)));
+	json_object_set_new(object, "identifier", json_text_or_null(pmu->identifier));
+	json_object_set_new(object, "address", json_text_or_null(pmu->address));
+	json_object_set_new(object, "numa_node", json_index_or_null(pmu->node));
+	json_object_set_new(object, "socket", json_index_or_null(pmu->socket));
+	json_object_set_new(object, "label", json_text_or_null(pmu->label));
+	json_object_set_new(object, "root_ports", json_texts(&pmu->root_ports));
+	json_object_set_new(object, "pci_devices", json_texts(&pmu->pci_devices));
+	json_object_set_new(object, "peak", describe_peak(pmu_peak(pmu)));
+	json_object_set_new(object, "cpumask", attr_text(pmu, "cpumask"));
+	json_object_set_new(object, "associated_cpus", attr_text(pmu, "associated_cpus"));
+	json_object_set_new(object, "firmware_path", json_text_or_null(pmu->firmware_path));
+	json_object_set_new(object, "platform_device", attr_text(pmu, "platform_device"));
+	json_object_set_new(object, "counters", cap_number(pmu, "counters"));
+	json_object_set_new(object, "fixed_counters", cap_number(pmu, "fixed_counters"));
+	json_object_set_new(object, "width", cap_number(pmu, "width"));
+	json_object_set_new(object, "slices", cap_number(pmu, "slices"));
+	json_object_set_new(object, "groups", attr_text(pmu, "caps/groups"));
+	json_object_set_new(object, "overflow", attr_text(pmu, "caps/overflow"));
+	json_object_set_new(object, "notes", describe_notes(pmu));
+	json_object_set_new(object, "filters", describe_filters(pmu));
+	json_object_set_new(object, "events", describe_events(pmu));
+	json_object_set_new(object, "metrics", describe_metrics(pmu, previous));
+	return object;
+}
+
+static void add_memory(json_t *list, int socket)
+{
+	json_array_append_new(list, json_pack("{so,so}", "socket", json_index_or_null(socket),
+					      "peak", describe_peak(memory_peak(socket))));
+}
+
+/* The peak of each socket's memory, or else the machine's, if one of the PMUs measures memory. */
+static json_t *describe_memory(const struct vec *pmus)
+{
+	bool by_socket = socket_count();
+	json_t *list = json_array();
+	const struct pmu *pmu;
+
+	vec_for_each(pmu, pmus)
+		if (pmu_metric(pmu, "memory_bandwidth"))
+			break;
+	if (!pmu)
+		return list;
+	for (int i = 0; i < socket_count(); i++) {
+		if (memory_peak(socket_at(i)).bytes_per_second)
+			add_memory(list, socket_at(i));
+		else
+			by_socket = false;
+	}
+	if (!by_socket)
+		add_memory(list, -1);
+	return list;
 }
 
 static json_t *describe_unbound(const struct vec *pmus)
@@ -165,32 +243,85 @@ static void print_names(const struct vec *pmus)
 	}
 }
 
-int run_list(const struct options *options)
+static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
-	struct vec pmus = session_find_pmus(&options->session);
-	struct vec chosen = choose(&pmus, &options->session.requests);
-	json_t *described = json_array(), *previous = NULL, *unbound, *cpu_pmus;
+	struct list_options *options = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &options->files;
+		state->child_inputs[1] = &options->files;
+		return 0;
+	case ARGP_KEY_ARG:
+		vec_add(&options->patterns, arg);
+		return 0;
+	case OPTION_JSON:
+		options->json = true;
+		return 0;
+	case OPTION_NAMES:
+		options->names = true;
+		return 0;
+	case ARGP_KEY_END:
+		if (options->json && options->names)
+			usage_error("choose one of --json and --names");
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static const struct argp list_argp = {
+	.options = (const struct argp_option[]){
+		{ "json", OPTION_JSON, NULL, 0, "print JSON", 0 },
+		{ "names", OPTION_NAMES, NULL, 0, "list only the names that stat takes", 0 },
+		{}
+	},
+	.parser = parse_option,
+	.args_doc = "[PMU...]",
+	.doc = "Show each PMU with its place, peak, events and metrics, and what lacks a driver.",
+	.children = (const struct argp_child[]){
+		{ .argp = &metrics_argp }, { .argp = &labels_argp }, {}
+	},
+};
+
+static json_t *describe_pmus(const struct vec *pmus)
+{
+	json_t *described = json_array(), *previous = NULL;
 	const struct pmu *pmu;
 
-	if (options->style == STYLE_NAMES) {
+	vec_for_each(pmu, pmus) {
+		previous = describe_pmu(pmu, previous);
+		json_array_append_new(described, previous);
+	}
+	return described;
+}
+
+int list_main(int argc, char **argv)
+{
+	json_t *pmus, *memory, *unbound, *cpu_pmus;
+	struct list_options options = {};
+	struct vec chosen;
+
+	options_parse(&list_argp, argc, argv, &options);
+	inventory_load(&options.files.label_paths, &options.files.metric_paths);
+	chosen = choose(inventory_pmus(), &options.patterns);
+	if (options.names) {
 		print_names(&chosen);
 		return EXIT_SUCCESS;
 	}
 
-	vec_for_each(pmu, &chosen) {
-		previous = describe_pmu(pmu, previous);
-		json_array_append_new(described, previous);
-	}
-	unbound = options->session.requests.len ? json_array() : describe_unbound(&pmus);
-	cpu_pmus = options->session.requests.len ? json_array() : cpu_pmus_describe();
-	if (options->style == STYLE_JSON) {
-		json_print_line(json_pack("{sO,sO,sO}", "pmus", described, "unbound", unbound,
-					  "cpu_pmus", cpu_pmus), stdout);
+	pmus = describe_pmus(&chosen);
+	memory = describe_memory(&chosen);
+	unbound = options.patterns.len ? json_array() : describe_unbound(&chosen);
+	cpu_pmus = options.patterns.len ? json_array() : cpu_pmus_describe();
+	if (options.json) {
+		json_print_line(json_pack("{sO,sO,sO,sO}", "pmus", pmus, "memory", memory,
+					  "unbound", unbound, "cpu_pmus", cpu_pmus), stdout);
 	} else {
-		list_print_text(described, unbound);
+		list_print_text(pmus, memory, unbound);
 		cpu_pmus_print(cpu_pmus);
 	}
-	if (!pmus.len && !json_array_size(unbound))
+	if (!chosen.len && !json_array_size(unbound))
 		fail("%s", why_no_pmus());
 	return EXIT_SUCCESS;
 }

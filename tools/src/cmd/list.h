@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-/* Takes the two lists of "mmio-pmu list --json". */
-void list_print_text(const json_t *pmus, const json_t *unbound);
+/* Takes the three lists of "mmio-pmu list --json". */
+void list_print_text(const json_t *pmus, const json_t *memory, const json_t *unbound);
 
 #endif

@@ -27,6 +27,9 @@ const char *advise_on_module(const char *module)
 {
 	const char *blacklist = module_blacklist(module), *in_log = format("%s: ", module);
 
+	if (module_is_missing(module) && !starts_with(module, "mmio_pmu"))
+		return format("Linux %s is built without its driver, %s.\n"
+			      "Use a kernel that has it.", kernel_release(), module);
 	if (module_is_missing(module))
 		return format("%s is not installed for Linux %s.\n"
 			      "Install mmio-pmu-dkms and this kernel's headers.\n"

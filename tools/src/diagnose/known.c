@@ -12,16 +12,21 @@ const json_t *known_families(void)
 	return families;
 }
 
+bool has_alias(const json_t *entry, const char *modalias)
+{
+	const json_t *alias;
+	size_t i;
+
+	json_array_foreach(json_object_get(entry, "aliases"), i, alias)
+		if (!fnmatch(json_string_value(alias) ?: "", modalias, 0))
+			return true;
+	return false;
+}
+
 /* A part of a family that has no aliases of its own is for all of the family's. */
 static bool applies(const json_t *entry, const char *modalias)
 {
-	const json_t *aliases = json_object_get(entry, "aliases"), *alias;
-	size_t i;
-
-	json_array_foreach(aliases, i, alias)
-		if (!fnmatch(json_string_value(alias) ?: "", modalias, 0))
-			return true;
-	return !aliases;
+	return !json_object_get(entry, "aliases") || has_alias(entry, modalias);
 }
 
 static void add_family(struct known_device *known, const json_t *family, const char *modalias)

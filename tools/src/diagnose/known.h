@@ -25,6 +25,9 @@ struct known_device {
 /* The file's entries, one for each module. */
 const json_t *known_families(void);
 
+/* Whether one of the "aliases" of an entry of devices.json or drivers.json matches. */
+bool has_alias(const json_t *entry, const char *modalias);
+
 /* These return NULL for a device that is not supported. */
 const struct known_device *known_by_modalias(const char *modalias);
 const struct known_device *known_by_name(const char *platform_device);

@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <fnmatch.h>
 #include <ftw.h>
 #include <string.h>
 
 #include "diagnose/advice.h"
 #include "diagnose/klog.h"
+#include "diagnose/modules.h"
 #include "diagnose/switching.h"
 #include "diagnose/unbound.h"
 #include "machine/pmu.h"
+#include "metric/pattern.h"
 
 #define ACPI_STA_PRESENT_AND_ENABLED 0x3
+#define VIRTUAL_MACHINES \
+	".*(QEMU|KVM|VMware|Virtual|Xen|Parallels|OpenStack|Compute Engine|Cloud ECS|Hypervisor).*"
 
 /* nftw() passes no context. */
 static struct vec found;
@@ -49,6 +54,28 @@ static const char *advise_without_driver(const char *device, const struct known_
 	return vec_join(&advice, "\nOr, if it is the latter:\n");
 }
 
+/* A PMU of an older kernel does not tell which device it is on. */
+static bool driver_has_flaws(const struct vec *pmus, const char *device)
+{
+	const struct pmu *pmu;
+
+	vec_for_each(pmu, pmus) {
+		bool may_be_on_it = streq(pmu->device, device) ||
+				    !fnmatch(pmu->driver->devices ?: "", device, 0);
+
+		if (may_be_on_it && pmu->driver->caveats.len)
+			return true;
+	}
+	return false;
+}
+
+static const char *need_of_switch(const struct vec *pmus, const char *device)
+{
+	if (driver_has_flaws(pmus, device))
+		return "The switch is advised: see the note on that driver's PMUs.";
+	return "This command needs no switch: it measures that driver's PMUs.";
+}
+
 static void check_device(const struct vec *pmus, const char *device)
 {
 	const char *driver = link_name(platform_device_dir(device), "driver"), *advice;
@@ -60,11 +87,53 @@ static void check_device(const struct vec *pmus, const char *device)
 	if (ours)
 		advice = advise_from_log(format(" %s: ", device));
 	else if (driver)
-		advice = format("%sThis command needs no switch: it measures that driver's PMUs.",
-				advise_on_switching(device, driver, known));
+		advice = format("%s%s", advise_on_switching(device, driver, known),
+				need_of_switch(pmus, device));
 	else
 		advice = advise_without_driver(device, known);
 	add(device, known->description, driver, advice);
+}
+
+static bool has_pmu_of(const struct vec *pmus, const json_t *entry)
+{
+	const struct pmu *pmu;
+
+	vec_for_each(pmu, pmus)
+		if (driver_entry_is_for(entry, pmu))
+			break;
+	return pmu;
+}
+
+static void check_linux_driver(const struct vec *pmus, const char *dir, const json_t *entry)
+{
+	const char *module = json_text(entry, "module"), *device = basename(dir);
+	const char *description = json_text(entry, "description");
+
+	if (!module_is_loaded(module) && !has_pmu_of(pmus, entry))
+		add(device, description, NULL, advise_on_module(module));
+	/* DesignWare's driver does not bind to the root port that it finds its counters in. */
+	else if (!file_exists(dir, "driver") && !file_exists(dir, "secondary_bus_number"))
+		add(device, description, NULL,
+		    format("%s is loaded but does not have it.\n%s", module,
+			   advise_from_log(format(" %s: ", device))));
+}
+
+/* The devices that only a driver of Linux's serves. */
+static void check_linux_drivers(const struct vec *pmus, const char *bus)
+{
+	struct vec devices = list_dir(bus);
+	const json_t *entry;
+	const char *device;
+	size_t i;
+
+	vec_for_each(device, &devices) {
+		const char *dir = format("%s/%s", bus, device);
+		const char *modalias = read_line(dir, "modalias") ?: "";
+
+		json_array_foreach(driver_entries(), i, entry)
+			if (has_alias(entry, modalias))
+				check_linux_driver(pmus, dir, entry);
+	}
 }
 
 /* An ACPI table whose devices do not exist until a module has read it. */
@@ -146,9 +215,25 @@ struct vec unbound_scan(const struct vec *pmus)
 		check_device(pmus, device);
 	json_array_foreach(known_families(), i, entry)
 		check_table(entry, &devices);
+	check_linux_drivers(pmus, sysfs_path("bus/platform/devices"));
+	check_linux_drivers(pmus, sysfs_path("bus/pci/devices"));
 	check_acpi_devices();
 	nftw(sysfs_path("firmware/devicetree/base"), check_tree_node, 16, FTW_PHYS);
 	return found;
+}
+
+/* arm64 has no flag for it, so this goes by what hypervisors call their machines. */
+static bool is_virtual_machine(void)
+{
+	const char *dmi = sysfs_path("class/dmi/id");
+	const char *maker = read_line(dmi, "sys_vendor") ?: "";
+	const char *product = read_line(dmi, "product_name") ?: "";
+	const char *board = read_line(sysfs_path("firmware/devicetree/base"), "compatible") ?: "";
+
+	if (streq(maker, "Amazon EC2"))
+		return !strstr(product, "metal");
+	return file_exists(sysfs_path("hypervisor"), "type") || streq(board, "linux,dummy-virt") ||
+	       pattern_matches(VIRTUAL_MACHINES, format("%s %s", maker, product));
 }
 
 const char *why_no_pmus(void)
@@ -157,5 +242,7 @@ const char *why_no_pmus(void)
 		return "no PMUs: the drivers have no device; 'mmio-pmu list' says what to do";
 	if (!file_exists(sysfs_path("bus"), "."))
 		return format("no PMUs: sysfs is not mounted at %s", sysfs_path(""));
+	if (is_virtual_machine())
+		return "no PMUs: this is a virtual machine, which usually has none; measure on its host";
 	return "no PMUs: no driver has one, and the firmware describes no supported device";
 }

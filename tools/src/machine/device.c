@@ -126,7 +126,9 @@ static void add_smmu_views(struct device *device, const struct pci_function *fun
 	vec_for_each(pmu, inventory_pmus()) {
 		const char *term = pmu->driver->stream_term;
 
-		if (term && !pmu->gone && pmu_field(pmu, term) && stream_through(pmu, function, &id))
+		if (!term || pmu->gone || !pmu_field(pmu, term))
+			continue;
+		if (stream_through(pmu, function, &id))
 			vec_add(&device->views, new_view(pmu, id_filter(pmu, term, id), ""));
 	}
 }

@@ -46,7 +46,7 @@ static void take_facts(struct driver *driver, const json_t *entry)
 	take_text(entry, "enable_term", &driver->enable_term);
 }
 
-static bool is_for(const json_t *entry, const struct pmu *pmu)
+bool driver_entry_is_for(const json_t *entry, const struct pmu *pmu)
 {
 	const json_t *pattern;
 	size_t i;
@@ -65,7 +65,7 @@ const struct driver *driver_of(const struct pmu *pmu)
 	size_t i;
 
 	json_array_foreach(driver_entries(), i, entry) {
-		if (!is_for(entry, pmu))
+		if (!driver_entry_is_for(entry, pmu))
 			continue;
 		take_facts(driver, entry);
 		if (!*pmu->platform_device)

@@ -42,5 +42,6 @@ const struct driver *driver_of(const struct pmu *pmu);
 
 /* The whole file, which also lists the modules of Linux's that have no counterpart here. */
 const json_t *driver_entries(void);
+bool driver_entry_is_for(const json_t *entry, const struct pmu *pmu);
 
 #endif

@@ -10,6 +10,7 @@
 #include "lib/text.h"
 #include "machine/pci.h"
 #include "machine/place.h"
+#include "metric/unit.h"
 
 struct entry {
 	const char *where;
@@ -57,20 +58,13 @@ static char *read_root_ports(const char *text, struct vec *ports)
 /* "25.6 GB/s", or a number of bytes a second. */
 static char *read_peak(const json_t *value, double *peak)
 {
-	static const struct {
-		const char *name;
-		double factor;
-	} units[] = {
-		{ "", 1 }, { "B/s", 1 }, { "MB/s", 1e6 }, { "GB/s", 1e9 }, { "TB/s", 1e12 },
-		{ "MiB/s", 0x1p20 }, { "GiB/s", 0x1p30 },
-	};
-	char *unit;
-	double number = strtod(json_trimmed(value) ?: "", &unit);
+	char *rest;
+	double number = strtod(json_trimmed(value) ?: "", &rest);
+	struct unit unit = unit_parse(rest + strspn(rest, " "));
 
 	*peak = json_number_value(value);
-	for (size_t i = 0; number && i < ARRAY_LEN(units); i++)
-		if (streq(unit + strspn(unit, " "), units[i].name))
-			*peak = number * units[i].factor;
+	if (number && (unit.is_none || (unit.kind == UNIT_BYTES && unit.is_rate)))
+		*peak = number * unit.factor;
 	if (*peak >= MIN_PEAK && *peak <= MAX_PEAK)
 		return NULL;
 	return "peak must be a rate with its unit, such as \"25.6 GB/s\"";

@@ -13,6 +13,9 @@
 #define MAX_STEPS	10000
 #define WHOLE_TEXT	(PCRE2_ANCHORED | PCRE2_ENDANCHORED)
 
+static pcre2_match_context *context;
+static pcre2_match_data *match;
+
 static pcre2_code *compile(const char *pattern, uint32_t options, int *error)
 {
 	PCRE2_SIZE offset;
@@ -24,9 +27,6 @@ static pcre2_code *compile(const char *pattern, uint32_t options, int *error)
 /* Returns what pcre2_match() does, and the offsets of the match and of its first group. */
 static int run(const pcre2_code *code, const char *text, const PCRE2_SIZE **offsets)
 {
-	static pcre2_match_context *context;
-	static pcre2_match_data *match;
-
 	if (!context) {
 		context = must(pcre2_match_context_create(NULL));
 		pcre2_set_match_limit(context, MAX_STEPS);
