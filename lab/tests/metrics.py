@@ -17,6 +17,7 @@ from lab.harness.guest import boot
 from lab.harness.install import tool
 from lab.harness.spec import Guest, Run, Shell
 from lab.harness.suite import Check, Job, Result, Tier
+from lab.tests._no_model import WITHOUT_MODEL
 
 
 class Formula(NamedTuple):
@@ -126,7 +127,8 @@ def _files() -> Iterator[Result]:
                for metric in json.loads(path.read_text()) if "MetricName" in metric}
     tested = {formula.metric for guest in guests().values()
               for expected in formulas(guest).values() for formula in expected}
-    yield Result("every shipped metric is measured in a guest", shipped == tested,
+    tested |= {metric for device in WITHOUT_MODEL for metric in device.values}
+    yield Result("every shipped metric is measured", shipped == tested,
                  " ".join(sorted(shipped ^ tested)))
 
     with cache.scratch() as events:

@@ -3,11 +3,11 @@
 
 import functools
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lab.harness import cache, debian, process
-from lab.harness.install import fake_sysfs, tool
+from lab.harness.install import fake_sysfs, fake_tables, tool
 from lab.harness.paths import LAB, TOP
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.tests.apmt_fuzz import FLAGS
@@ -16,10 +16,21 @@ _SOURCE = TOP / "tools/src"
 _SHARED = ("lib/util.c", "lib/text.c", "lib/map.c", "lib/suggest.c")
 _PARSERS = {"formula": ("metric/expr-parse.c", "metric/expr-eval.c"),
             "terms": ("machine/terms.c", "machine/names.c", "machine/pmu.c", "machine/catalog.c",
-                      "machine/driver.c", "machine/topology.c", "metric/pattern.c", "lib/json.c")}
+                      "machine/driver.c", "machine/topology.c", "metric/pattern.c", "lib/json.c"),
+            "smbios": ("machine/smbios.c", "machine/channels.c", "machine/table.c",
+                       "machine/topology.c", "metric/pattern.c"),
+            "iort": ("machine/iort.c", "machine/table.c")}
 
 
-def _seeds(name: str) -> list[str]:
+def _seeds(name: str) -> Sequence[str | bytes]:
+    if name == "smbios":
+        dimms = [*fake_tables.channels(2, 1), fake_tables.flash()]
+        return [fake_tables.smbios(dimms), fake_tables.udev(dimms[:2])]
+    if name == "iort":
+        iort = fake_tables.Iort()
+        smmu = iort.smmu()
+        iort.group(0x1000, iort.root_complex(0, (0, 0x101, 0, smmu), (0x100, 0x100, 0x800, smmu)))
+        return [iort.table()]
     if name == "terms":
         return ["reads,rank=0xf,port=7", "hits,config1=3,period=1", "asks,rank=1", "toy_,pmu",
                 "(434|43c).*[a-f]{2}", "^(a|)b?[[:digit:]]+$"]
@@ -46,9 +57,11 @@ def fuzz(name: str, runs: int) -> Iterator[Result]:
         at.add_pmu("toy_pmu_1", {"events/asks": "event=3,rank=?"})
         for number, seed in enumerate(_seeds(name)):
             at.write(f"corpus/{number}", seed)
+        longest = 1000 if name == "smbios" else 300
         # The leak checker needs ptrace.
         output = process.run(
-            [_build(name), "-seed=1", f"-runs={runs}", "-max_len=300", "-timeout=30", "corpus"],
+            [_build(name), "-seed=1", f"-runs={runs}", f"-max_len={longest}", "-timeout=30",
+             "corpus"],
             at.top, {"ASAN_OPTIONS": "detect_leaks=0:symbolize=0", "SYSFS_PATH": f"{at.top}/sys"},
             check=False).stdout
         yield Result(f"{runs} inputs", f"Done {runs} runs" in output, process.tail(output))

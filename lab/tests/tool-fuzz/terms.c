@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "machine/pmu.h"
 #include "metric/pattern.h"
-#include "pmu/pmu.h"
 
 /* A term sets no bit outside its field, and each field's value can be given again. */
 static void check_encoding(const struct pmu *pmu, const struct encoding *encoding)
