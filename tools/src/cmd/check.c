@@ -9,6 +9,7 @@
 #include "cmd/commands.h"
 #include "cmd/options.h"
 #include "lib/text.h"
+#include "machine/inventory.h"
 
 #define DEFAULT_WAIT_S	20
 #define LONGEST_WAIT_S	86400
@@ -98,11 +99,12 @@ static bool is_named(const struct pmu *pmu, const struct vec *names)
 
 static struct vec choose_pmus(const struct vec *names, const struct check *check)
 {
-	struct vec all = session_find_pmus(&check->session), chosen = {}, known = {};
+	struct vec chosen = {}, known = {};
 	const struct pmu *pmu;
 	const char *name;
 
-	vec_for_each(pmu, &all) {
+	inventory_load(&check->session.label_paths, &check->session.metric_paths);
+	vec_for_each(pmu, inventory_pmus()) {
 		pmu_add_names(pmu, &known);
 		if (is_named(pmu, names))
 			vec_add(&chosen, pmu);

@@ -2,11 +2,13 @@
 #include <err.h>
 #include <errno.h>
 #include <math.h>
-#include <poll.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cmd/stat-process.h"
@@ -17,16 +19,18 @@
 #define EXIT_NOT_FOUND	127
 #define EXIT_SIGNALLED	128
 
-/* How long the command may take to end once it is told to, and the last report after that. */
-#define COMMAND_GRACE_SECONDS	5
-#define OUTPUT_GRACE_SECONDS	2
+/* How long the last report may take, once this program is told to stop. */
+#define GRACE_SECONDS	2
 
 static sigset_t caught, original_mask;
-static volatile sig_atomic_t child, child_status, child_ended, stop_signal;
+static volatile sig_atomic_t child, child_status, stop_signal;
+static sem_t ended;
 
-static void start_grace(void)
+static void end_run(void)
 {
-	alarm(child ? COMMAND_GRACE_SECONDS : OUTPUT_GRACE_SECONDS);
+	if (stop_signal)
+		alarm(GRACE_SECONDS);
+	sem_post(&ended);
 }
 
 static void reap(void)
@@ -37,27 +41,20 @@ static void reap(void)
 		return;
 	child_status = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNALLED + WTERMSIG(status);
 	child = 0;
-	child_ended = true;
-	if (stop_signal)
-		start_grace();
+	end_run();
 }
 
-static void end_grace(void)
-{
-	if (!child)
-		_exit(EXIT_SIGNALLED + (stop_signal ?: SIGALRM));
-	kill(child, SIGKILL);
-	alarm(OUTPUT_GRACE_SECONDS);
-}
-
+/* With a command, only its exit ends the run, however long it takes. */
 static void stop(const siginfo_t *info)
 {
-	/* The terminal has sent Ctrl-C to the command too. */
-	if (child && !(info->si_signo == SIGINT && info->si_code == SI_KERNEL))
-		kill(child, info->si_signo);
-	if (!stop_signal)
-		start_grace();
+	bool is_first = !stop_signal;
+
 	stop_signal = info->si_signo;
+	if (!child && is_first)
+		end_run();
+	/* The terminal has sent Ctrl-C to the command too. */
+	else if (child && !(info->si_signo == SIGINT && info->si_code == SI_KERNEL))
+		kill(child, info->si_signo);
 }
 
 /* A report is not cut short: its writes restart, and only the end of the grace breaks them off. */
@@ -67,10 +64,10 @@ static void take_signal(int number, siginfo_t *info, void *context __attribute__
 
 	if (number == SIGCHLD)
 		reap();
-	else if (number == SIGALRM)
-		end_grace();
-	else
+	else if (number != SIGALRM)
 		stop(info);
+	else if (!child)
+		_exit(EXIT_SIGNALLED + (stop_signal ?: SIGALRM));
 	errno = saved_errno;
 }
 
@@ -79,6 +76,7 @@ void process_catch_signals(void)
 	static const int signals[] = { SIGINT, SIGTERM, SIGHUP, SIGCHLD, SIGALRM };
 	struct sigaction action = { .sa_sigaction = take_signal }, old;
 
+	sem_init(&ended, 0, 0);
 	action.sa_flags = SA_SIGINFO | SA_RESTART;
 	sigfillset(&action.sa_mask);
 	sigemptyset(&caught);
@@ -93,16 +91,12 @@ void process_catch_signals(void)
 	sigprocmask(SIG_UNBLOCK, &caught, &original_mask);
 }
 
-/* An error ends this program early. Nobody would know of a command that ran on. */
-static void end_command(void)
+/* An error ends the measurement early, but not the command, whose caller is waiting for it. */
+static void await_command(void)
 {
 	sigset_t open_mask;
 
 	sigprocmask(SIG_BLOCK, &caught, &open_mask);
-	if (child) {
-		kill(child, SIGTERM);
-		start_grace();
-	}
 	while (child)
 		sigsuspend(&open_mask);
 	sigprocmask(SIG_SETMASK, &open_mask, NULL);
@@ -115,12 +109,12 @@ void process_start_command(char **argv)
 	posix_spawnattr_t attr;
 	pid_t pid;
 
-	/* A failed write must come back as an error, so that end_command() runs. */
+	/* A failed write must come back as an error, so that await_command() runs. */
 	sigemptyset(&defaults);
 	for (size_t i = 0; i < ARRAY_LEN(write_errors); i++)
 		if (signal(write_errors[i], SIG_IGN) != SIG_IGN)
 			sigaddset(&defaults, write_errors[i]);
-	atexit(end_command);
+	atexit(await_command);
 
 	posix_spawnattr_init(&attr);
 	posix_spawnattr_setsigmask(&attr, &original_mask);
@@ -138,27 +132,15 @@ void process_start_command(char **argv)
 	sigprocmask(SIG_SETMASK, &open_mask, NULL);
 }
 
-/* With a command, only its exit ends the run. */
-static bool has_ended(void)
-{
-	return child_ended || (stop_signal && !child);
-}
-
 bool process_wait(double deadline)
 {
-	sigset_t open_mask;
-	bool ended;
+	double seconds = fmin(deadline, INT32_MAX);
+	struct timespec until = { seconds, (seconds - floor(seconds)) * 1e9 };
 
-	sigprocmask(SIG_BLOCK, &caught, &open_mask);
-	while (!(ended = has_ended())) {
-		double left = fmin(deadline - monotonic_seconds(), 3600);
-
-		if (left <= 0)
-			break;
-		ppoll(NULL, 0, &(struct timespec){ left, (left - floor(left)) * 1e9 }, &open_mask);
-	}
-	sigprocmask(SIG_SETMASK, &open_mask, NULL);
-	return ended;
+	while (sem_clockwait(&ended, CLOCK_MONOTONIC, &until))
+		if (errno != EINTR)
+			return false;
+	return true;
 }
 
 int process_exit_status(void)

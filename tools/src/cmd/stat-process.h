@@ -8,7 +8,7 @@
 /* From here on SIGINT, SIGTERM and SIGHUP end the run, even if the output is stuck. */
 void process_catch_signals(void);
 
-/* However this program exits, the command has ended first. */
+/* However this program exits, it first lets the command finish. */
 void process_start_command(char **argv);
 
 /* Sleeps until @deadline on monotonic_seconds(), or INFINITY. True if the run has ended. */

@@ -12,6 +12,7 @@
 #include "cmd/options.h"
 #include "diagnose/unbound.h"
 #include "lib/text.h"
+#include "machine/inventory.h"
 #include "render/quantity.h"
 #include "top/terminal.h"
 #include "top/view.h"
@@ -258,7 +259,7 @@ int top_main(int argc, char **argv)
 
 	terminal_hold_messages();
 	session = model_open(&view.model, &options);
-	if (!session->pmus.len)
+	if (!inventory_pmus()->len)
 		errx(EXIT_FAILURE, "%s", why_no_pmus());
 	if (!session->plan.len)
 		errx(EXIT_FAILURE, "no PMU here has a metric for memory, cache or PCIe traffic; %s",

@@ -44,23 +44,26 @@ char *printable(const char *text)
 	return spell_controls(text, false);
 }
 
-void print_csv_cell(FILE *out, const char *text)
+char *csv_cell(const char *text)
 {
-	char *plain = spell_controls(text, true);
-	const char *quote = strpbrk(plain, "\",\n") ? "\"" : "";
+	char *plain = spell_controls(text, true), *cell = zalloc(2 * strlen(plain) + 4), *end = cell;
 	char first = plain[strspn(plain, "\n ")];
+	bool quoted = strpbrk(plain, "\",\n");
 
-	fputs(quote, out);
+	if (quoted)
+		*end++ = '"';
 	/* A spreadsheet would run the cell as a formula. */
 	if (first && strchr("=+-@", first))
-		fputc('\'', out);
+		*end++ = '\'';
 	for (const char *at = plain; *at; at++) {
 		if (*at == '"')
-			fputc('"', out);
-		fputc(*at, out);
+			*end++ = '"';
+		*end++ = *at;
 	}
-	fputs(quote, out);
+	if (quoted)
+		*end = '"';
 	free(plain);
+	return cell;
 }
 
 void print_label_value(FILE *out, const char *text)

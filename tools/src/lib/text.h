@@ -8,8 +8,8 @@
 /* A copy to free, with control characters spelled out: \x1b. */
 char *printable(const char *text);
 
-/* With any quotes, but no comma. */
-void print_csv_cell(FILE *out, const char *text);
+/* A copy to free, with any quotes that it needs. */
+char *csv_cell(const char *text);
 
 /* What goes between the quotes of a Prometheus label. */
 void print_label_value(FILE *out, const char *text);

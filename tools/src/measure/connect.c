@@ -1,203 +1,290 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <inttypes.h>
-#include <linux/capability.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "lib/text.h"
 #include "measure/connect.h"
 #include "measure/refusal.h"
 #include "measure/source.h"
 
-static bool has_capability(int capability)
+/* A clock is not, and the machine's times are no events at all. */
+static bool is_filtered(const struct counter *counter)
 {
-	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-	struct __user_cap_data_struct data[_LINUX_CAPABILITY_U32S_3] = {};
-
-	syscall(SYS_capget, &header, data);
-	return data[CAP_TO_INDEX(capability)].effective & CAP_TO_MASK(capability);
+	return counter->parts.len && !counter->is_clock;
 }
 
-/* Debian and Ubuntu add levels above 2, at which the call is for CAP_SYS_ADMIN alone. */
-static void explain_permission(reporter_fn *report, const char *pmu)
+static const struct encoding *encoding_of(const struct counter *counter)
 {
-	long level = read_number("/proc/sys/kernel", "perf_event_paranoid", 2);
+	const struct part *first = counter->parts.at[0];
 
-	if (level <= 0 || has_capability(CAP_SYS_ADMIN) ||
-	    (level <= 2 && has_capability(CAP_PERFMON)))
-		report("no permission to count on %s, though this process has the privilege: %s",
-		       pmu, "a container, a seccomp filter or a security module forbids it");
-	else
-		report("no permission to count on %s: run as root or with %s, or %s (it is %ld)",
-		       pmu, level <= 2 ? "CAP_PERFMON" : "CAP_SYS_ADMIN",
-		       "set kernel.perf_event_paranoid to 0", level);
+	return &first->encoding;
 }
 
-/* Asks again, this time listening to the driver. NULL if it gives no reason. */
-static const char *kernel_reason(struct row *row)
+static char *describe_setting(const struct field *field, const struct encoding *encoding)
 {
-	int listener = *row->pmu->platform_device ? refusal_listen() : -1;
-	const struct counter *refused;
-
-	if (listener < 0)
-		return NULL;
-	source_connect(row, &refused);
-	return refusal_reason(listener);
-}
-
-static void explain_refusal(struct row *row, const struct counter *counter, int error,
-			    enum strictness strictness)
-{
-	reporter_fn *report = strictness == PLAN_STRICT ? fail : complain_once;
-	reporter_fn *give_up = strictness == PLAN_RUNNING ? complain_once : fail;
-	const char *pmu = row->pmu->name, *filter = row->series->filter;
-	/* Closing a tracepoint takes a while, which a running measurement cannot spare. */
-	bool asks = strictness != PLAN_RUNNING && (error == EINVAL || error == EBUSY);
-	const char *reason = asks ? kernel_reason(row) : NULL;
-
-	if (reason)
-		report("%s refuses %s%s%s: %s", pmu, counter->terms, *filter ? " with " : "",
-		       filter, reason);
-	else if (error == EACCES || error == EPERM)
-		explain_permission(give_up, pmu);
-	else if (error == EMFILE)
-		give_up("too many events: name fewer, or raise 'ulimit -Hn'");
-	else if (error == ENODEV && strictness != PLAN_RUNNING)
-		complain_once("%s is not measured: its CPUs are offline, or it is being removed",
-			      pmu);
-	else if (error == EINVAL && *row->series->filter)
-		report("%s refuses %s with %s: %s", pmu, counter->terms, row->series->filter,
-		       "the filters conflict, or the event does not take them");
-	else if (error == EINVAL)
-		report("%s refuses %s: the device cannot count it", pmu, counter->terms);
-	else if (error != ENODEV)
-		report("cannot open %s on %s: %s", counter->terms, pmu, strerror(error));
+	return format(field->is_mask ? "%s=%#" PRIx64 : "%s=%" PRIu64, field->name,
+		      field_value(field, encoding));
 }
 
 /* NULL, or the first device-wide filter on which the two disagree; free it. */
-static char *shared_conflict(const struct pmu *pmu, const struct counter *a,
-			     const struct counter *b)
+static char *shared_conflict(const struct pmu *pmu, const struct encoding *a,
+			     const struct encoding *b)
 {
 	const struct field *field;
+	char *first, *second, *text;
 
-	if (!a || !b || a->is_clock || b->is_clock)
+	vec_for_each(field, pmu_fields(pmu))
+		if (field->shared && field_value(field, a) != field_value(field, b))
+			break;
+	if (!field)
 		return NULL;
-	vec_for_each(field, pmu_fields(pmu)) {
-		uint64_t first = field_value(field, &a->encoding);
-		uint64_t second = field_value(field, &b->encoding);
-
-		if (field->shared && first != second)
-			return format("%s=%" PRIu64 " conflicts with %s=%" PRIu64 ", as %s %s",
-				      field->name, first, field->name, second, pmu->name,
-				      "has one such filter for all its counters");
-	}
-	return NULL;
+	first = describe_setting(field, a);
+	second = describe_setting(field, b);
+	text = format("%s conflicts with %s, as %s has one such filter for all its counters",
+		      first, second, pmu->name);
+	free(first);
+	free(second);
+	return text;
 }
 
-static const struct counter *first_filtered(const struct row *row)
+/* The same, between any of the row's counters and @other. */
+static char *row_conflict(const struct row *row, const struct encoding *other)
+{
+	const struct counter *counter;
+	char *conflict = NULL;
+
+	vec_for_each(counter, &row->counters)
+		if (other && is_filtered(counter) && !conflict)
+			conflict = shared_conflict(row->pmu, other, encoding_of(counter));
+	return conflict;
+}
+
+/* That of the first counter that filters concern, or NULL. */
+static const struct encoding *row_filters(const struct row *row)
 {
 	const struct counter *counter;
 
 	vec_for_each(counter, &row->counters)
-		if (!counter->is_clock)
-			break;
-	return counter;
+		if (is_filtered(counter))
+			return encoding_of(counter);
+	return NULL;
+}
+
+static bool sets_shared_filter(const struct row *row)
+{
+	char *conflict = row_conflict(row, &(struct encoding){});
+	bool sets = conflict;
+
+	free(conflict);
+	return sets;
+}
+
+/*
+ * Where the driver lets the last event's filter hold for all, only rows that agree are counted.
+ * Those without a filter come first.
+ */
+static void keep_filters_apart(const struct vec *rows)
+{
+	struct map held = {};
+	struct row *row;
+
+	vec_for_each(row, rows)
+		if (row->pmu->driver->filters_clash && row_filters(row) && !sets_shared_filter(row))
+			map_set(&held, row->pmu->id, row_filters(row));
+	vec_for_each(row, rows) {
+		const struct encoding *filters;
+		char *conflict;
+
+		if (!row->pmu->driver->filters_clash)
+			continue;
+		filters = map_get(&held, row->pmu->id) ?: row_filters(row);
+		conflict = row_conflict(row, filters);
+		if (conflict)
+			row->refusal = REASON_CONFLICT;
+		else
+			map_set(&held, row->pmu->id, filters);
+		if (conflict && row == row->series->rows.at[0])
+			complain_once("%s is not measured: %s, %s", row->series->label, conflict,
+				      "and its driver does not let them take turns");
+		free(conflict);
+	}
+	map_clear(&held);
+}
+
+static bool is_one_group(const struct vec *parts)
+{
+	const struct part *first = *vec_begin(parts), *part;
+
+	vec_for_each(part, parts)
+		if (part->event->group != first->event->group)
+			return false;
+	return true;
 }
 
 static void explain_split(const struct row *row, enum strictness strictness)
 {
 	reporter_fn *report = strictness == PLAN_STRICT ? fail : complain_once;
-	const struct counter *counter;
+	char *conflict = row_conflict(row, row_filters(row));
 
-	vec_for_each(counter, &row->counters) {
-		char *conflict = shared_conflict(row->pmu, first_filtered(row), counter);
-
-		if (conflict)
-			report("%s: %s", row->series->label, conflict);
-		free(conflict);
-	}
-	if (row == row->series->rows.at[0])
+	if (conflict)
+		report("%s: %s", row->series->label, conflict);
+	free(conflict);
+	if (row == row->series->rows.at[0] && !row->pmu->driver->open_resets)
 		complain_once("%s: %s cannot count these events as a group, so %s",
 			      row->series->label, row->pmu->name, "they are counted separately");
 }
 
 /* Says it once: the share of time measured shows the rest. */
-static void warn_of_turns(const struct vec *plan)
+static void warn_of_turns(const struct vec *rows)
 {
-	const struct series *series;
 	struct map firsts = {};
 	const struct row *row;
 	char *conflict = NULL;
 
-	vec_for_each(series, plan) {
-		vec_for_each(row, &series->rows) {
-			const struct counter *first = map_get(&firsts, row->pmu->name);
+	vec_for_each(row, rows) {
+		const struct encoding *first = map_get(&firsts, row->pmu->id);
 
-			if (!first)
-				map_set(&firsts, row->pmu->name, first_filtered(row));
-			else if (!conflict)
-				conflict = shared_conflict(row->pmu, first, first_filtered(row));
-		}
+		if (row->refusal || conflict)
+			continue;
+		if (first)
+			conflict = row_conflict(row, first);
+		else
+			map_set(&firsts, row->pmu->id, row_filters(row));
 	}
 	if (conflict)
 		complain("%s; they take turns", conflict);
+	free(conflict);
 	map_clear(&firsts);
 }
 
-/* Adds the row, and those of its slices, if it lacks events or is about to. */
-static void add_if_waiting(struct vec *waiting, struct row *row)
+/* Adds the parts that have no event: those that are to be a group, or else all the others. */
+static void add_waiting_parts(const struct row *row, bool grouped, struct vec *parts)
 {
-	struct counter *counter;
-	bool connected = true;
-	struct row *slice;
+	const struct counter *counter;
+	const struct part *part;
 
 	vec_for_each(counter, &row->counters) {
-		if (row->source->broken)
-			counter->event = NULL;
-		connected &= !!counter->event;
+		if (grouped != (counter->parts.len == 1 && !row->metric->ungrouped))
+			continue;
+		vec_for_each(part, &counter->parts)
+			if (!part->event)
+				vec_add(parts, part);
 	}
-	if (!connected)
-		vec_add(waiting, row);
-	vec_for_each(slice, &row->slices)
-		add_if_waiting(waiting, slice);
 }
 
-static void connect_row(struct row *row, enum strictness strictness)
+static void fit_parts(struct row *row, const struct vec *parts, enum strictness strictness)
 {
-	const struct counter *refused;
-	int error = source_connect(row, &refused);
+	int error = row->refusal ? 0 : -source_fit(row->source, parts);
 
-	if (error)
-		explain_refusal(row, refused, -error, strictness);
-	else if (!row->metric->ungrouped && !row_is_one_group(row))
+	if (error == ENODEV || (error == ENOENT && strictness == PLAN_RUNNING)) {
+		source_note_absence(row->source);
+		row->refusal = row->source->reason;
+		if (strictness != PLAN_RUNNING)
+			complain_once("%s is not measured: %s", row->pmu->name,
+				      reason_text(row->refusal));
+	} else if (error) {
+		row->refusal = REASON_REFUSED;
+		explain_refusal(row, parts, error, strictness);
+	} else if (!row->refusal && !is_one_group(parts)) {
 		explain_split(row, strictness);
+	}
 }
 
-void plan_connect(const struct vec *plan, enum strictness strictness)
+/* With the later rows on its source that were in the same braces. */
+static void connect_group(struct row **rows, enum strictness strictness)
 {
-	const struct series *series;
-	struct vec waiting = {};
+	unsigned int braces = rows[0]->series->braces;
+	struct vec parts = {};
+
+	add_waiting_parts(rows[0], true, &parts);
+	for (size_t i = 1; braces && rows[i]; i++)
+		if (rows[i]->series->braces == braces && rows[i]->source == rows[0]->source &&
+		    rows[i]->slice == rows[0]->slice && !rows[i]->refusal)
+			add_waiting_parts(rows[i], true, &parts);
+	if (parts.len)
+		fit_parts(rows[0], &parts, strictness);
+	free(parts.at);
+}
+
+static void connect_singly(struct row *row, enum strictness strictness)
+{
+	struct vec parts = {};
+	struct part *part;
+
+	add_waiting_parts(row, false, &parts);
+	vec_for_each(part, &parts)
+		fit_parts(row, &(struct vec){ (void *[]){ part, NULL }, 1 }, strictness);
+	free(parts.at);
+}
+
+/* Larger groups go first, so that smaller ones can share their counters. */
+static void connect_rows(const struct vec *rows, enum strictness strictness)
+{
+	struct row **at = (struct row **)vec_begin(rows);
 	size_t most = 0;
-	struct row *row;
 
-	vec_for_each(series, plan)
-		vec_for_each(row, &series->rows)
-			add_if_waiting(&waiting, row);
-	sources_close_broken();
-
-	/* Larger groups go first, so that smaller ones can share their counters. */
-	vec_for_each(row, &waiting)
-		if (row->counters.len > most)
-			most = row->counters.len;
+	for (size_t i = 0; at[i]; i++) {
+		if (at[i]->series->braces)
+			connect_group(at + i, strictness);
+		if (at[i]->counters.len > most)
+			most = at[i]->counters.len;
+	}
 	for (; most; most--)
-		vec_for_each(row, &waiting)
-			if (row->counters.len == most)
-				connect_row(row, strictness);
-	free(waiting.at);
+		for (size_t i = 0; at[i]; i++)
+			if (at[i]->counters.len == most)
+				connect_group(at + i, strictness);
+	for (size_t i = 0; at[i]; i++)
+		connect_singly(at[i], strictness);
+}
 
+static void prepare_row(struct row *row, struct vec *rows)
+{
+	const struct counter *counter;
+	struct part *part;
+
+	vec_add(rows, row);
+	row->refusal = REASON_NONE;
+	if (!row->source->broken)
+		return;
+	vec_for_each(counter, &row->counters)
+		vec_for_each(part, &counter->parts)
+			part->event = NULL;
+}
+
+static bool any_waiting(const struct vec *rows)
+{
+	const struct row *row;
+
+	vec_for_each(row, rows)
+		if (row->refusal && row->refusal != REASON_CONFLICT)
+			return true;
+	return false;
+}
+
+bool plan_connect(const struct vec *plan, enum strictness strictness)
+{
+	struct vec wholes = {}, slices = {};
+	const struct series *series;
+	struct row *row, *slice;
+	bool waiting;
+
+	vec_for_each(series, plan) {
+		vec_for_each(row, &series->rows) {
+			prepare_row(row, &wholes);
+			vec_for_each(slice, &row->slices)
+				prepare_row(slice, &slices);
+		}
+	}
+	sources_close_broken();
+	keep_filters_apart(&wholes);
+	connect_rows(&wholes, strictness);
+	connect_rows(&slices, strictness);
 	if (strictness != PLAN_RUNNING)
-		warn_of_turns(plan);
+		warn_of_turns(&wholes);
+
+	waiting = any_waiting(&wholes) || any_waiting(&slices);
+	free(wholes.at);
+	free(slices.at);
+	return !waiting;
 }

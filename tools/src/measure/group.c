@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A perf group, opened on each CPU of its source. The first event leads. */
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
@@ -24,10 +23,11 @@ static int open_on_cpu(const struct source *source, const struct encoding *encod
 		struct perf_event_attr attr;
 		uint64_t words[PERF_ATTR_SIZE_VER7 / sizeof(uint64_t) + 2];
 	} event = {};
+	static long most_files;
 	int fd;
 
 	event.attr.size = sizeof(event.words);
-	event.attr.type = source->pmu->type;
+	event.attr.type = source->type;
 	event.attr.config = encoding->config[0];
 	event.attr.config1 = encoding->config[1];
 	event.attr.config2 = encoding->config[2];
@@ -37,7 +37,9 @@ static int open_on_cpu(const struct source *source, const struct encoding *encod
 	event.attr.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 				 PERF_FORMAT_TOTAL_TIME_RUNNING;
 	fd = syscall(SYS_perf_event_open, &event.attr, -1, cpu, leader, PERF_FLAG_FD_CLOEXEC);
-	if (fd < 0 || fd + SPARE_FILES < sysconf(_SC_OPEN_MAX))
+	if (fd >= 0 && !most_files)
+		most_files = sysconf(_SC_OPEN_MAX);
+	if (fd < 0 || fd + SPARE_FILES < most_files)
 		return fd;
 	close(fd);
 	errno = EMFILE;
@@ -63,8 +65,7 @@ static void close_event(struct open_event *event, size_t cpus)
 	int saved_errno = errno;
 
 	while (cpus--)
-		close(event->fds[cpus]);
-	free(event->fds);
+		close(event->on_cpu[cpus].fd);
 	free(event);
 	errno = saved_errno;
 }
@@ -81,26 +82,43 @@ struct open_event *group_find(const struct group *group, const struct encoding *
 	return event;
 }
 
-/* Returns NULL and sets errno if the kernel refuses. */
+struct group *group_new(const struct source *source)
+{
+	struct group *group = zalloc(sizeof(*group) + source->cpus.len * sizeof(*group->on_cpu));
+
+	group->source = source;
+	return group;
+}
+
+void group_free(struct group *group)
+{
+	while (group->events.len)
+		group_drop_last(group);
+	free(group->events.at);
+	free(group);
+}
+
 struct open_event *group_add(struct group *group, const struct encoding *encoding)
 {
 	const struct open_event *leader = *vec_begin(&group->events);
 	const struct source *source = group->source;
 	const struct cpus *cpus = &source->cpus;
-	struct open_event *event = zalloc(sizeof(*event));
+	struct open_event *event = zalloc(sizeof(*event) + cpus->len * sizeof(*event->on_cpu));
 
 	event->encoding = *encoding;
 	event->group = group;
-	event->fds = zalloc(cpus->len * sizeof(*event->fds));
 	for (size_t i = 0; i < cpus->len; i++) {
+		int fd;
+
 		if (leader)
-			event->fds[i] = open_member(source, encoding, cpus->at[i], leader->fds[i]);
+			fd = open_member(source, encoding, cpus->at[i], leader->on_cpu[i].fd);
 		else
-			event->fds[i] = open_on_cpu(source, encoding, cpus->at[i], -1, true);
-		if (event->fds[i] < 0) {
+			fd = open_on_cpu(source, encoding, cpus->at[i], -1, true);
+		if (fd < 0) {
 			close_event(event, i);
 			return NULL;
 		}
+		event->on_cpu[i].fd = fd;
 	}
 	vec_add(&group->events, event);
 	return event;
@@ -112,62 +130,78 @@ void group_drop_last(struct group *group)
 	group->events.at[group->events.len] = NULL;
 }
 
-static bool control(const struct group *group, unsigned long request)
+/* If this fails, the next read finds the group stopped. */
+void group_switch(struct group *group, bool on)
 {
 	const struct open_event *leader = group->events.at[0];
-	bool done = true;
 
 	for (size_t i = 0; i < group->source->cpus.len; i++)
-		done &= !ioctl(leader->fds[i], request, 0);
-	return done;
+		ioctl(leader->on_cpu[i].fd, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
 }
 
-/* Ends the interval of each event and begins the next. As in perf, the CPUs' counts are summed. */
-bool group_read(struct group *group)
+static bool read_words(const struct group *group, size_t cpu, uint64_t *words)
 {
 	const struct open_event *leader = group->events.at[0];
-	uint64_t words[READ_COUNTS + group->events.len], enabled = 0, running = 0;
-	size_t cpus = group->source->cpus.len;
-	struct open_event *event;
+	ssize_t size = (READ_COUNTS + group->events.len) * sizeof(*words);
 
-	for (size_t cpu = 0; cpu < cpus; cpu++) {
-		const uint64_t *count = words + READ_COUNTS;
-
-		if (read(leader->fds[cpu], words, sizeof(words)) != (ssize_t)sizeof(words))
-			return false;
-		enabled += words[READ_ENABLED];
-		running += words[READ_RUNNING];
-		vec_for_each(event, &group->events) {
-			if (!cpu)
-				event->count = *count;
-			else if (!event->encoding.per_package)
-				event->count += *count;
-			count++;
-		}
-	}
-	vec_for_each(event, &group->events) {
-		event->latest.count = event->count - event->last_count;
-		event->latest.enabled = (enabled - group->enabled) / cpus;
-		event->latest.running = (running - group->running) / cpus;
-		event->last_count = event->encoding.snapshot ? 0 : event->count;
-	}
-	group->enabled = enabled;
-	group->running = running;
-	return true;
+	return read(leader->on_cpu[cpu].fd, words, size) == size;
 }
 
-/* Some drivers open a group that is too large for them, which then never gets its turn. */
+static void take_count(struct open_event *event, size_t cpu, uint64_t count)
+{
+	uint64_t gain = count - event->on_cpu[cpu].count;
+
+	if (!event->encoding.snapshot)
+		event->on_cpu[cpu].count = count;
+	if (event->encoding.per_package && !event->group->source->leads_package[cpu])
+		return;
+	event->gain += gain;
+	event->fell |= (int64_t)gain < 0;
+}
+
+void group_read(struct group *group)
+{
+	uint64_t words[READ_COUNTS + group->events.len], enabled = 0, running = 0;
+	struct open_event **events = (struct open_event **)group->events.at;
+	size_t cpus = group->source->cpus.len;
+
+	group->stopped = false;
+	for (size_t i = 0; events[i]; i++) {
+		events[i]->gain = 0;
+		events[i]->fell = false;
+	}
+	for (size_t cpu = 0; cpu < cpus; cpu++) {
+		if (!read_words(group, cpu, words) ||
+		    words[READ_ENABLED] == group->on_cpu[cpu].enabled) {
+			group->stopped = true;
+			continue;
+		}
+		enabled += words[READ_ENABLED] - group->on_cpu[cpu].enabled;
+		running += words[READ_RUNNING] - group->on_cpu[cpu].running;
+		group->on_cpu[cpu].enabled = words[READ_ENABLED];
+		group->on_cpu[cpu].running = words[READ_RUNNING];
+		for (size_t i = 0; events[i]; i++)
+			take_count(events[i], cpu, words[READ_COUNTS + i]);
+	}
+	group->enabled = enabled / cpus;
+	group->running = running / cpus;
+}
+
+bool group_stands_still(const struct group *group)
+{
+	uint64_t words[READ_COUNTS + group->events.len];
+
+	for (size_t cpu = 0; cpu < group->source->cpus.len; cpu++)
+		if (!read_words(group, cpu, words) ||
+		    words[READ_ENABLED] == group->on_cpu[cpu].enabled)
+			return true;
+	return false;
+}
+
 bool group_can_run(struct group *group)
 {
-	uint64_t before = group->running;
-
-	control(group, PERF_EVENT_IOC_ENABLE);
-	control(group, PERF_EVENT_IOC_DISABLE);
-	return group_read(group) && group->running > before;
-}
-
-bool group_start(struct group *group)
-{
-	group->started = true;
-	return control(group, PERF_EVENT_IOC_ENABLE);
+	group_switch(group, true);
+	group_switch(group, false);
+	group_read(group);
+	return group->running;
 }

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Why mmio-pmu's driver refuses an event, which perf_event_open() cannot say. */
+/* Why the kernel refuses an event, which perf_event_open() cannot say. */
 #ifndef REFUSAL_H
 #define REFUSAL_H
 
-/* Starts to listen to the driver's tracepoint, for this thread. Returns -1 if it cannot. */
-int refusal_listen(void);
+#include "measure/plan.h"
 
-/* Stops. Returns the first reason that was given, which the next call overwrites; or NULL. */
-const char *refusal_reason(int listener);
+/* After source_fit() has failed for @parts of the row. It may end the command. */
+void explain_refusal(const struct row *row, const struct vec *parts, int error,
+		     enum strictness strictness);
 
 #endif

@@ -4,25 +4,17 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/text.h"
+#include "machine/inventory.h"
 #include "measure/plan.h"
 
-/* A request, on one PMU. */
-struct wish {
-	struct planner *planner;
-	const struct pmu *pmu;
-	const char *filter;
-	bool names_pmu;
-};
-
 /* The traffic that reaches a memory controller has also passed the cache before it. */
-static bool is_seen_nearer(const struct planner *planner, const struct metric *metric)
+static bool is_seen_nearer(const struct metric *metric)
 {
 	const struct pmu *pmu;
 
 	if (!metric->distance)
 		return false;
-	vec_for_each(pmu, planner->pmus) {
+	vec_for_each(pmu, inventory_pmus()) {
 		const struct metric *other = pmu_metric(pmu, metric->name);
 
 		if (other && other->distance < metric->distance && !formula_of(pmu, other)->fault)
@@ -31,19 +23,19 @@ static bool is_seen_nearer(const struct planner *planner, const struct metric *m
 	return false;
 }
 
-static void add_metric(const struct wish *wish, const struct metric *metric, bool by_name)
+static void add_metric(struct planner *planner, const struct wish *wish,
+		       const struct metric *metric, bool by_name)
 {
-	const struct formula *formula = formula_of(wish->pmu, metric);
+	const struct formula *formula = formula_of(wish->subject->pmu, metric);
 	char *fault = formula_fault(formula);
-	reporter_fn *refuse = refusal(wish->planner);
 	static struct map left_out;
 
 	if (!fault) {
-		if (wish->names_pmu || !is_seen_nearer(wish->planner, metric))
-			plan_add(wish->planner, formula, wish->filter);
+		if (wish->names_pmu || wish->subject->device || !is_seen_nearer(metric))
+			plan_add(planner, formula, wish);
 	} else if (metric->file->origin == ORIGIN_FILE ||
-		   (by_name && wish->planner->strictness == PLAN_STRICT)) {
-		refuse("%s", fault);
+		   (by_name && planner->strictness == PLAN_STRICT)) {
+		refusal(planner)("%s", fault);
 	} else if (!map_get(&left_out, metric->name)) {
 		complain("%s; it is left out", fault);
 		map_set(&left_out, metric->name, metric);
@@ -51,48 +43,75 @@ static void add_metric(const struct wish *wish, const struct metric *metric, boo
 	free(fault);
 }
 
-/* Common names would only repeat a PMU's own metrics. */
-static void add_every_metric(const struct wish *wish)
+static void add_utilization(struct planner *planner, const struct wish *wish,
+			    const struct metric *bandwidth, bool by_name)
 {
-	const struct metric *metric;
-	bool has_own = false;
+	struct wish share = *wish;
 
-	vec_for_each(metric, &wish->pmu->metrics)
-		has_own |= !metric->common;
-	vec_for_each(metric, &wish->pmu->metrics)
-		if (!metric->common || !has_own)
-			add_metric(wish, metric, false);
+	share.as_utilization = true;
+	add_metric(planner, &share, bandwidth, by_name);
 }
 
-static bool add_metrics(const struct wish *wish, const char *name,
+/* A share of the peak is in the groups of its bandwidth. */
+static void add_from_group(struct planner *planner, const struct wish *wish,
+			   const struct metric *metric)
+{
+	add_metric(planner, wish, metric, false);
+	if (utilization_name(metric->name))
+		add_utilization(planner, wish, metric, false);
+}
+
+static bool add_every_metric(struct planner *planner, const struct wish *wish)
+{
+	const struct vec *metrics = &wish->subject->pmu->metrics;
+	const struct metric *metric;
+
+	vec_for_each(metric, metrics)
+		add_from_group(planner, wish, metric);
+	return metrics->len;
+}
+
+static bool add_metrics(struct planner *planner, const struct wish *wish, const char *name,
 			int (*compare)(const char *, const char *))
 {
 	const struct metric *metric;
 	bool found = false;
 	const char *group;
 
-	vec_for_each(metric, &wish->pmu->metrics) {
+	vec_for_each(metric, &wish->subject->pmu->metrics) {
 		vec_for_each(group, &metric->groups)
 			if (!compare(group, name))
 				break;
-		if (group || !compare(metric->name, name)) {
-			add_metric(wish, metric, !group);
-			found = true;
-		}
+		if (group)
+			add_from_group(planner, wish, metric);
+		else if (!compare(metric->name, name))
+			add_metric(planner, wish, metric, true);
+		else
+			continue;
+		found = true;
 	}
 	return found;
 }
 
 /* Adds what @name means on the PMU. Returns false if it means nothing there. */
-static bool add_named(const struct wish *wish, const char *name)
+static bool add_named(struct planner *planner, const struct wish *wish, const char *name)
 {
-	if (add_metrics(wish, name, strcmp))
+	const struct pmu *pmu = wish->subject->pmu;
+	const char *bandwidth = bandwidth_name(name);
+
+	if (streq(name, ALL_METRICS))
+		return add_every_metric(planner, wish);
+	if (add_metrics(planner, wish, name, strcmp))
 		return true;
-	if (!pmu_has_event(wish->pmu, name) && add_metrics(wish, name, strcasecmp))
+	if (bandwidth && pmu_metric(pmu, bandwidth)) {
+		add_utilization(planner, wish, pmu_metric(pmu, bandwidth), true);
 		return true;
-	if (!pmu_event(wish->pmu, name) && !term_selects(wish->pmu, name))
+	}
+	if (!pmu_has_event(pmu, name) && add_metrics(planner, wish, name, strcasecmp))
+		return true;
+	if (!pmu_event(pmu, name) && !term_selects(pmu, name))
 		return false;
-	plan_add(wish->planner, formula_of_event(wish->pmu, name), wish->filter);
+	plan_add(planner, formula_of_event(pmu, name), wish);
 	return true;
 }
 
@@ -103,8 +122,12 @@ void plan_add_names(const struct pmu *pmu, struct vec *names)
 	const struct event *event;
 	const char *group;
 
+	if (pmu->metrics.len)
+		vec_add(names, ALL_METRICS);
 	vec_for_each(metric, &pmu->metrics) {
 		vec_add(names, metric->name);
+		if (utilization_name(metric->name))
+			vec_add(names, utilization_name(metric->name));
 		vec_for_each(group, &metric->groups)
 			vec_add(names, group);
 	}
@@ -112,17 +135,16 @@ void plan_add_names(const struct pmu *pmu, struct vec *names)
 		vec_add(names, event->name);
 }
 
-static void refuse_term(const struct wish *wish, const char *term)
+static void refuse_term(const struct planner *planner, const struct pmu *pmu, const char *term)
 {
-	reporter_fn *refuse = refusal(wish->planner);
 	const struct field *field;
 	struct vec known = {};
 
-	plan_add_names(wish->pmu, &known);
-	vec_for_each(field, pmu_fields(wish->pmu))
+	plan_add_names(pmu, &known);
+	vec_for_each(field, pmu_fields(pmu))
 		vec_add(&known, field->name);
-	refuse("%s has no metric, event or filter '%s'%s",
-	       wish->pmu->name, term, suggest(term, &known));
+	refusal(planner)("%s has no metric, event or filter '%s'%s",
+			 pmu->name, term, suggest(term, &known));
 	free(known.at);
 }
 
@@ -134,10 +156,10 @@ static bool is_wanted(const struct pmu *pmu, const char *term)
 }
 
 /* PMU/TERMS/: a term is a filter or something to measure, by default every metric. */
-static void add_pmu(struct planner *planner, const struct pmu *pmu, const struct vec *terms)
+static void add_pmu(struct planner *planner, struct wish wish, const struct vec *terms)
 {
-	struct wish wish = { .planner = planner, .pmu = pmu, .names_pmu = true };
 	struct vec filters = {}, wanted = {}, code = {};
+	const struct pmu *pmu = wish.subject->pmu;
 	char *filter, *whole_code;
 	const char *term;
 
@@ -155,13 +177,11 @@ static void add_pmu(struct planner *planner, const struct pmu *pmu, const struct
 	wish.filter = filter;
 
 	vec_for_each(term, &wanted)
-		if (!add_named(&wish, term))
-			refuse_term(&wish, term);
-	if (!wanted.len && !pmu->metrics.len)
+		if (!add_named(planner, &wish, term))
+			refuse_term(planner, pmu, term);
+	if (!wanted.len && !add_every_metric(planner, &wish))
 		refusal(planner)("%s has no metrics; name an event, as in %s/EVENT/",
 				 pmu->name, pmu->name);
-	if (!wanted.len)
-		add_every_metric(&wish);
 	free(filter);
 	free(whole_code);
 	free(filters.at);
@@ -169,109 +189,126 @@ static void add_pmu(struct planner *planner, const struct pmu *pmu, const struct
 	free(code.at);
 }
 
-static bool is_program(const char *name)
+static void check_form(const char *request)
 {
-	struct vec dirs = split(getenv("PATH") ?: "", ":");
-	const char *dir;
+	const char *first = strchr(request, '/'), *second = first ? strchr(first + 1, '/') : NULL;
+	const char *hint = "";
 
-	vec_for_each(dir, &dirs)
-		if (!access(format("%s/%s", dir, name), X_OK))
-			return true;
-	return false;
+	if (*request && first != request && (!first || (second && !second[1])))
+		return;
+	if (!access(request, X_OK))
+		hint = "; a command goes after '--'";
+	else if (strstr(request, "/,"))
+		hint = "; a list with commas goes after -e";
+	fail("'%s' is neither NAME nor NAME/TERM,TERM/%s", request, hint);
 }
 
-static void fail_for_metric(const struct metric *metric)
+static void add_step(struct planner *planner, struct wish wish, char *request)
 {
-	if (metric->common)
-		fail("no PMU here measures %s; 'mmio-pmu list' shows what each does", metric->name);
-	fail("%s: metric '%s' is for no PMU here; %s", metric->file->path, metric->name,
-	     metric->target.unit || metric->target.compat ? "see its Unit and Compat" :
-	     "it needs Unit (a PMU's name) or Compat (its identifier)");
-}
-
-static void fail_for_name(const struct vec *pmus, const char *name)
-{
-	struct vec known = {};
-	const struct pmu *pmu;
-
-	if (metric_named(name))
-		fail_for_metric(metric_named(name));
-	if (metric_group_exists(name))
-		fail("no PMU here has a metric in the group '%s'; see 'mmio-pmu list'", name);
-	if (file_exists(pmu_bus(), name))
-		fail("%s does not count for the whole system; use perf for it", name);
-	vec_for_each(pmu, pmus) {
-		pmu_add_names(pmu, &known);
-		plan_add_names(pmu, &known);
-	}
-	fail("no PMU, metric or event here is called '%s'%s", name,
-	     is_program(name) ? "; a command goes after '--'" :
-	     strchr(name, ',') ? "; a list with commas goes after -e" : suggest(name, &known));
-}
-
-static void add_request(struct planner *planner, char *request)
-{
-	char *rest = strchr(request, '/'), *filter;
-	struct vec terms = split(rest ?: "", "/, ");
-	const struct pmu *pmu;
+	char *name = strsep(&request, "/"), *filter;
+	struct vec terms = split(request ?: "", "/, ");
 	bool found = false;
 
-	if (!*request || rest == request || (rest && !streq(strchr(rest + 1, '/') ?: "", "/")))
-		fail("'%s' is neither NAME nor NAME/TERM,TERM/%s", request,
-		     !access(request, X_OK) ? "; a command goes after '--'" :
-		     strstr(request, "/,") ? "; a list with commas goes after -e" : "");
-	if (rest)
-		*rest = '\0';
 	filter = vec_join(&terms, ",");
-
-	vec_for_each(pmu, planner->pmus) {
-		if (pmu_name_matches(pmu, request)) {
-			add_pmu(planner, pmu, &terms);
+	wish.filter = filter;
+	vec_for_each(wish.subject, &planner->subjects) {
+		wish.names_pmu = pmu_name_matches(wish.subject->pmu, name);
+		wish.names_one_pmu = streq(wish.subject->pmu->name, name);
+		if (wish.names_pmu)
+			add_pmu(planner, wish, &terms);
+		if (wish.names_pmu || add_named(planner, &wish, name))
 			found = true;
-		} else if (add_named(&(struct wish){ planner, pmu, filter, false }, request)) {
-			found = true;
-		}
 	}
 	if (!found && planner->strictness == PLAN_STRICT)
-		fail_for_name(planner->pmus, request);
+		fail_for_name(planner, name);
 	free(filter);
 	vec_free_items(&terms);
 }
 
-/* Why the last file that the user gave has nothing for this machine, if it is that simple. */
-static void fail_for_empty_plan(const struct vec *pmus)
+static void add_request(struct planner *planner, const char *typed, unsigned int braces)
 {
-	const struct vec *files = metric_files();
-	const struct metric_file *last = files->len ? files->at[files->len - 1] : NULL;
-	const struct pmu *pmu;
+	char *request = must(strdup(typed)), *name = take_name_term(request), *step;
+	struct vec swept = {}, steps;
 
-	vec_for_each(pmu, pmus)
-		if (pmu->metrics.len)
-			fail("none of those metrics can be measured here");
-	if (last && last->origin == ORIGIN_FILE && last->metrics.len)
-		fail_for_metric(last->metrics.at[0]);
-	fail("no PMU here has metrics; name an event from 'mmio-pmu list'");
+	check_form(request);
+	steps = sweep_expand(request, &swept);
+	vec_for_each(step, &steps)
+		add_step(planner, (struct wish){ .name = name, .swept = &swept, .braces = braces },
+			 step);
+	vec_free_items(&steps);
+	vec_free_items(&swept);
+	free(request);
+	free(name);
 }
 
-/* Without requests, every metric of every PMU. */
-void plan_requests(struct planner *planner, const struct vec *requests)
+static void add_requests(struct planner *planner)
 {
-	const struct pmu *pmu;
+	unsigned int groups = 0, braces = 0;
 	const char *request;
 
-	vec_for_each(request, requests) {
-		struct vec steps = sweep_expand(request);
-		char *step;
-
-		planner->swept = steps.len > 1;
-		vec_for_each(step, &steps)
-			add_request(planner, step);
-		vec_free_items(&steps);
+	vec_for_each(request, &planner->options->requests) {
+		if (streq(request, "{"))
+			braces = ++groups;
+		else if (streq(request, "}"))
+			braces = 0;
+		/* Scripts ask perf for it, to make rates. Here each value has its time. */
+		else if (!streq(request, "duration_time"))
+			add_request(planner, request, braces);
 	}
-	if (!requests->len)
-		vec_for_each(pmu, planner->pmus)
-			add_every_metric(&(struct wish){ planner, pmu, "", false });
-	if (!planner->plan.len && planner->strictness == PLAN_STRICT)
-		fail_for_empty_plan(planner->pmus);
-	plan_finish(planner);
+}
+
+/* Its bytes, or where no PCIe PMU sees it, what an SMMU does. */
+static void add_device_traffic(struct planner *planner, const struct wish *wish)
+{
+	static const char * const names[] = {
+		PCIE_INBOUND_BANDWIDTH, PCIE_OUTBOUND_BANDWIDTH,
+		PCIE_INBOUND_UTILIZATION, PCIE_OUTBOUND_UTILIZATION,
+	};
+	const struct device_view *first = wish->subject->device->views.at[0];
+
+	for (size_t i = 0; i < ARRAY_LEN(names); i++)
+		add_named(planner, wish, names[i]);
+	if (!pmu_metric(first->pmu, PCIE_INBOUND_BANDWIDTH) &&
+	    !pmu_metric(first->pmu, PCIE_OUTBOUND_BANDWIDTH))
+		add_named(planner, wish, "iommu");
+}
+
+static void add_own_metrics(struct planner *planner, const struct wish *wish)
+{
+	const struct metric *metric;
+
+	vec_for_each(metric, &wish->subject->pmu->metrics)
+		if (metric->file->origin != ORIGIN_INSTALLED)
+			add_metric(planner, wish, metric, false);
+}
+
+static void add_defaults(struct planner *planner)
+{
+	const struct session_options *options = planner->options;
+	struct wish wish = { .filter = "", .swept = &(struct vec){} };
+
+	vec_for_each(wish.subject, &planner->subjects) {
+		if (options->own_metrics)
+			add_own_metrics(planner, &wish);
+		else if (wish.subject->device)
+			add_device_traffic(planner, &wish);
+		else if (!options->per_device)
+			add_every_metric(planner, &wish);
+	}
+}
+
+struct vec plan_make(const struct session_options *options, enum strictness strictness)
+{
+	struct planner planner = { .options = options, .strictness = strictness };
+
+	find_subjects(&planner);
+	if (options->requests.len)
+		add_requests(&planner);
+	else
+		add_defaults(&planner);
+	plan_finish(&planner);
+	if (!planner.plan.len && strictness == PLAN_STRICT)
+		fail_for_empty_plan(&planner);
+	vec_free_items(&planner.subjects);
+	return planner.plan;
 }

@@ -1,154 +1,127 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From the counts of an interval to the values of a series. */
 #include <math.h>
-#include <string.h>
 
+#include "measure/plan.h"
 #include "measure/source.h"
-#include "metric/formula.h"
+#include "metric/machine.h"
 
-/* Rounding must not make 100% impossible. */
-#define PERCENT_SLACK 0.000001
+/* Linux's driver of Marvell's TAD forgets a count each time that it gives up the counter. */
+static const char lost_in_turns[] = "its driver loses counts when events take turns";
 
-static void update_counter(struct counter *counter)
+/* Sets the row's reason if the part has no count. */
+static struct reading read_part(struct row *row, const struct part *part, double seconds)
 {
-	struct reading raw = counter->event ? counter->event->latest : (struct reading){};
+	const struct group *group = part->event ? part->event->group : NULL;
+	const struct source *source = row->source;
+	struct reading missing = { .enabled = seconds * 1e9 };
 
-	counter->raw = raw;
-	counter->seconds = raw.enabled / 1e9;
-	counter->share = raw.running && raw.enabled ? (double)raw.running / raw.enabled : 0;
-	if (!counter->share)
-		counter->count = NAN;
+	if (!group || source->reason) {
+		row->tally.reason = row->refusal ?: source->reason;
+		if (row->tally.reason == source->reason)
+			row->tally.detail = source->detail;
+		return missing;
+	}
+
+	missing.enabled = group->enabled;
+	if (part->event->fell) {
+		row->tally.reason = REASON_RESET;
+		return missing;
+	}
+	if (row->pmu->driver->turns_lose_counts && group->running &&
+	    group->running < group->enabled) {
+		row->tally.reason = REASON_RESET;
+		row->tally.detail = lost_in_turns;
+		return missing;
+	}
+	if (!group->running) {
+		row->tally.reason = REASON_NO_COUNTER;
+		return missing;
+	}
+	return (struct reading){ part->event->gain, group->enabled, group->running };
+}
+
+/* Each part is scaled by its own share. The sum reads like one event that had the least of them. */
+static struct reading read_sum(struct row *row, const struct vec *parts, double seconds)
+{
+	double rate = 0, share = 1;
+	struct reading sum = {};
+	const struct part *part;
+
+	vec_for_each(part, parts) {
+		struct reading one = read_part(row, part, seconds);
+
+		if (!one.running)
+			return one;
+		rate += (double)one.count / one.running;
+		share = fmin(share, (double)one.running / one.enabled);
+		sum.enabled += one.enabled;
+	}
+	sum.enabled /= parts->len;
+	sum.running = llround(share * sum.enabled);
+	sum.count = llround(rate * sum.running);
+	return sum;
+}
+
+static void update_counter(struct row *row, struct counter *counter, double seconds)
+{
+	uint64_t nanoseconds = seconds * 1e9;
+
+	if (counter->parts.len == 1)
+		counter->raw = read_part(row, counter->parts.at[0], seconds);
+	else if (counter->parts.len)
+		counter->raw = read_sum(row, &counter->parts, seconds);
 	else
-		counter->count = raw.count / (counter->encoding.snapshot ? 1 : counter->share);
+		counter->raw = (struct reading){ llround(machine_time(counter->name) * 1e9),
+						 nanoseconds, nanoseconds };
 }
 
-/*
- * Rows are read one after another, so their times differ: for a formula with a time in it, each
- * count is brought to the scope's.
- */
-static void add_counts(const struct formula *kind, const struct row *row, double seconds)
+static void update_row(struct row *row, double seconds)
 {
-	for (size_t i = 0; i < kind->events.len; i++) {
-		const struct counter *counter = row->counters.at[i];
-		bool adjust = kind->timed && !counter->encoding.snapshot;
-		struct operand *operand = kind->events.at[i];
-
-		operand->value += counter->count * (adjust ? seconds / counter->seconds : 1);
-	}
-	for (size_t i = 0; i < kind->caps.len; i++) {
-		const struct cap *cap = row->caps.at[i];
-		struct operand *operand = kind->caps.at[i];
-
-		operand->value += cap->value;
-	}
-}
-
-/* Over those rows that have this formula. As in perf, their counts are summed first. */
-static double evaluate_kind(const struct formula *kind, const struct vec *rows, double seconds)
-{
-	struct extent scope = { .seconds = seconds };
-	const struct pmu *previous = NULL;
-	struct operand *operand;
-	const struct row *row;
-
-	vec_for_each(operand, &kind->events)
-		operand->value = 0;
-	vec_for_each(operand, &kind->caps)
-		operand->value = 0;
-	vec_for_each(row, rows) {
-		if (row->kind != kind)
-			continue;
-		add_counts(kind, row, seconds);
-		scope.pmus += row->pmu != previous;
-		scope.counts += row->source->cpus.len;
-		previous = row->pmu;
-	}
-	return previous ? formula_eval(kind, &scope) : 0;
-}
-
-static bool is_impossible(double value, const char *unit)
-{
-	if (*unit == '%' || starts_with(unit, "percent"))
-		return value < -PERCENT_SLACK || value > 100 + PERCENT_SLACK;
-	return *unit && value < 0;
-}
-
-static struct result evaluate(const struct series *series, const struct vec *rows, double seconds)
-{
-	struct result result = { .seconds = seconds, .share = 1 };
-	const struct counter *counter;
-	const struct formula *kind;
-	const struct row *row;
-
-	vec_for_each(row, rows)
-		vec_for_each(counter, &row->counters)
-			result.share = fmin(result.share, counter->share);
-	vec_for_each(kind, &series->kinds)
-		result.value += evaluate_kind(kind, rows, seconds);
-	if (!isfinite(result.value) || !rows->len)
-		result.value = NAN;
-	result.impossible = is_impossible(result.value, series->metric->unit);
-	return result;
-}
-
-/* Weighted by the rows' values, so that a total rate times its time is the total volume. */
-static double total_seconds(const struct vec *rows)
-{
-	double plain = 0, weighted = 0, weights = 0;
-	const struct row *row;
-
-	vec_for_each(row, rows) {
-		double weight = isnan(row->result.value) ? 0 : fabs(row->result.value);
-
-		plain += row->result.seconds;
-		weighted += weight * row->result.seconds;
-		weights += weight;
-	}
-	return weights && isfinite(weighted) ? weighted / weights : plain / (rows->len ?: 1);
-}
-
-/* Over any of the series' rows, or of their slices. */
-struct result series_result(const struct series *series, const struct vec *rows)
-{
-	return evaluate(series, rows, total_seconds(rows));
-}
-
-static void update_row(const struct series *series, struct row *row)
-{
-	void *alone[] = { row, NULL };
-	struct counter *counter;
-	double seconds = 0;
 	struct row *slice;
 
-	vec_for_each(counter, &row->counters) {
-		update_counter(counter);
-		seconds += counter->seconds;
+	row->tally.reason = REASON_NONE;
+	row->tally.detail = NULL;
+	row->tally.sources = row->source->cpus.len ?: 1;
+	for (size_t i = 0; i < row->counters.len; i++) {
+		struct counter *counter = row->counters.at[i];
+
+		update_counter(row, counter, seconds);
+		row->tally.counts[i] = count_of(counter->raw, counter->snapshot);
+		counter->count = count_value(&row->tally.counts[i]);
 	}
-	seconds /= row->counters.len ?: 1;
-	row->result = evaluate(series, &(struct vec){ alone, 1 }, seconds);
+	row->result = tally_evaluate(&row->tally, &row->bounds);
 	vec_for_each(slice, &row->slices)
-		update_row(series, slice);
+		update_row(slice, seconds);
 }
 
-const char *assumption_of(const struct series *series, const struct row *row)
+static void update_subtotal(struct subtotal *subtotal, const struct subtotal *all)
 {
-	for (size_t i = 0; row && i < series->kinds.len; i++)
-		if (series->kinds.at[i] == row->kind)
-			return series->assumptions.at[i];
-	return series->assumption;
+	/* Most machines have one socket, and one node. */
+	if (subtotal != all && subtotal->rows.len == all->rows.len &&
+	    !subtotal->bounds.lacks && !all->bounds.lacks &&
+	    subtotal->bounds.peak.bytes_per_second == all->bounds.peak.bytes_per_second)
+		subtotal->result = all->result;
+	else
+		subtotal->result = tallies_evaluate(&subtotal->tallies, &subtotal->bounds);
 }
 
-/* After sources_read(). */
-void series_update(struct series *series)
+void series_update(struct series *series, double seconds)
 {
 	struct subtotal *subtotal;
 	struct row *row;
 
 	vec_for_each(row, &series->rows)
-		update_row(series, row);
+		update_row(row, seconds);
+	update_subtotal(&series->all, &series->all);
+	series->total = series->all.result;
 	vec_for_each(subtotal, &series->sockets)
-		subtotal->result = series_result(series, &subtotal->rows);
+		update_subtotal(subtotal, &series->all);
 	vec_for_each(subtotal, &series->nodes)
-		subtotal->result = series_result(series, &subtotal->rows);
-	series->total = series_result(series, &series->rows);
+		update_subtotal(subtotal, &series->all);
+}
+
+const char *assumption_of(const struct series *series, const struct row *row)
+{
+	return row ? row->tally.equation->assumption : series->assumption;
 }

@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "machine/inventory.h"
+#include "measure/canary.h"
 #include "measure/source.h"
+
+/* A group that was enabled for less of an interval than this may have stopped within it. */
+#define SHORT_SHARE	0.95
+#define SHORT_SECONDS	0.005
 
 static struct vec sources;
 
@@ -23,164 +29,92 @@ struct source *source_of(const struct pmu *pmu, int socket)
 /* The CPUs that take its events now. There are none while those that may are offline. */
 static struct cpus owners(const struct source *source)
 {
-	struct cpus cpus = cpus_read(source->pmu->dir, "cpumask");
-	size_t kept = 0;
+	const struct cpus *mask = &source->pmu->mask;
+	struct cpus cpus = { .at = zalloc((mask->len + 1) * sizeof(*cpus.at)) };
 
-	for (size_t i = 0; i < cpus.len; i++)
-		if (!source->pmu->spans_sockets || cpu_socket(cpus.at[i]) == source->socket)
-			cpus.at[kept++] = cpus.at[i];
-	cpus.len = kept;
+	for (size_t i = 0; i < mask->len; i++)
+		if (!source->pmu->spans_sockets || cpu_socket(mask->at[i]) == source->socket)
+			cpus.at[cpus.len++] = mask->at[i];
 	return cpus;
 }
 
-/* Drivers move open events to a new owner, but a new event must be opened on it. */
-static bool get_ready(struct source *source)
+static void take_cpus(struct source *source, struct cpus cpus)
 {
-	struct cpus cpus = owners(source);
-
-	if (!source->groups.len)
-		source->generation = source->pmu->generation;
-	if (!cpus.len || source->pmu->gone ||
-	    (source->groups.len && cpus.len != source->cpus.len)) {
-		free(cpus.at);
-		return false;
-	}
 	free(source->cpus.at);
+	free(source->leads_package);
 	source->cpus = cpus;
-	return true;
-}
+	source->leads_package = zalloc(cpus.len);
+	for (size_t i = 0; i < cpus.len; i++) {
+		size_t earlier = 0;
 
-static void close_group(struct group *group)
-{
-	while (group->events.len)
-		group_drop_last(group);
-	free(group->events.at);
-	free(group);
-}
-
-/* Gives @counters the events of one group that has them all, if there is one. */
-static bool share(const struct source *source, struct counter **counters, size_t len)
-{
-	struct group *group;
-
-	vec_for_each(group, &source->groups) {
-		size_t found = 0;
-
-		while (found < len && group_find(group, &counters[found]->encoding))
-			found++;
-		if (found < len)
-			continue;
-		while (found--)
-			counters[found]->event = group_find(group, &counters[found]->encoding);
-		group->used = true;
-		return true;
+		while (earlier < i && (cpu_socket(cpus.at[earlier]) != cpu_socket(cpus.at[i]) ||
+				       cpu_die(cpus.at[earlier]) != cpu_die(cpus.at[i])))
+			earlier++;
+		source->leads_package[i] = earlier == i;
 	}
-	return false;
+	source->generation = source->pmu->generation;
 }
 
-/* Adds the events that the group lacks, if it has one of them already and all fit. */
-static bool extend(struct group *group, struct counter **counters, size_t len)
+/* Results keep the detail, and a driver has only a few to give. */
+static void set_reason(struct source *source, enum reason reason, const char *detail)
 {
-	size_t before = group->events.len;
-	bool fits = false;
+	static struct map details;
 
-	for (size_t i = 0; i < len; i++)
-		fits |= !!group_find(group, &counters[i]->encoding);
-	for (size_t i = 0; i < len && fits; i++)
-		fits = group_find(group, &counters[i]->encoding) ||
-		       group_add(group, &counters[i]->encoding);
-	if (fits && group_can_run(group))
+	if (detail && !map_get(&details, detail)) {
+		detail = must(strdup(detail));
+		map_set(&details, detail, detail);
+	}
+	source->reason = reason;
+	source->detail = detail ? map_get(&details, detail) : NULL;
+}
+
+bool source_get_ready(struct source *source)
+{
+	struct cpus cpus;
+
+	if (source->groups.len)
 		return true;
-	while (group->events.len > before)
-		group_drop_last(group);
-	return false;
-}
-
-/*
- * Our drivers count an event once for all groups. Others give each group a counter for it, so two
- * groups that need the only clock would take turns, where one larger group would not.
- */
-static bool join(const struct source *source, struct counter **counters, size_t len)
-{
-	struct group *group;
-
-	if (*source->pmu->platform_device)
+	if (source->pmu->gone) {
+		set_reason(source, REASON_GONE, NULL);
 		return false;
-	vec_for_each(group, &source->groups)
-		if (!group->started && extend(group, counters, len))
-			return share(source, counters, len);
-	return false;
-}
-
-/* Opens a group for as many of @counters as fit, and returns how many; with 0, errno says why. */
-static size_t open_group(struct source *source, struct counter **counters, size_t len)
-{
-	struct group *group = zalloc(sizeof(*group));
-	bool try_each = false;
-	size_t taken;
-
-	group->source = source;
-	for (taken = 0; taken < len; taken++) {
-		const struct encoding *encoding = &counters[taken]->encoding;
-
-		if (group_find(group, encoding))
-			continue;
-		if (!group_add(group, encoding))
-			break;
-		/* If the leader cannot run alone, others have the counters: trying is in vain. */
-		if (!taken) {
-			try_each = len > 1 && !pmu_cap(source->pmu, "counters") &&
-				   group_can_run(group);
-		} else if (try_each && !group_can_run(group)) {
-			group_drop_last(group);
-			break;
-		}
 	}
-	if (!taken) {
-		free(group);
-		return 0;
+	cpus = owners(source);
+	if (!cpus.len) {
+		free(cpus.at);
+		set_reason(source, REASON_OFFLINE, NULL);
+		return false;
 	}
-	for (size_t i = 0; i < taken; i++)
-		counters[i]->event = group_find(group, &counters[i]->encoding);
-	group->used = true;
-	vec_add(&source->groups, group);
-	return taken;
-}
-
-/* Gets each of the row's counters an event. Returns 0, or -errno and the counter in @refused. */
-int source_connect(struct row *row, const struct counter **refused)
-{
-	struct counter **counters = (struct counter **)row->counters.at;
-	size_t len = row->counters.len, done = 0;
-
-	while (done < len && counters[done]->event)
-		done++;
-	while (done < len) {
-		size_t wanted = row->metric->ungrouped ? 1 : len - done;
-
-		*refused = counters[done];
-		if (!share(row->source, counters + done, wanted) &&
-		    !join(row->source, counters + done, wanted)) {
-			row->source->absent = row->source->absent || !get_ready(row->source);
-			if (row->source->absent)
-				return -ENODEV;
-			wanted = open_group(row->source, counters + done, wanted);
-			if (!wanted)
-				return -errno;
-		}
-		done += wanted;
-	}
-	return 0;
-}
-
-bool row_is_one_group(const struct row *row)
-{
-	const struct counter *first = *vec_begin(&row->counters), *counter;
-
-	vec_for_each(counter, &row->counters)
-		if (counter->event->group != first->event->group)
-			return false;
+	take_cpus(source, cpus);
+	source->type = source->pmu->type;
 	return true;
+}
+
+void source_note_absence(struct source *source)
+{
+	const char *down = source->pmu->gone ? NULL : pmu_down_reason(source->pmu);
+
+	if (source->pmu->gone)
+		set_reason(source, REASON_GONE, NULL);
+	else
+		set_reason(source, down ? REASON_DOWN : REASON_OFFLINE, down);
+}
+
+/* On a PMU that any open resets, all events are opened first, and then started together. */
+static void start_afresh(struct source *source)
+{
+	struct group *group;
+
+	if (!source->canary)
+		source->canary = canary_open(source);
+	vec_for_each(group, &source->groups)
+		group_switch(group, false);
+	vec_for_each(group, &source->groups) {
+		group_switch(group, true);
+		group_read(group);
+		group->started = true;
+	}
+	if (source->canary)
+		canary_start(source->canary);
 }
 
 void sources_start(void)
@@ -188,40 +122,150 @@ void sources_start(void)
 	struct source *source;
 	struct group *group;
 
-	vec_for_each(source, &sources)
-		vec_for_each(group, &source->groups)
-			if (!group->started && !group_start(group))
-				source->broken = true;
+	vec_for_each(source, &sources) {
+		vec_for_each(group, &source->groups) {
+			if (group->started)
+				continue;
+			if (source->pmu->driver->open_resets)
+				start_afresh(source);
+			else
+				group_switch(group, true);
+			group->started = true;
+		}
+	}
 }
 
-static void read_source(struct source *source)
+/* perf stops the clock of an event whose CPU goes offline. The rest of the time did pass. */
+static void stretch_if_stopped(struct source *source, struct group *group, double seconds)
 {
-	struct open_event *event;
-	struct group *group;
-	struct cpus cpus;
-
-	vec_for_each(group, &source->groups)
-		if (!group_read(group))
-			source->broken = true;
-	if (source->pmu->gone || source->generation != source->pmu->generation)
-		source->broken = true;
-
-	/* Without a device or an owner the events stand still, which would look like no traffic. */
-	cpus = owners(source);
-	if (source->broken || !cpus.len)
-		vec_for_each(group, &source->groups)
-			vec_for_each(event, &group->events)
-				event->latest = (struct reading){};
-	free(cpus.at);
+	if (group->stopped || group->enabled / 1e9 >= seconds * SHORT_SHARE - SHORT_SECONDS ||
+	    !group_stands_still(group))
+		return;
+	group->enabled = seconds * 1e9;
+	source->broken = true;
 }
 
-void sources_read(void)
+/* Returns false if it is not counting as it should. */
+static bool read_source(struct source *source, double seconds)
+{
+	bool ran = false, stopped = false;
+	struct group *group;
+
+	vec_for_each(group, &source->groups) {
+		group_read(group);
+		stretch_if_stopped(source, group, seconds);
+		stopped |= group->stopped;
+		ran |= group->running;
+	}
+	if (!source->groups.len)
+		return !source->reason;
+	return ran && !stopped && !source->broken;
+}
+
+bool sources_read(double seconds)
 {
 	struct source *source;
+	bool suspect = false;
 
-	vec_for_each(source, &sources)
-		if (source->groups.len)
-			read_source(source);
+	vec_for_each(source, &sources) {
+		if (read_source(source, seconds))
+			continue;
+		inventory_suspect(source->pmu);
+		suspect = true;
+	}
+	return suspect;
+}
+
+/* The PMU has changed. Only a move to other CPUs leaves its events counting. */
+static enum reason follow_change(struct source *source)
+{
+	struct cpus cpus = owners(source);
+	size_t len = cpus.len;
+
+	if (len == source->cpus.len && source->type == source->pmu->type && !source->pmu->gone &&
+	    memcmp(cpus.at, source->cpus.at, len * sizeof(*cpus.at))) {
+		take_cpus(source, cpus);
+		return REASON_NONE;
+	}
+	free(cpus.at);
+	if (source->pmu->gone || source->type != source->pmu->type)
+		return REASON_GONE;
+	if (len != source->cpus.len)
+		return REASON_OFFLINE;
+	if (!source->pmu->spans_sockets)
+		return REASON_GONE;
+	/* It was another socket's CPU that changed. */
+	source->generation = source->pmu->generation;
+	return REASON_NONE;
+}
+
+static void judge_stall(struct source *source)
+{
+	const struct group *first = source->groups.at[0];
+	const char *down = pmu_down_reason(source->pmu);
+
+	if (down)
+		set_reason(source, REASON_DOWN, down);
+	/* Another user may have pinned a counter, and left room for smaller groups. */
+	else if (first->joined && source->groups.len == 1)
+		source->broken = true;
+}
+
+static bool has_fallen(const struct source *source)
+{
+	const struct open_event *event;
+	const struct group *group;
+
+	vec_for_each(group, &source->groups)
+		vec_for_each(event, &group->events)
+			if (event->fell)
+				return true;
+	return false;
+}
+
+static void judge_source(struct source *source)
+{
+	enum reason reason = REASON_NONE;
+	const struct group *group;
+	bool ran = false;
+
+	if (source->pmu->gone || source->generation != source->pmu->generation)
+		reason = follow_change(source);
+	vec_for_each(group, &source->groups) {
+		if (group->stopped && !reason)
+			reason = REASON_OFFLINE;
+		ran |= group->running;
+	}
+	if (reason || source->reason)
+		set_reason(source, reason, NULL);
+
+	if (reason) {
+		source->broken = true;
+	} else if (!ran) {
+		judge_stall(source);
+	} else if (source->pmu->driver->open_resets &&
+		   ((source->canary && canary_has_died(source->canary)) || has_fallen(source))) {
+		set_reason(source, REASON_RESET, "another user has opened or closed an event");
+		/* Opening the events anew would reset the other user in turn. */
+		start_afresh(source);
+	}
+}
+
+double sources_judge(double seconds)
+{
+	struct source *source;
+	uint64_t enabled = 0;
+
+	vec_for_each(source, &sources) {
+		const struct group *first = *vec_begin(&source->groups);
+
+		if (!first)
+			continue;
+		judge_source(source);
+		if (!enabled && !source->reason)
+			enabled = first->enabled;
+	}
+	return enabled ? enabled / 1e9 : seconds;
 }
 
 static void close_groups(struct source *source, bool used_too)
@@ -233,10 +277,24 @@ static void close_groups(struct source *source, bool used_too)
 		if (group->used && !used_too)
 			vec_add(&kept, group);
 		else
-			close_group(group);
+			group_free(group);
 	}
 	free(source->groups.at);
 	source->groups = kept;
+	if (!kept.len && source->canary) {
+		canary_close(source->canary);
+		source->canary = NULL;
+	}
+}
+
+bool sources_any_broken(void)
+{
+	const struct source *source;
+
+	vec_for_each(source, &sources)
+		if (source->broken)
+			return true;
+	return false;
 }
 
 /* Older kernels keep a removed PMU, and its name, for as long as it has open events. */
@@ -248,7 +306,7 @@ void sources_close_broken(void)
 		if (source->broken)
 			close_groups(source, true);
 		source->broken = false;
-		source->absent = false;
+		set_reason(source, REASON_NONE, NULL);
 	}
 }
 

@@ -3,49 +3,54 @@
 #ifndef SOURCE_H
 #define SOURCE_H
 
-#include "machine/topology.h"
+#include "measure/group.h"
 #include "measure/measure.h"
-
-struct open_event {
-	struct encoding encoding;
-	struct group *group;
-	int *fds;		/* one for each of the source's CPUs */
-	uint64_t count, last_count;
-	struct reading latest;	/* of the latest interval */
-};
 
 struct source {
 	const struct pmu *pmu;
 	int socket;		/* of a PMU that spans several */
-	unsigned int generation;	/* that the events were opened under */
-	struct cpus cpus;
 	struct vec groups;
-	bool absent;		/* so it was found in this round of opening events */
-	bool broken;		/* its events will not count again */
+	struct canary *canary;	/* or NULL */
+
+	/* What the events were opened under: */
+	long type;
+	unsigned long generation;
+	struct cpus cpus;
+	bool *leads_package;	/* by CPU: it is the first of its socket and die */
+
+	enum reason reason;	/* why it did not count in the latest interval, or cannot be opened */
+	const char *detail;
+	bool broken;		/* its events must be opened anew */
 };
 
+/* source.c */
 struct source *source_of(const struct pmu *pmu, int socket);
-int source_connect(struct row *row, const struct counter **refused);
-bool row_is_one_group(const struct row *row);
+
+/* Before a group is opened. False, with a reason, if none can be. */
+bool source_get_ready(struct source *source);
+
+/* The kernel has said ENODEV. */
+void source_note_absence(struct source *source);
+
 void sources_start(void);
-void sources_read(void);
+
+/* About @seconds after the last time. Returns true if the machine should be looked at. */
+bool sources_read(double seconds);
+
+/* After that look: sets each reason. Returns the interval's length by the kernel's clock. */
+double sources_judge(double seconds);
+
+bool sources_any_broken(void);
 void sources_close_broken(void);
 void sources_mark_unused(void);
 void sources_close_unused(void);
 
-/* group.c */
-struct group {
-	const struct source *source;
-	struct vec events;
-	uint64_t enabled, running;
-	bool started, used;
-};
+/* fit.c */
 
-struct open_event *group_find(const struct group *group, const struct encoding *encoding);
-struct open_event *group_add(struct group *group, const struct encoding *encoding);
-void group_drop_last(struct group *group);
-bool group_can_run(struct group *group);
-bool group_start(struct group *group);
-bool group_read(struct group *group);
+/*
+ * Gets each of the parts an event, as one group if that can run. Returns 0, or -errno; the first
+ * part without an event is then the one that was refused.
+ */
+int source_fit(struct source *source, const struct vec *parts);
 
 #endif

@@ -18,7 +18,7 @@ struct binding {
 
 /* One formula. It comes after the steps that it names, and the last is the equation's own. */
 struct step {
-	const char *name;	/* of an inner formula */
+	const struct inner_formula *of;	/* NULL for the last */
 	struct expr *expr;
 	struct binding bindings[];	/* by node */
 };
@@ -88,7 +88,7 @@ static void free_step(struct step *step)
 	free(step);
 }
 
-static char *add_step(struct equation *equation, const char *name, const char *formula, int depth);
+static char *add_step(struct equation *equation, const struct inner_formula *inner, int depth);
 
 static char *bind_inner(struct equation *equation, const struct inner_formula *inner,
 			struct binding *binding, int depth)
@@ -99,12 +99,12 @@ static char *bind_inner(struct equation *equation, const struct inner_formula *i
 	for (binding->index = 0; binding->index < equation->steps.len; binding->index++) {
 		const struct step *step = equation->steps.at[binding->index];
 
-		if (step->name == inner->name)
+		if (step->of == inner)
 			return NULL;
 	}
 	if (depth == MAX_DEPTH || equation->steps.len > MAX_STEPS)
 		return format("%s refers to itself, or to too many metrics", inner->name);
-	fault = add_step(equation, inner->name, inner->formula, depth + 1);
+	fault = add_step(equation, inner, depth + 1);
 	binding->index = equation->steps.len - 1;
 	return fault;
 }
@@ -155,8 +155,9 @@ static char *bind_leaves(struct equation *equation, struct step *step, int depth
 	return fault;
 }
 
-static char *add_step(struct equation *equation, const char *name, const char *formula, int depth)
+static char *add_step(struct equation *equation, const struct inner_formula *inner, int depth)
 {
+	const char *formula = inner ? inner->formula : equation->formula;
 	char *fault = NULL;
 	struct step *step;
 	struct expr *expr;
@@ -169,7 +170,7 @@ static char *add_step(struct equation *equation, const char *name, const char *f
 		return fault;
 
 	step = zalloc(sizeof(*step) + expr->len * sizeof(*step->bindings));
-	step->name = name;
+	step->of = inner;
 	step->expr = expr;
 	fault = bind_leaves(equation, step, depth);
 	if (fault)
@@ -184,7 +185,7 @@ char *equation_compile(struct equation *equation)
 	char *fault;
 
 	equation->uses_event = zalloc(equation->events.len + 1);
-	fault = add_step(equation, NULL, equation->formula, 0);
+	fault = add_step(equation, NULL, 0);
 	if (fault)
 		equation_release(equation);
 	return fault;
@@ -273,14 +274,29 @@ static double leaf_value(const struct expr_node *leaf, const void *context)
 	}
 }
 
-double equation_solve(const struct equation *equation, const struct inputs *inputs)
+static const char *why_withheld(const struct equation *equation, const double *values)
 {
-	double values[equation->steps.len];
+	for (size_t i = 0; i + 1 < equation->steps.len; i++) {
+		const struct step *step = equation->steps.at[i];
+
+		if (isnan(values[i]) && !same_text(step->of->withheld, NULL))
+			return step->of->withheld;
+	}
+	return same_text(equation->withheld, NULL) ? NULL : equation->withheld;
+}
+
+double equation_solve(const struct equation *equation, const struct inputs *inputs,
+		      const char **withheld)
+{
+	double values[equation->steps.len], value = NAN;
 	struct solving solving = { .inputs = inputs, .step_values = values };
 
 	for (size_t i = 0; i < equation->steps.len; i++) {
 		solving.step = equation->steps.at[i];
-		values[i] = expr_eval(solving.step->expr, leaf_value, &solving);
+		value = expr_eval(solving.step->expr, leaf_value, &solving);
+		values[i] = value;
 	}
-	return values[equation->steps.len - 1] * equation->scale;
+	if (isnan(value) && !*withheld)
+		*withheld = why_withheld(equation, values);
+	return value * equation->scale;
 }

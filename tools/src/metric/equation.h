@@ -11,6 +11,7 @@
 struct inner_formula {
 	const char *name;
 	const char *formula;
+	const char *withheld;	/* NULL or "", or why it may have no value */
 };
 
 /* What a formula asks of the machine: "num_packages", "has_event(x)", "strcmp_cpuid_str(x)". */
@@ -53,8 +54,12 @@ void equation_release(struct equation *equation);
 /* Whether the counts of both can be summed, and put into either. */
 bool equations_equal(const struct equation *a, const struct equation *b);
 
-/* NAN if a count that it needs is NAN, or if it divides by zero. */
-double equation_solve(const struct equation *equation, const struct inputs *inputs);
+/*
+ * NAN if a count that it needs is NAN, or if it divides by zero. @withheld then gets the sentence
+ * of the innermost formula that has one and no value, unless it has a sentence already.
+ */
+double equation_solve(const struct equation *equation, const struct inputs *inputs,
+		      const char **withheld);
 
 /* user_time and system_time are counts of nanoseconds, the same in every row. */
 bool is_machine_time(const char *event);

@@ -70,7 +70,7 @@ static struct operand *find_operand(const struct pmu *pmu, const struct expr_nod
 }
 
 /* NAN unless the value is known without measuring. */
-static double constant(const struct expr_node *leaf, const void *context)
+double formula_constant(const struct expr_node *leaf, const void *context)
 {
 	const struct pmu *pmu = context;
 
@@ -165,7 +165,6 @@ static void add_operand(struct formula *formula, struct operand *operand)
 	vec_for_each(each, &inner->inner)
 		add_once(formula, &formula->inner, each);
 	add_once(formula, &formula->inner, operand);
-	formula->timed |= inner->timed;
 	formula->has_names |= inner->has_names;
 	if (formula->depth <= inner->depth)
 		formula->depth = inner->depth + 1;
@@ -183,7 +182,7 @@ static const char *find_operands(struct pmu *pmu, struct formula *formula, unsig
 	const struct expr_node *nodes = expr->nodes;
 	bool needed[expr->len];
 
-	expr_find_needed(expr, constant, pmu, needed);
+	expr_find_needed(expr, formula_constant, pmu, needed);
 	for (unsigned int i = 1; i < expr->len; i++) {
 		const char *fault = needed[i] && takes_operand(&nodes[i]) ?
 				    define_operand(pmu, &nodes[i], nesting) : NULL;
@@ -195,7 +194,6 @@ static const char *find_operands(struct pmu *pmu, struct formula *formula, unsig
 		struct operand *operand = needed[i] && takes_operand(&nodes[i]) ?
 					  find_operand(pmu, &nodes[i]) : NULL;
 
-		formula->timed |= needed[i] && nodes[i].kind == EXPR_DURATION;
 		formula->has_names |= nodes[i].kind == EXPR_NAME && !(operand && operand->formula);
 		if (operand)
 			add_operand(formula, operand);
@@ -287,63 +285,4 @@ char *formula_assumption(const struct formula *formula)
 	text = sentences.len ? vec_join(&sentences, " ") : must(strdup(""));
 	free(sentences.at);
 	return text;
-}
-
-static bool same_metric(const struct metric *a, const struct metric *b)
-{
-	return a == b || (streq(a->formula, b->formula) && streq(a->assumption, b->assumption));
-}
-
-static bool same_operands(const struct vec *a, const struct vec *b)
-{
-	for (size_t i = 0; i < a->len && a->len == b->len; i++) {
-		const struct operand *one = a->at[i], *other = b->at[i];
-
-		if (!streq(one->name, other->name) ||
-		    (one->formula && !same_metric(one->formula->metric, other->formula->metric)))
-			return false;
-	}
-	return a->len == b->len;
-}
-
-/* Whether the counts of two PMUs can be summed, and put into either formula. */
-bool formulas_equal(const struct formula *a, const struct formula *b)
-{
-	return same_metric(a->metric, b->metric) && a->metric->scale == b->metric->scale &&
-	       streq(a->metric->unit, b->metric->unit) && same_operands(&a->inner, &b->inner) &&
-	       same_operands(&a->events, &b->events) && same_operands(&a->caps, &b->caps);
-}
-
-struct evaluation {
-	const struct pmu *pmu;
-	const struct extent *scope;
-};
-
-static double lookup(const struct expr_node *leaf, const void *context)
-{
-	const struct evaluation *evaluation = context;
-	const struct operand *operand = takes_operand(leaf) ?
-					find_operand(evaluation->pmu, leaf) : NULL;
-
-	if (operand)
-		return operand->value;
-	if (leaf->kind == EXPR_DURATION)
-		return evaluation->scope->seconds;
-	if (leaf->kind == EXPR_SOURCES)
-		return evaluation->scope->pmus;
-	if (leaf->kind == EXPR_AGGREGATED)
-		return evaluation->scope->counts;
-	if (leaf->kind == EXPR_NAME && machine_has_time(leaf->name))
-		return machine_time(leaf->name);
-	return constant(leaf, evaluation->pmu);
-}
-
-double formula_eval(const struct formula *formula, const struct extent *scope)
-{
-	const struct evaluation evaluation = { formula->pmu, scope };
-	struct operand *inner;
-
-	vec_for_each(inner, &formula->inner)
-		inner->value = expr_eval(inner->formula->metric->expr, lookup, &evaluation);
-	return expr_eval(formula->metric->expr, lookup, &evaluation) * formula->metric->scale;
 }

@@ -3,6 +3,7 @@
 #ifndef FORMULA_H
 #define FORMULA_H
 
+#include "metric/equation.h"
 #include "metric/metric.h"
 
 /* What a name in a formula stands for on one PMU. */
@@ -12,7 +13,6 @@ struct operand {
 	struct formula *formula;	/* or else of a metric */
 	bool is_cap;			/* or else a number in caps/ */
 	double cap;
-	double value;			/* while a formula is evaluated */
 	const struct formula *added_to;
 };
 
@@ -23,24 +23,19 @@ struct formula {
 	/* With those of the metrics that it names, directly or not: */
 	struct vec events, caps;	/* struct operand */
 	struct vec inner;		/* struct operand, each after those that it names */
-	bool timed;			/* it has duration_time */
 	unsigned int depth;
 	bool has_names, busy;
-};
-
-/* What a formula is evaluated over. */
-struct extent {
-	double seconds;
-	unsigned int pmus, counts;
 };
 
 const struct formula *formula_of(const struct pmu *pmu, const struct metric *metric);
 const struct formula *formula_of_event(const struct pmu *pmu, const char *terms);
 char *formula_fault(const struct formula *formula);
 char *formula_assumption(const struct formula *formula);
-bool formulas_equal(const struct formula *a, const struct formula *b);
 
-/* Once the value of each of its events and caps has been set. */
-double formula_eval(const struct formula *formula, const struct extent *scope);
+/* The value of a leaf on the PMU @context, if that is known without measuring; or NAN. */
+double formula_constant(const struct expr_node *leaf, const void *context);
+
+/* Of a formula without a fault. Its events are the formula's, and then the machine's times. */
+const struct equation *formula_equation(const struct formula *formula);
 
 #endif

@@ -51,6 +51,16 @@ double count_value(const struct count *count)
 	return count->scaled * (count->enabled / count->covered);
 }
 
+enum value_kind value_kind_of(const struct equation *equation, const struct unit *unit,
+			      bool has_snapshot)
+{
+	if (unit->is_rate)
+		return VALUE_RATE;
+	if (vec_has_string(&equation->events, equation->formula) && !has_snapshot)
+		return VALUE_COUNT;
+	return VALUE_LEVEL;
+}
+
 static bool has_all_counts(const struct tally *tally)
 {
 	for (size_t i = 0; i < tally->equation->events.len; i++)
@@ -107,7 +117,8 @@ static void add_counts(const struct tally *tally, double seconds, double *counts
 }
 
 /* Over those tallies that have this equation. As in perf, their counts are summed first. */
-static double solve(const struct equation *equation, const struct vec *tallies, double seconds)
+static double solve(const struct equation *equation, const struct vec *tallies, double seconds,
+		    const char **withheld)
 {
 	double counts[equation->events.len + 1], caps[equation->caps.len + 1];
 	struct inputs inputs = { .counts = counts, .caps = caps, .seconds = seconds };
@@ -128,7 +139,7 @@ static double solve(const struct equation *equation, const struct vec *tallies, 
 		inputs.sources += tally->sources;
 		previous = tally;
 	}
-	return equation_solve(equation, &inputs);
+	return equation_solve(equation, &inputs, withheld);
 }
 
 static bool is_first_of_its_equation(const struct vec *tallies, size_t index)
@@ -149,21 +160,25 @@ static bool has_text(const char *sentence)
 	return sentence && *sentence;
 }
 
-static void add_equations(struct result *result, const struct vec *tallies)
+/* Returns NULL, or why a formula withholds its value. */
+static const char *add_equations(struct result *result, const struct vec *tallies)
 {
+	const char *withheld = NULL;
+
 	for (size_t i = 0; i < tallies->len; i++) {
 		const struct tally *tally = tallies->at[i];
 		const struct equation *equation = tally->equation;
 
 		if (!is_first_of_its_equation(tallies, i))
 			continue;
-		result->value += solve(equation, tallies, result->seconds);
+		result->value += solve(equation, tallies, result->seconds, &withheld);
 		result->assumed |= has_text(equation->assumption);
 		if (!result->omission && has_text(equation->omission))
 			result->omission = equation->omission;
 	}
 	if (!isfinite(result->value) || !tallies->len)
 		result->value = NAN;
+	return withheld;
 }
 
 static double least_share(const struct tally *tally, double share)
@@ -189,10 +204,10 @@ static bool take_reason(struct result *result, const struct tally *tally)
 		result->detail = tally->detail;
 		return true;
 	}
-	if (!has_text(tally->equation->withheld))
+	if (!tally->withheld)
 		return false;
 	result->reason = REASON_WITHHELD;
-	result->detail = tally->equation->withheld;
+	result->detail = tally->withheld;
 	return true;
 }
 
@@ -240,7 +255,7 @@ struct result tally_evaluate(struct tally *tally, const struct bounds *bounds)
 {
 	struct result result = { .seconds = mean_seconds(tally), .share = least_share(tally, 1) };
 
-	add_equations(&result, &(struct vec){ (void *[]){ tally, NULL }, 1 });
+	tally->withheld = add_equations(&result, &(struct vec){ (void *[]){ tally, NULL }, 1 });
 	if (isnan(result.value))
 		take_reason(&result, tally);
 	judge(&result, bounds);

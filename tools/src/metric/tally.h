@@ -40,6 +40,7 @@ struct tally {
 	/* Left by tally_evaluate(), for tallies_evaluate(): */
 	double value, seconds;
 	bool impossible;
+	const char *withheld;
 };
 
 /* What is known of a row, or of a sum of rows, apart from its counts. */
@@ -59,6 +60,9 @@ struct count count_of(struct reading reading, bool snapshot);
 
 /* For all the time that it was enabled; NAN if it never ran. A level gives its mean. */
 double count_value(const struct count *count);
+
+enum value_kind value_kind_of(const struct equation *equation, const struct unit *unit,
+			      bool has_snapshot);
 
 /*
  * Adds an interval of @seconds to a longer time. Both have the same equation. An interval that

@@ -7,37 +7,74 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
+#include "lib/text.h"
 #include "render/output.h"
-#include "render/report.h"
-#include "serve/textfile.h"
+
+#define GZIP_WINDOW_BITS	(MAX_WBITS + 16)
+#define GZIP_MEMORY_LEVEL	8
 
 struct output {
-	const struct options *options;
-	const char *name;
+	const char *path;
 	int fd;
-	struct textfile prometheus;
+	enum output_format format;
+	z_stream *gzip;		/* or NULL */
+	struct obstack text;
+	struct template template;
+	unsigned long plan;	/* that the template is of */
 	struct screen screen;
 	unsigned long reports, lost;
 	bool failing;
 };
 
-struct output *output_open(const struct options *options)
+static bool is_file(int fd, off_t least_size)
+{
+	struct stat status;
+
+	return !fstat(fd, &status) && S_ISREG(status.st_mode) && status.st_size >= least_size;
+}
+
+static bool is_named_as_recording(const char *path)
+{
+	static const char * const endings[] = { ".json", ".csv", ".json.gz", ".csv.gz" };
+
+	for (size_t i = 0; i < ARRAY_LEN(endings); i++)
+		if (ends_with(path, endings[i]))
+			return true;
+	return false;
+}
+
+static void open_file(struct output *output)
+{
+	output->fd = open(output->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	if (output->fd < 0)
+		err(EXIT_FAILURE, "cannot write %s", output->path);
+	if (output->format != FORMAT_CSV && output->format != FORMAT_JSON &&
+	    is_named_as_recording(output->path) && is_file(output->fd, 1))
+		fail("a table would replace %s; give --json or --csv, or remove it", output->path);
+
+	if (!ends_with(output->path, ".gz"))
+		return;
+	output->gzip = zalloc(sizeof(*output->gzip));
+	if (deflateInit2(output->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
+			 GZIP_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+		fail("out of memory");
+}
+
+struct output *output_open(const char *path, int fd, enum output_format format)
 {
 	struct output *output = zalloc(sizeof(*output));
 
-	output->options = options;
-	output->name = options->output ?: "the report";
-	output->fd = STDOUT_FILENO;
-	if (options->output)
-		output->fd = open(options->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	if (output->fd < 0)
-		err(EXIT_FAILURE, "cannot write %s", output->name);
-	output->prometheus.path = options->prometheus;
+	*output = (struct output){ .path = path, .fd = fd, .format = format };
+	obstack_init(&output->text);
+	template_init(&output->template);
+	if (path)
+		open_file(output);
 	return output;
 }
 
@@ -51,26 +88,49 @@ static void measure_screen(struct output *output)
 	output->screen.columns = window.ws_col;
 }
 
-/* A command shares the terminal, and redrawing would erase what it prints. */
-static bool redraws(const struct output *output)
+static void print_table(FILE *out, const struct report *report, int columns)
 {
-	return !output->options->command && output->options->count != 1 && output->screen.rows &&
-	       !streq(getenv("TERM") ?: "", "dumb");
+	const struct session_options *options = &report->session->options;
+	bool of_devices = options->per_device || options->devices.len;
+
+	if (report->of_defaults && of_devices && report_devices(out, report, columns))
+		return;
+	if (report->of_defaults && !of_devices && !options->per_slice &&
+	    report_sockets(out, report, columns))
+		return;
+	report_table(out, report, columns);
 }
 
-static void render(struct output *output, FILE *out, const struct report *report)
+static void render_for_people(struct output *output, const struct report *report)
 {
+	size_t size;
+	char *text;
+	FILE *out = must(open_memstream(&text, &size));
+
 	measure_screen(output);
-	if (output->options->style == STYLE_JSON)
-		report_json(out, report);
-	else if (output->options->style == STYLE_CSV)
-		report_csv(out, report, !output->reports);
-	else if (output->options->style == STYLE_LINE)
+	if (output->format == FORMAT_LINE)
 		report_line(out, report, &output->screen);
-	else if (redraws(output))
-		report_live(out, report, &output->screen);
-	else if (!report_table(out, report, output->screen.columns))
-		report_narrow_table(out, report, output->screen.columns);
+	else
+		print_table(out, report, output->screen.columns);
+	fclose(out);
+	obstack_grow(&output->text, text, size);
+	free(text);
+}
+
+static void render_for_programs(struct output *output, const struct report *report)
+{
+	if (output->plan != report->session->plans) {
+		output->plan = report->session->plans;
+		template_release(&output->template);
+		template_init(&output->template);
+		if (output->format == FORMAT_CSV)
+			report_csv(&output->template, report);
+		else
+			report_json(&output->template, report);
+	}
+	if (output->format == FORMAT_CSV && !output->reports)
+		report_csv_header(&output->text);
+	template_print(&output->template, &output->text);
 }
 
 /* Returns how much was written; if that is not all, errno says why. */
@@ -90,59 +150,73 @@ static size_t write_all(int fd, const char *text, size_t size)
 
 static void lose_report(struct output *output, size_t written)
 {
+	const char *name = output->path ?: "the report";
 	int error = errno;
-	struct stat status;
-	bool is_file = !fstat(output->fd, &status) && S_ISREG(status.st_mode);
+	bool mended = is_file(output->fd, 0);
 
-	if (is_file && written && ftruncate(output->fd, lseek(output->fd, -written, SEEK_CUR)))
-		is_file = false;
+	if (mended && written && ftruncate(output->fd, lseek(output->fd, -written, SEEK_CUR)))
+		mended = false;
 	errno = error;
-	if (!is_file || !output->reports)
-		err(EXIT_FAILURE, "cannot write %s", output->name);
+	if (!mended || !output->reports)
+		err(EXIT_FAILURE, "cannot write %s", name);
 	if (!output->failing)
-		warn("cannot write %s, and will keep trying", output->name);
+		warn("cannot write %s, and will keep trying", name);
 	output->lost++;
 }
 
-static void write_report(struct output *output, const struct report *report)
+static void write_report(struct output *output, const char *text, size_t size)
 {
-	size_t size, written;
-	char *text;
-	FILE *out = must(open_memstream(&text, &size));
+	size_t written = write_all(output->fd, text, size);
 
-	render(output, out, report);
-	fclose(out);
-	written = write_all(output->fd, text, size);
 	if (written < size)
 		lose_report(output, written);
 	output->failing = written < size;
-	free(text);
 }
 
-static void write_prometheus(struct output *output, const struct report *report)
+/* Each report is a gzip member of its own, so the file is whole whenever the run is cut off. */
+static void write_compressed(struct output *output, char *text, size_t size)
+{
+	z_stream *gzip = output->gzip;
+	size_t room = deflateBound(gzip, size);
+	char *packed = must(malloc(room));
+
+	gzip->next_in = (Bytef *)text;
+	gzip->avail_in = size;
+	gzip->next_out = (Bytef *)packed;
+	gzip->avail_out = room;
+	deflate(gzip, Z_FINISH);
+	write_report(output, packed, gzip->total_out);
+	deflateReset(gzip);
+	free(packed);
+}
+
+static void begin_writing(struct output *output)
+{
+	/* Not earlier: the command would inherit it. */
+	signal(SIGXFSZ, SIG_IGN);
+	if (output->path && is_file(output->fd, 1) && ftruncate(output->fd, 0))
+		err(EXIT_FAILURE, "cannot write %s", output->path);
+}
+
+void output_report(struct output *output, const struct report *report)
 {
 	size_t size;
 	char *text;
-	FILE *out = must(open_memstream(&text, &size));
 
-	report_prometheus(out, report);
-	fclose(out);
-	textfile_replace(&output->prometheus, text);
-	free(text);
-}
+	if (output->format == FORMAT_CSV || output->format == FORMAT_JSON)
+		render_for_programs(output, report);
+	else
+		render_for_people(output, report);
+	size = obstack_object_size(&output->text);
+	text = obstack_finish(&output->text);
 
-void output_report(struct output *output, const struct session *session, double time)
-{
-	const struct options *options = output->options;
-	struct report report = { .options = options, .plan = &session->plan, .time = time };
-
-	/* Not earlier: the command would inherit it. */
-	signal(SIGXFSZ, SIG_IGN);
-	clock_gettime(CLOCK_REALTIME, &report.date);
-	if (options->prometheus)
-		write_prometheus(output, &report);
-	if (!options->prometheus || options->output || options->style != STYLE_TEXT)
-		write_report(output, &report);
+	if (!output->reports)
+		begin_writing(output);
+	if (output->gzip)
+		write_compressed(output, text, size);
+	else
+		write_report(output, text, size);
+	obstack_free(&output->text, text);
 	output->reports++;
 }
 
@@ -150,8 +224,8 @@ bool output_close(struct output *output)
 {
 	if (output->lost)
 		warnx("%lu of %lu reports could not be written to %s",
-		      output->lost, output->reports, output->options->output ?: "the output");
-	if (output->options->output && close(output->fd))
-		err(EXIT_FAILURE, "cannot write %s", output->name);
-	return !output->lost && !output->prometheus.failing;
+		      output->lost, output->reports, output->path ?: "the output");
+	if (output->path && close(output->fd))
+		err(EXIT_FAILURE, "cannot write %s", output->path);
+	return !output->lost;
 }

@@ -3,13 +3,18 @@
 #ifndef OUTPUT_H
 #define OUTPUT_H
 
-#include "cmd/commands.h"
+#include "render/report.h"
 
-/* Exits if a file cannot be written. */
-struct output *output_open(const struct options *options);
+enum output_format { FORMAT_TEXT, FORMAT_LINE, FORMAT_CSV, FORMAT_JSON };
 
-/* Shows the session's latest interval, which ended @time seconds after counting began. */
-void output_report(struct output *output, const struct session *session, double time);
+/*
+ * To @path, compressed if it ends in ".gz"; or with NULL, to @fd. Exits if it cannot be written.
+ * What the file holds is kept until the first report.
+ */
+struct output *output_open(const char *path, int fd, enum output_format format);
+
+/* @report must be the same struct each time. */
+void output_report(struct output *output, const struct report *report);
 
 /* Returns false if a report was lost. */
 bool output_close(struct output *output);

@@ -1,16 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The ways to show one interval. */
+/* The ways in which "stat" shows one interval. */
 #ifndef REPORT_H
 #define REPORT_H
 
 #include <stdio.h>
 #include <time.h>
 
-#include "cmd/commands.h"
+#include "measure/session.h"
+#include "render/template.h"
 
 struct report {
-	const struct options *options;
-	const struct vec *plan;
+	const struct session *session;
+	bool per_socket, per_node;
+	bool of_defaults;	/* the user has named nothing */
+	const char *program;	/* of the command that runs, or NULL */
 	double time;		/* the interval's end, in seconds since counting began */
 	struct timespec date;	/* the same by the wall clock */
 };
@@ -19,17 +22,19 @@ struct report {
 struct screen {
 	int rows;		/* 0 unless it is a terminal */
 	int columns;		/* 0 unless it tells them */
-	int lines;		/* that it has drawn, or printed since the headings */
+	int lines;		/* that it has printed since the headings */
 	char *headings;
 };
 
-/* Prints nothing and returns false if it needs more than @columns; 0 is no limit. */
-bool report_table(FILE *out, const struct report *report, int columns);
-void report_narrow_table(FILE *out, const struct report *report, int columns);
-void report_live(FILE *out, const struct report *report, struct screen *screen);
+/* For people. The first two print nothing and return false if the plan has nothing for them. */
+bool report_sockets(FILE *out, const struct report *report, int columns);
+bool report_devices(FILE *out, const struct report *report, int columns);
+void report_table(FILE *out, const struct report *report, int columns);
 void report_line(FILE *out, const struct report *report, struct screen *screen);
-void report_json(FILE *out, const struct report *report);
-void report_csv(FILE *out, const struct report *report, bool with_header);
-void report_prometheus(FILE *out, const struct report *report);
+
+/* For programs. A template lasts as long as the plan and @report, and needs one interval read. */
+void report_json(struct template *template, const struct report *report);
+void report_csv(struct template *template, const struct report *report);
+void report_csv_header(struct obstack *out);
 
 #endif

@@ -12,7 +12,7 @@
 #include "render/quantity.h"
 #include "render/table.h"
 
-#define LEAST_ELIDED_WIDTH 12
+#define LEAST_ELIDED_WIDTH 5
 
 struct text_column {
 	char *heading;
@@ -86,7 +86,7 @@ void table_add_cell(struct text_table *table, const char *fmt, ...)
 		column->hidden = false;
 }
 
-static int total_width(const struct text_table *table)
+int table_width(const struct text_table *table)
 {
 	const struct text_column *column;
 	int width = -1;
@@ -103,7 +103,7 @@ static struct text_column *widest_to_elide(const struct text_table *table)
 
 	vec_for_each(column, &table->columns) {
 		if (column->hidden || !(column->flags & COLUMN_ELIDED) ||
-		    column->width <= LEAST_ELIDED_WIDTH)
+		    column->width <= MAX(LEAST_ELIDED_WIDTH, text_width(column->heading)))
 			continue;
 		if (!widest || column->width > widest->width)
 			widest = column;
@@ -115,12 +115,12 @@ static void fit(struct text_table *table, int width)
 {
 	struct text_column *column;
 
-	for (size_t i = table->columns.len; i-- && total_width(table) > width; ) {
+	for (size_t i = table->columns.len; i-- && table_width(table) > width; ) {
 		column = table->columns.at[i];
 		if (column->flags & COLUMN_SPARE)
 			column->hidden = true;
 	}
-	while (total_width(table) > width && (column = widest_to_elide(table)))
+	while (table_width(table) > width && (column = widest_to_elide(table)))
 		column->width--;
 }
 
@@ -172,7 +172,6 @@ void table_print(struct text_table *table, FILE *out, int width)
 {
 	locale_t before = use_utf8();
 	struct libscols_table *scols;
-	struct text_column *column;
 	char *text = NULL;
 
 	if (width)
@@ -183,6 +182,12 @@ void table_print(struct text_table *table, FILE *out, int width)
 	uselocale(before);
 	print_trimmed(out, text);
 	free(text);
+	table_free(table);
+}
+
+void table_free(struct text_table *table)
+{
+	struct text_column *column;
 
 	vec_for_each(column, &table->columns) {
 		free(column->heading);

@@ -19,6 +19,9 @@ void table_add_column(struct text_table *table, const char *heading, unsigned in
 void table_add_cell(struct text_table *table, const char *fmt, ...)
 	__attribute__((format(printf, 2, 3)));
 
+int table_width(const struct text_table *table);
+void table_free(struct text_table *table);
+
 /* Within @width if it can be, unless that is 0. Frees the table. */
 void table_print(struct text_table *table, FILE *out, int width);
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "lib/text.h"
-#include "render/entries.h"
+#include "render/text.h"
 #include "render/quantity.h"
 #include "report/summary.h"
 

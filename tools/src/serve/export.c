@@ -10,6 +10,7 @@
 #include <time.h>
 
 #include "lib/text.h"
+#include "machine/inventory.h"
 #include "serve/export.h"
 #include "serve/labels.h"
 
@@ -189,7 +190,7 @@ static bool is_level(const struct place *place)
 {
 	const struct counter *counter = *vec_begin(&place->row->counters);
 
-	return counter && counter->encoding.snapshot;
+	return counter && counter->snapshot;
 }
 
 static void export_counters(const struct place *place)
@@ -206,7 +207,7 @@ static void export_counters(const struct place *place)
 			    result->value * base.factor);
 	else
 		vec_for_each(counter, &place->row->counters)
-			put_counter(place, counter->encoding.snapshot ? &event_level : &events,
+			put_counter(place, counter->snapshot ? &event_level : &events,
 				    "event", counter->name, counter->count);
 	if (result->seconds > 0)
 		put_counter(place, &measured, "metric", metric->name,
@@ -271,7 +272,7 @@ void export_interval(struct samples *samples, const struct session *session)
 		export_assumption(samples, place.series);
 		vec_for_each(place.row, &place.series->rows)
 			if (place.row->result.seconds > 0 || is_present(place.row->pmu))
-				export_row(place, &session->pmus);
+				export_row(place, inventory_pmus());
 	}
 	clock_gettime(CLOCK_REALTIME, &now);
 	samples_put(samples, &last_read, "", now.tv_sec + now.tv_nsec / 1e9);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "lib/text.h"
-#include "render/entries.h"
+#include "machine/inventory.h"
+#include "render/text.h"
 #include "render/quantity.h"
 #include "top/model.h"
 
@@ -174,7 +175,7 @@ static void print_value(FILE *out, const struct series *series, const struct row
 
 	fprintf(out, "%-26s %10s %-6s %3d%% measured %s\n", label, value.number, value.unit,
 		percent_measured(row->result.share),
-		marks_of(assumption_of(series, row), &row->result));
+		result_marks(&row->result, false).text);
 	free(label);
 	free(unit);
 }
@@ -232,7 +233,7 @@ static void add_rows(struct panel *panel, int part, const struct vec *rows, cons
 			add_rows(panel, part, &row->slices, plan);
 			continue;
 		}
-		item = find_item(panel, row_name(row));
+		item = find_item(panel, printable(row->name));
 		if (!item->present) {
 			free(item->details);
 			item->details = describe(row, plan);
@@ -302,11 +303,10 @@ void model_update(struct model *model, const struct session *session)
 		update_column(model, column, &session->plan);
 	vec_for_each(panel, &model->panels)
 		update_panel(panel, &session->plan);
-	model->pmu_count = session->pmus.len;
+	model->pmu_count = inventory_pmus()->len;
 	model->date = time(NULL);
 
 	free(model->assumptions);
 	out = must(open_memstream(&model->assumptions, &size));
-	print_footnotes(out, &session->plan);
 	fclose(out);
 }

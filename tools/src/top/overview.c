@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "render/entries.h"
+#include "render/text.h"
 #include "render/quantity.h"
 #include "top/terminal.h"
 #include "top/view.h"
