@@ -8,6 +8,11 @@
  *   counters  how many there are. A larger group is refused, and groups take turns.
  *   lax       if it exists, a larger group opens but never runs, as with some of Linux's drivers
  *   errno     every open fails with this number
+ *   pinned    how many counters another user holds. A group that needs more does not run.
+ *   on_read   a shell script that runs before each read of a group that is on
+ *
+ * An event stops for good once its PMU is gone or has an empty cpumask. It does not run while
+ * the PMU's status is "down".
  *
  * With $FAKE_PERF_STEP each read of a group is that many seconds after the last, so that values
  * are exact; without it, time is real. $FAKE_PERF_LOG gets a line for each event that opens.
@@ -43,6 +48,7 @@ struct pmu {
 
 struct event {
 	struct pmu *pmu;
+	long type;
 	int cpu;
 	__u64 config[3];
 	double count;
@@ -50,7 +56,7 @@ struct event {
 	/* Of a leader: */
 	struct event *members[MAX_MEMBERS];
 	long size;
-	bool on;
+	bool on, stopped;
 	double then, enabled, running;
 };
 
@@ -162,7 +168,8 @@ static long open_event(const struct perf_event_attr *attr, int cpu, int group)
 
 	event = calloc(1, sizeof(*event));
 	*event = (struct event){
-		.pmu = pmu, .cpu = cpu, .config = { attr->config, attr->config1, attr->config2 },
+		.pmu = pmu, .type = attr->type, .cpu = cpu,
+		.config = { attr->config, attr->config1, attr->config2 },
 	};
 	log_event(event, leader);
 	leader = leader ?: event;
@@ -216,15 +223,43 @@ static double rate_of(const struct event *event)
 	return sum;
 }
 
+static bool starts_with(const char *dir, const char *name, const char *start)
+{
+	FILE *file = open_file(dir, name);
+	char line[16] = "";
+
+	if (!file)
+		return false;
+	if (!fgets(line, sizeof(line), file))
+		*line = '\0';
+	fclose(file);
+	return !strncmp(line, start, strlen(start));
+}
+
+static void run_script(const struct pmu *pmu)
+{
+	char command[PATH_MAX];
+
+	snprintf(command, sizeof(command), "sh %s/fake/on_read", pmu->dir);
+	if (!access(command + strlen("sh "), F_OK) && system(command))
+		abort();
+}
+
 static void advance(struct event *leader)
 {
 	const char *step = getenv("FAKE_PERF_STEP");
 	double time = now(), seconds = step ? strtod(step, NULL) : time - leader->then;
 	const struct pmu *pmu = leader->pmu;
 
+	if (number_in(pmu->dir, "type", -1) != leader->type ||
+	    starts_with(pmu->dir, "cpumask", "\n"))
+		leader->stopped = true;
+	if (leader->stopped)
+		return;
 	leader->then = time;
 	leader->enabled += seconds;
-	if (leader->size > pmu->counters)
+	if (leader->size > pmu->counters - number_in(pmu->dir, "fake/pinned", 0) ||
+	    starts_with(pmu->dir, "status", "down"))
 		return;
 	if (pmu->enabled[leader->cpu] > pmu->counters)
 		seconds = seconds * pmu->counters / pmu->enabled[leader->cpu];
@@ -262,13 +297,15 @@ ssize_t read(int fd, void *buffer, size_t size)
 		return REAL(read)(fd, buffer, size);
 	if (size < (3 + leader->size) * sizeof(*words))
 		return refuse(ENOSPC);
-	if (leader->on)
+	if (leader->on) {
+		run_script(leader->pmu);
 		advance(leader);
+	}
 	words[0] = leader->size;
 	words[1] = leader->enabled * 1e9 + 0.5;
 	words[2] = leader->running * 1e9 + 0.5;
 	for (long i = 0; i < leader->size; i++)
-		words[3 + i] = leader->members[i]->count + 0.5;
+		words[3 + i] = (__s64)(leader->members[i]->count + 0.5);
 	return (3 + leader->size) * sizeof(*words);
 }
 
