@@ -35,7 +35,7 @@ _mmio_pmu()
 	*,top,-*) words="--interval --ascii --metrics --labels --help" ;;
 	*,serve,-*) words="--listen --textfile --interval --per-slice --metrics --labels --help" ;;
 	*,check,-*) words="--only --no-traffic --wait --write-counts --json --report --metrics --help" ;;
-	*,report,-*) words="--html --metrics --help" ;;
+	*,report,-*) words="--event --html --metrics --help" ;;
 	*,report,*) compopt -o default ;;
 	*,list,* | *,check,*) words=$("$1" list 2>/dev/null | sed -n '/ has /!s/^\([[:alnum:]_.-]\+\)\(  .*\)\?$/\1/p') ;;
 	# compgen expands its words, and a metric's name is free text.

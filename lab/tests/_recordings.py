@@ -20,7 +20,7 @@ def _result(values: Values, seconds: float) -> dict[str, float | None]:
 
 
 def line(time: float, values: Values, seconds: float = 1, name: str = "reads",
-         unit: str = "B/s") -> str:
+         unit: str = "B/s", **more: str) -> str:
     """Return a report with a PMU for each value. The even ones are in socket 0."""
     metric: dict[str, Any] = {
         "name": name, "filter": None, "unit": unit, "assumption": ASSUMPTION,
@@ -29,11 +29,37 @@ def line(time: float, values: Values, seconds: float = 1, name: str = "reads",
         "total": _result(values, seconds),
         "sockets": [{"socket": socket, **_result(values[socket::2], seconds)}
                     for socket in range(min(len(values), 2))]}
-    return json.dumps({"time": time, "metrics": [metric]}) + "\n"
+    return json.dumps({"time": time, "metrics": [metric], **more}) + "\n"
 
 
 def run(intervals: Iterable[Values], name: str = "reads", unit: str = "B/s") -> str:
     return "".join(line(time, values, 1, name, unit) for time, values in enumerate(intervals, 1))
+
+
+RAMP = run([second * 1e9, 5e6] for second in range(1, 101))
+
+
+def _server_metric(name: str, unit: str, values: Sequence[float], peak: float) -> dict[str, Any]:
+    def result(parts: Sequence[float]) -> dict[str, Any]:
+        value = sum(parts) if unit == "B/s" else parts[0]
+        return {"value": value, "measured": 1, "seconds": 1, "peak": peak * len(parts)}
+
+    sockets = (36, 2364)
+    return {"name": name, "unit": unit, "assumption": ASSUMPTION if unit == "B/s" else None,
+            "pmus": [{"name": f"mc_{index}", "socket": sockets[index % 2], **result([value])}
+                     for index, value in enumerate(values)],
+            "sockets": [{"socket": socket, **result(values[index::2])}
+                        for index, socket in enumerate(sockets)],
+            "total": result(values)}
+
+
+def server(reads: Iterable[Sequence[float]]) -> str:
+    """Return a run of channels of 20 GB/s that read so much each second, and write half that."""
+    return "".join(json.dumps({"time": time, "metrics": [
+        *(_server_metric(f"memory_{way}bandwidth", "B/s", [rate * share for rate in rates], 20e9)
+          for way, share in (("read_", 1), ("write_", 0.5), ("", 1.5))),
+        _server_metric("mc_clock", "Hz", [1.6e9] * len(rates), 0)]}) + "\n"
+        for time, rates in enumerate(reads, 1))
 
 
 def rows(report: str) -> list[list[str]]:

@@ -71,7 +71,7 @@ def new_pmu() -> Iterator[Result]:
             yield Result("a long run takes it up",
                          eventually(lambda: at.read("run").count(controller(1)) > 30))
         yield Result("and its report has it, for part of the time", bool(re.search(
-            rf"{controller(1)} .* 64\.00 GB/s +\d?\d%", at.run("mmio-pmu report run").stdout)))
+            rf"{controller(1)} .* 64\.00 GB/s +\d?\d%", at.run("mmio-pmu report run all").stdout)))
 
 
 def help_pages() -> Iterator[Result]:

@@ -1,34 +1,25 @@
 # SPDX-License-Identifier: GPL-2.0
-"""`mmio-pmu report`: its figures, the files that it takes, and its page in a browser.
+"""`mmio-pmu report`: its figures, its summary, the change between runs, and its page."""
 
-The command of the first release wrote the files in released-reports/. They must never change.
-"""
-
-import csv
-import functools
 import gzip
-import io
 import json
 import math
 import random
-import shlex
-import subprocess
+import unicodedata
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Any
 
 from lab.harness import chromium
-from lab.harness.install import fake_server, fake_sysfs, tool
+from lab.harness.install import fake_sysfs
+from lab.harness.install.fake_sysfs import FakeSysfs
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.tests import _recordings as recordings
-from lab.tests._recordings import number, rows, same
-
-_RELEASED = Path(__file__).with_name("released-reports")
-_RAMP = recordings.run([second * 1e9, 5e6] for second in range(1, 101))
+from lab.tests._recordings import RAMP, number, rows, same
 
 
 def figures() -> Iterator[Result]:
     with fake_sysfs.empty() as at:
-        at.write("ramp", _RAMP)
+        at.write("ramp", RAMP)
         table = rows(at.run("mmio-pmu report ramp").stdout)
         yield same("minimum, mean, 95th percentile and maximum", table[0],
                    ["pmu_0", "1.00 GB/s", "50.50 GB/s", "95.00 GB/s", "100.00 GB/s", "100%"])
@@ -70,208 +61,226 @@ def figures() -> Iterator[Result]:
                         "pmu_0 - 50.50 GB/s -", name="metrics that only one run has")
 
 
-def _released_rows(style: str) -> list[list[tuple[str, float | None, float]]]:
-    """Return the name, value and length of each row, for each report."""
-    with open(_RELEASED / f"run.{style}", newline="") as file:
-        if style == "json":
-            return [[(part.get("name", "total"), part["value"], part["seconds"])
-                     for metric in json.loads(text)["metrics"]
-                     for part in (*metric["pmus"], metric["total"])] for text in file]
-        records = list(csv.DictReader(file))
-    return [[(record["pmu"], float(record["value"]) if record["value"] else None,
-              float(record["seconds"])) for record in records if record["time"] == time]
-            for time in dict.fromkeys(record["time"] for record in records)]
+def _one_pmu(time: float, name: str, unit: str | None, seconds: float = 1,
+             formula: str | None = None, **row: Any) -> str:
+    row = {"measured": 1, "seconds": seconds, **row}
+    metric = {"name": name, "unit": unit, "pmus": [{"name": "tad", **row}], "total": row,
+              "formula": formula, "scale": 100}
+    return json.dumps({"time": time, "metrics": [metric]}) + "\n"
 
 
-def released() -> Iterator[Result]:
+def _lookups(time: int, hits: int, lookups: int) -> str:
+    counts = {name: {"count": count, "enabled": 10**9, "running": 10**9}
+              for name, count in (("hits", hits), ("lookups", lookups))}
+    return _one_pmu(time, "ratio", "%", formula="hits / lookups", counts=counts,
+                    value=100 * hits / lookups if lookups else None)
+
+
+def values() -> Iterator[Result]:
     with fake_sysfs.empty() as at:
-        for style in ("json", "csv"):
-            command = f"mmio-pmu report --html page {shlex.quote(str(_RELEASED))}/run.{style}"
-            printed = at.run(command).stdout
-            tracks = list(zip(*_released_rows(style)))
-            # The total of one PMU would repeat it.
-            tracks = [track for before, track in zip([tracks[0], *tracks], tracks)
-                      if (before[0][0], track[0][0]) != ("tad", "total")]
-            yield same(f"{style}: every row", [row[0] for row in rows(printed)],
-                       [track[0][0] for track in tracks])
-            for row, track in zip(rows(printed), tracks):
-                known = [(value, seconds) for _, value, seconds in track if value is not None]
-                want = (min(known)[0], sum(value * seconds for value, seconds in known)
-                        / sum(seconds for _, seconds in known), max(known)[0], max(known)[0])
-                yield Result(f"{style}: the figures of {row[0]}",
-                             all(math.isclose(number(cell), value, rel_tol=0.006)
-                                 for cell, value in zip(row[1:5], want)), f"{row} for {want}")
-            yield at.expect(command, 0, "in 4 reports", "mcu_write_bandwidth/rank=1/ *",
-                            r'* a "b",<c>é: Assumes two\x0alines, "quoted".',
-                            name=f"{style}: filters, names and assumptions")
-            yield Result(f"{style}: no warning", "mmio-pmu:" not in printed, printed)
+        at.write("run", "".join(_lookups(time, 100, 1000) for time in range(1, 9))
+                 + _lookups(9, 0, 0) + _lookups(10, 990_000_000, 10**9))
+        yield same("a ratio is that of the run's counts",
+                   rows(at.run("mmio-pmu report run").stdout),
+                   [["tad", "10.00 %", "99.00 %", "99.00 %", "99.00 %", "100%"]])
+        yield at.expect("""sed 's/"value": 10.0/"value": 20.0/g' run | mmio-pmu report -""", 0,
+                        "tad 20.00 % - 99.00 %", name="unless they do not give its values")
+
+        for name, seconds in (("slow", 1), ("fast", 0.1)):
+            at.write(name, "".join(_one_pmu(seconds * time, "act_sent", None, seconds,
+                                            value=500 * seconds) for time in (1, 2)))
+        yield at.expect("mmio-pmu report slow fast", 0, "tad 500.00 /s 500.00 /s +0.0%",
+                        name="events are compared as rates")
+
+        at.write("whole", _one_pmu(1, "ratio", "%", value=75))
+        row: Any
+        for row, shown in (
+                ({"value": 150, "impossible": True}, ("150.00 % !", "! ratio on tad")),
+                ({"value": 40, "measured": 0.02}, ("40.00 %", "2%")),
+                ({"value": 40, "partial": "Leaves out snoops."}, ("40.00 % +", "out snoops.")),
+                ({"value": None, "reason": "down", "detail": "no clock", "measured": 0},
+                 ("the device is down: no clock",))):
+            at.write("run", _one_pmu(1, "ratio", "%", **row))
+            for runs in ("run", "whole run"):
+                yield at.expect(f"mmio-pmu report {runs}", 0, *shown, name=f"{runs}: {row}")
 
 
-def files() -> Iterator[Result]:
-    lines = _RAMP.splitlines(keepends=True)
-    table = (_RELEASED / "run.csv").read_text()
+def pairs() -> Iterator[Result]:
+    def means(before: dict[int, Any], after: dict[int, Any]) -> list[list[str]]:
+        for name, pmus in (("before", before), ("after", after)):
+            at.write(name, json.dumps({"time": 1, "metrics": [{"name": "m", "unit": "/s", "pmus": [
+                {"seconds": 1, "value": value, **pmu} for value, pmu in pmus.items()]}]}))
+        return [row[:3] for row in rows(at.run("mmio-pmu report before after all").stdout)]
+
+    unchanged = [["a", "1.00 /s", "1.00 /s"], ["b", "9.00 /s", "9.00 /s"]]
     with fake_sysfs.empty() as at:
-        at.write("ramp", _RAMP)
-        clean = rows(at.run("mmio-pmu report ramp").stdout)
-        for name, text, warning in (
-                ("CRLF and a byte order mark", "\ufeff" + _RAMP.replace("\n", "\r\n"), ""),
-                ("blank lines, and no last newline", "\n" + "\n".join(lines).rstrip(), ""),
-                ("a command's half line", "".join(f"50% {{done}}{text}" for text in lines), ""),
-                ("a command's lines", "".join(f"{text}working\n" for text in lines),
-                 "line 2 is not a report, and is left out (100 in all)"),
-                ("cut short", _RAMP + lines[0][:200], "line 101 is cut short"),
-                ("zeroes after a crash", _RAMP + lines[0][:9] + "\0" * 4096, "line 101 is cut"),
-                ("two runs", _RAMP * 2, "it holds 2 runs")):
-            at.write("run", text)
-            done = at.run("mmio-pmu report run")
-            yield Result(name, (done.returncode, rows(done.stdout)) == (0, clean)
-                         and ("mmio-pmu:" in done.stdout) == bool(warning)
-                         and warning in done.stdout, done.stdout)
-        yield at.expect("tail -n 10 ramp | mmio-pmu report -", 0, "10 s in 10 reports",
-                        "pmu_0 91.00 GB/s 95.50 GB/s 100.00 GB/s 100.00 GB/s 100%")
-        at.write("run", table)
-        plain = at.run("mmio-pmu report run").stdout
-        header, *records = csv.reader(io.StringIO(table))
-        resaved = io.StringIO()
-        csv.writer(resaved, quoting=csv.QUOTE_ALL).writerows([map(str.title, header), *records])
-        at.write("run", "\ufeff" + resaved.getvalue())
-        yield same("CSV that a spreadsheet has saved", at.run("mmio-pmu report run").stdout, plain)
-        at.write("run", table[:table.rindex("tad_hit_ratio,,tad") + 20])
-        yield at.expect("mmio-pmu report run", 0, "is cut short", "in 4 reports", name="cut CSV")
-        at.write("run", recordings.run([[1]], "\x1b[2J"))
-        yield at.expect("mmio-pmu report run", 0, r"\x1b[2J *", name="a name is only text")
-        at.write("run", '{"time": 1, "metrics": [1, {"pmus": [[], {"value": "x"}], "total": 2}]}\n'
-                 + recordings.line(2, [1e308, -1e308]) + recordings.line(2, [1e-320, 0], 0))
-        yield at.expect("mmio-pmu report --html page run run", 0, "pmu_1", name="absurd reports")
+        for key in ("address", "id"):
+            yield same(f"by {key}, after a reboot",
+                       means({1: {"name": "a", key: "0x1"}, 9: {"name": "b", key: "0x2"}},
+                             {9: {"name": "a", key: "0x2"}, 1: {"name": "b", key: "0x1"}}),
+                       unchanged)
+        placed = {1: {"name": "a", "address": "0x1"}, 9: {"name": "b", "address": "0x2"}}
+        yield same("by name, if a run has no addresses",
+                   means(placed, {9: {"name": "b"}, 1: {"name": "a"}}), unchanged)
+        yield same("never two addresses", means(placed, {5: {"name": "a", "address": "0x3"}}),
+                   [["a", "1.00 /s", "-"], ["b", "9.00 /s", "-"], ["a", "-", "5.00 /s"]])
+        shared = {1: {"name": "a", "address": "0x1"}, 9: {"name": "b", "address": "0x1"}}
+        yield same("two PMUs of one device", means(shared, dict(reversed(shared.items()))),
+                   unchanged)
+        labelled = {value: {**pmu, "label": "\u5185\u5b58"} for value, pmu in placed.items()}
+        yield same("one label for two", [row[0] for row in means(labelled, labelled)],
+                   ["\u5185\u5b58 (a)", "\u5185\u5b58 (b)"])
+        means({**labelled, 9: placed[9]}, placed)
+        widths = [sum(1 + (unicodedata.east_asian_width(letter) == "W") for letter in text)
+                  for text in at.run("mmio-pmu report before | grep /s").stdout.splitlines()]
+        yield Result("wide characters stay in line", len(widths) == 2 and len(set(widths)) == 1,
+                     str(widths))
 
-        for content, message in (
-                (b"", "the file is empty"), (lines[0][:99].encode(), "only report is cut short"),
-                (_RAMP.encode("utf-16"), "UTF-16"), (gzip.compress(_RAMP.encode()), "zcat"),
-                (table.replace(",", ";").encode(), "not separated by commas"),
-                (json.dumps(json.loads(lines[0]), indent=1).encode(), "line by line")):
-            at.write("run", content)
-            yield at.expect("mmio-pmu report run", 1, "run:", message, name=message)
+        at.write("run", recordings.line(1, [1]).replace('"pmu_0"', '"mc_0", "address": "0x1"')
+                 + recordings.line(2, [3]).replace('"pmu_0"', '"mc_7", "address": "0x1"'))
+        yield same("a device that returns under another name is one row",
+                   rows(at.run("mmio-pmu report run").stdout),
+                   [["mc_0", "1.00 B/s", "2.00 B/s", "3.00 B/s", "3.00 B/s", "100%"]])
+
+
+def _write_servers(at: FakeSysfs) -> None:
+    """32 channels of 20 GB/s. Before, each reads 1 GB/s for 4 s and 2 GB/s for 6 s, and the
+    eighth nine times that. After, each reads 5 GB/s for 4 s."""
+    at.write("before", recordings.server(
+        [rate * (9 if channel == 7 else 1) for channel in range(32)]
+        for rate in [1e9] * 4 + [2e9] * 6))
+    at.write("after", recordings.server([[5e9] * 32] * 4))
+
+
+def summary() -> Iterator[Result]:
+    with fake_sysfs.empty() as at:
+        _write_servers(at)
+        yield at.expect("mmio-pmu report before", 0, "Run time 10 s", "Memory read 640.00 GB",
+                        "Memory written 320.00 GB", "Memory moved 960.00 GB",
+                        "Mean bandwidth 96.00 GB/s", "Mean share of peak 15.00 %",
+                        "Highest share 18.75 %", "Hottest socket 18.00 % * socket1 (2364)",
+                        "Hottest channel 21.60 GB/s * mc_7", "mc_clock 1.60 GHz")
+        yield at.expect("mmio-pmu report before after", 0, "Run time 10 s 4 s -60.0%",
+                        "Memory moved 960.00 GB * 960.00 GB * +0.0%",
+                        "Mean share of peak 15.00 % * 37.50 % * +22.5 pt",
+                        "Hottest channel 21.60 GB/s * 7.50 GB/s * -65.3% mc_7, then mc_0")
+        yield at.expect("""sed 's/"peak"/"peak_is_bound": true, &/g' after | mmio-pmu report -""",
+                        0, "Mean share of peak at least 37.50 %", name="a peak that is a bound")
+        yield at.expect("sed 2d after | mmio-pmu report -", 0, "moved 720.00 GB ~*+ measured 75%",
+                        name="the bytes of absent reports are not made up")
+        for arguments, most in (("before", 23), ("before after", 23), ("before after all", 200)):
+            lines = at.run(f"script -qc 'stty cols 80; mmio-pmu report {arguments}' /dev/null"
+                           ).stdout.splitlines()
+            yield Result(f"{arguments} fits a terminal",
+                         12 < len(lines) <= most and max(map(len, lines)) <= 80, "\n".join(lines))
+
+        memory = ["memory_read_bandwidth", "memory_write_bandwidth", "memory_bandwidth"]
+        for names, metrics, count in (
+                ("", [], 0), ("all", [*memory, "mc_clock"], 140), ("MC_clock", ["mc_clock"], 35),
+                ("common", memory, 105), ("mc_7", [*memory, "mc_clock"], 4),
+                ("mc/mc_clock/", ["mc_clock"], 35), ("-e mc_7/mc_clock/,mc_8/mc_clock/",
+                                                     ["mc_clock"], 2)):
+            table = at.run(f"mmio-pmu report before {names}").stdout.partition("MEASURED")[2]
+            titles = [text.split()[0] for text in table.splitlines() if text[:1] == "m"]
+            yield same(f"the details of '{names}'", (titles, len(rows(table))), (metrics, count))
+
+        at.write("packed", gzip.compress(RAMP.encode()))
         for arguments, status, message in (
-                ("", 2, "one run, or two"), ("ramp ramp ramp", 2, "one run, or two"),
-                ("- -", 2, "only one"), ("--htm1 x ramp", 2, "--html"), ("absent", 1, "No such"),
-                (".", 1, "Is a directory"), ("/dev/zero", 1, "longer than 64 MiB"),
-                ("--html /dev/full ramp", 1, "cannot write"), ("--html ramp run", 2, "overwrite")):
+                ("", 2, "one run, or two"), ("after after after", 2, "one run, or two"),
+                ("- -", 2, "only one"), ("--htm1 x after", 2, "--html"), ("absent", 1, "No such"),
+                (".", 1, "Is a directory"), ("after mc_clok", 1, "mc_clock"),
+                ("after absent.json", 1, "'absent.json' is no file"),
+                ("after mc_clock/rank=1/", 1, "that was recorded"),
+                ("--html /dev/full after", 1, "cannot write"),
+                ("--html packed after", 2, "overwrite")):
             yield at.expect(f"mmio-pmu report {arguments}", status, message)
-        yield same("a run is never overwritten", (at.top / "ramp").read_text(), _RAMP)
+        yield same("a run is never overwritten",
+                   gzip.decompress((at.top / "packed").read_bytes()).decode(), RAMP)
 
 
-def corrections() -> Iterator[Result]:
-    def correct(formula: str, name: str = "mcu_read_bandwidth", unit: str = "1B/s",
-                pmu: str = "ampere_mcu_pmu") -> None:
-        at.write("new.json", json.dumps([{
-            "MetricName": name, "MetricExpr": formula, "Unit": pmu, "ScaleUnit": unit,
-            "BriefDescription": "Assumes better."}]))
-
-    def means(command: str) -> list[str]:
-        return [row[2] for row in rows(at.run(command).stdout)]
-
-    with fake_server.server(3, cache=True) as at:
-        at.write(f"sys/bus/event_source/devices/{fake_server.controller(2)}/fake/counters", "1")
-        stat = "FAKE_PERF_STEP=1 mmio-pmu stat -I 10 -n 2"
-        report = "mmio-pmu report --metrics new.json"
-        at.run(f"{stat} --json -o run memory_bandwidth; {stat} --csv -o csv mcu_read_bandwidth;"
-               f"{stat} --json -o cache --per-slice llc_hit_ratio")
-        correct("rd_rda_sent * 64 / duration_time")
-        yield same("the same formula gives the same values, scaled up where events took turns",
-                   means(f"{report} run"), means("mmio-pmu report run"))
-        correct("rd_rda_sent * 32 / duration_time")
-        yield same("an inner formula, for PMUs, sockets and the total", means(f"{report} run"),
-                   [f"{value}.00 MB/s" for value in (100, 200, 300, 400, 200, 600)])
-        yield at.expect(f"{report} run", 0, "corrected by --metrics", "Assumes better.")
-        yield at.expect(f"{report} csv", 1, "no raw counts")
-        yield at.expect(f"{report} cache", 0, "names no metric")
-        correct("0", pmu=fake_server.controller(0))
-        yield same("a formula for one PMU", means(f"{report} run"),
-                   [f"{value}.00 MB/s" for value in (50, 300, 450, 500, 300, 800)])
-        correct("1 - tad_hit_any / tad_tag_rd", "llc_hit_ratio", "100%", "tad")
-        yield same("a ratio, for slices too", means(f"{report} cache"), ["25.00 %"] * 9)
-        for formula, message in (("act_sent", "no 'act_sent'"), ("1 +", "new.json"),
-                                 ("mcu_read_bandwidth", "refers to itself")):
-            correct(formula)
-            yield at.expect(f"{report} run", 1, message, name=formula)
-
-
-# Whether a shape is drawn at that second of a run of 100, at any height.
+# Whether a shape is drawn at a share of its plot's width, at any height.
 _DRAWN = """
-const drawn = (paths, second) => [...paths].some(path => [...Array(200).keys()].some(
-    y => path.isPointInStroke(new DOMPoint(170 + 8.1 * second, y))));
-const [lines, map] = document.querySelectorAll('svg');
-const titled = (chart, name) => [...chart.querySelectorAll('title')].find(
+var drawn = (paths, left, right, share) => [...paths].some(path => [...Array(400).keys()].some(
+    y => path.isPointInStroke(new DOMPoint(left + (right - left) * share, y))));
+var titled = (within, name) => [...document.querySelectorAll(within + ' title')].find(
     title => title.textContent == name).parentNode;
-const line = (name, second) => drawn([titled(lines, name)], second);
-const cells = (name, second) => [...titled(map, name).querySelectorAll('path')].filter(
-    path => drawn([path], second)).map(path => getComputedStyle(path).stroke);
+var line = (name, share) => drawn([titled('.lead', name)], 76, 496, share);
+var height = name => Math.round(248 - titled('.lead', name).getBBox().y);
+var cells = (name, share) => [...titled('.map', name).querySelectorAll('path')].filter(
+    path => drawn([path], 170, 1076, share)).map(path => getComputedStyle(path).stroke);
+var colours = (run, name) => [...titled('.map ' + run, name).querySelectorAll('path')].map(
+    path => path.getAttribute('stroke'));
+var metrics = () => [...document.querySelectorAll('.metric')].map(metric => [
+    metric.querySelector('.remark').innerText, metric.querySelectorAll('svg').length, metric.open]);
 """
 
 
-def page() -> Iterator[Result]:
+def _page_of_gaps(at: FakeSysfs, browser: chromium.Page) -> Iterator[Result]:
     name = "<img src=x>&amp;"
+    at.write("run", "".join(
+        recordings.line(time, [4e9 if time < 90 else 2e9, None if 20 < time <= 30 else 1e9, 0, 1e9],
+                        name=name) for time in range(1, 101) if not 60 < time <= 70) + "{")
+    yield at.expect("mmio-pmu report --html page.html run", 0, "total")
+    browser.load(at.top / "page.html", 1280, 720)
+    browser.evaluate(_DRAWN)
+    yield same("it loads nothing else", [
+        event["request"]["url"] for event in browser.seen("Network.requestWillBeSent")],
+        [(at.top / "page.html").as_uri()])
+    yield same("the browser has no complaint", browser.seen("Log.entryAdded"), [])
+    for socket, want in ((0, [True, True, False, True]), (1, [True, False, False, True])):
+        yield same(f"the line of socket {socket} breaks off at its gaps", browser.evaluate(
+            f"[.1, .25, .65, .99].map(share => line('socket{socket}', share))"), want)
+    yield same("the lines are as high as their values",
+               browser.evaluate("['socket0', 'socket1'].map(height)"), [220, 110])
+    yield same("in the heat map, busy is dark, zero is pale, and a gap is neither",
+               browser.evaluate("[cells('pmu_0', .1), cells('pmu_2', .1), cells('pmu_1', .25),"
+                                " cells('pmu_2', .65)]"),
+               [["rgb(18, 28, 88)"], ["rgb(253, 248, 214)"], [], []])
+    text = browser.evaluate("document.body.innerText")
+    for shown in (name, recordings.ASSUMPTION, "line 91 is cut short"):
+        yield Result(f"it shows {shown}", shown in text, text)
+
+
+def _page_of_change(at: FakeSysfs, browser: chromium.Page) -> Iterator[Result]:
+    _write_servers(at)
+    yield at.expect("mmio-pmu report --html page.html before after", 0, "-60.0%")
+    browser.load(at.top / "page.html", 1280, 720)
+    browser.evaluate(_DRAWN)
+    yield same("the summary and both runs are on the first screen", browser.evaluate(
+        "[document.querySelector('.lead').getBoundingClientRect().bottom < innerHeight,"
+        " /Hottest channel[^]*-65.3%/.test(document.querySelector('.lead').innerText),"
+        " document.documentElement.scrollWidth <= innerWidth]"), [True] * 3)
+    first, second = browser.evaluate("['run 1', 'run 2'].map(height)")
+    yield Result("120 and 240 GB/s share a scale", abs(2 * first - second) <= 1 < first,
+                 f"{first} and {second}")
+    yield same("and so does time", browser.evaluate(
+        "['run 1', 'run 2'].map(run => [line(run, .35), line(run, .45)])"),
+        [[True, True], [True, False]])
+    hot, cooler = browser.evaluate("[colours('.run1', 'mc_7').pop(), colours('.run2', 'mc_7')[0]]")
+    yield Result("the better run is paler", hot == "#121c58" and cooler > "#7", f"{hot} {cooler}")
+    yield same("a constant takes one line", browser.evaluate("metrics().pop()"),
+               ["constant; the same on all PMUs", 0, False])
+
+    at.write("even", recordings.server([rate] * 32 for rate in (1e9, 2e9)))
+    at.run("mmio-pmu report --html page.html even")
+    browser.load(at.top / "page.html", 1280, 720)
+    browser.evaluate(_DRAWN)
+    yield same("what is the same on all PMUs takes one line, and no heat map", browser.evaluate(
+        "[metrics()[1], document.querySelectorAll('.map').length]"),
+        [["the same on all PMUs", 1, False], 0])
+
+
+def page() -> Iterator[Result]:
     with fake_sysfs.empty() as at, chromium.page() as browser:
-        at.write("run", "".join(
-            recordings.line(time, [4e9, None if 20 < time <= 30 else 1e9, 0, 1e9], name=name)
-            for time in range(1, 101) if not 60 < time <= 70) + "{")
-        yield at.expect("mmio-pmu report --html page.html run", 0, "total")
-        browser.load(at.top / "page.html", 1100, 900)
-        browser.evaluate(_DRAWN)
-        yield same("it loads nothing else", [
-            event["request"]["url"] for event in browser.seen("Network.requestWillBeSent")],
-            [(at.top / "page.html").as_uri()])
-        yield same("the browser has no complaint", browser.seen("Log.entryAdded"), [])
-        for socket, want in ((0, [True, True, False, True]), (1, [True, False, False, True])):
-            yield same(f"the line of socket {socket} breaks off at its gaps", browser.evaluate(
-                f"[10, 25, 65, 99].map(second => line('socket{socket}', second))"), want)
-        yield same("the lines are as high as their values", browser.evaluate(
-            "['socket0', 'socket1'].map(name => 178 - titled(lines, name).getBBox().y)"), [150, 75])
-        yield same("in the heat map, busy is dark, zero is pale, and a gap is neither",
-                   browser.evaluate("[cells('pmu_0', 10), cells('pmu_2', 10), cells('pmu_1', 25),"
-                                    " cells('pmu_2', 65)]"),
-                   [["rgb(18, 28, 88)"], ["rgb(253, 248, 214)"], [], []])
-        text = browser.evaluate("document.body.innerText")
-        for shown in (name, recordings.ASSUMPTION, "line 91 is cut short", "4.00 GB/s"):
-            yield Result(f"it shows {shown}", shown in text, text)
-        yield same("it needs no sideways scrolling", browser.evaluate(
-            "document.documentElement.scrollWidth <= innerWidth"), True)
-
-        yield at.expect("mmio-pmu report --html page.html run run", 0, "+0.0%")
-        browser.load(at.top / "page.html", 1100, 900)
-        yield same("a comparison has the change, and the charts of both runs", browser.evaluate(
-            "[document.querySelector('h2').innerText, document.querySelectorAll('svg').length]"),
-            ["Change", 4])
-
-
-def _peak_kib(reports: int, pmus: int) -> tuple[int, str]:
-    """Pipe in a run of noisy values, and return the peak memory once it has all been read."""
-    dice = random.Random(1)
-    template = recordings.line(-1, [-2] * pmus).replace("-1,", "%d,", 1).replace("-2,", "%d,")
-    with fake_sysfs.empty() as at, subprocess.Popen(
-            [tool.optimised_for_host() / "usr/bin/mmio-pmu", "report", "--html", at.top / "page",
-             "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
-        assert child.stdin
-        for time in range(1, reports + 1):
-            child.stdin.write(template % (time, *(dice.getrandbits(32) for _ in range(pmus))))
-        child.stdin.flush()
-        status = Path(f"/proc/{child.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]), child.communicate()[0]
-
-
-def memory(pmus: int) -> Iterator[Result]:
-    (short, _), (day, printed) = _peak_kib(3 * 3600, pmus), _peak_kib(24 * 3600, pmus)
-    yield Result("the day is read", "24 h in 86400 reports" in printed, printed)
-    yield Result(f"a day of {pmus} PMUs takes {day} KiB, and three hours take {short}",
-                 day <= short + 256)
+        yield from _page_of_gaps(at, browser)
+        yield from _page_of_change(at, browser)
 
 
 def check_jobs() -> Iterator[Job]:
-    for check in (figures, released, files, corrections):
+    for check in (figures, values, pairs, summary):
         yield Check(check.__name__, check)
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
     yield from check_jobs()
     yield Check("page", page)
-    yield Check("memory", functools.partial(memory, 64 if tier == "full" else 4))

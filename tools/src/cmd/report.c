@@ -7,80 +7,142 @@
 
 #include "cmd/commands.h"
 #include "cmd/options.h"
-#include "report/correct.h"
-#include "report/pages.h"
+#include "lib/text.h"
+#include "measure/plan.h"
+#include "report/sheet.h"
 
-static const char help[] =
-	"Usage: mmio-pmu report [OPTION...] RUN [RUN2]\n"
-	"\n"
-	"Reads what 'mmio-pmu stat' wrote with --json or --csv, and prints the minimum,\n"
-	"mean, 95th percentile and maximum of each row, or the change from RUN to RUN2.\n"
-	"A RUN of '-' is standard input.\n"
-	"\n"
-	"      --html FILE     also write a page with charts, which needs no network\n"
-	"      --metrics FILE  work the values out again by this file's formulas\n"
-	"  -h, --help          show this help\n";
+enum { OPTION_HTML = OPTION_OWN, OPTION_CORRECT };
 
-static const struct option long_options[] = {
-	{ "html", required_argument, NULL, 'H' },
-	{ "metrics", required_argument, NULL, 'm' },
-	{ "help", no_argument, NULL, 'h' },
-	{}
+struct report_options {
+	struct vec paths, names;
+	struct vec corrections;
+	const char *page;
+};
+
+static void read_corrections(struct vec *corrections, const char *path)
+{
+	struct metric_file *file = zalloc(sizeof(*file));
+	const struct metric *metric;
+
+	*file = (struct metric_file){ .path = path, .origin = ORIGIN_FILE };
+	metric_file_read(file);
+	vec_for_each(metric, &file->metrics) {
+		if (metric->fault)
+			fail("%s: metric '%s': %s", path, metric->name, metric->fault);
+		vec_add(corrections, metric);
+	}
+	if (!file->metrics.len)
+		fail("%s has no metrics", path);
+}
+
+/* A folder such as "memory" does not hide the group of that name. */
+static bool is_run(const char *word)
+{
+	struct stat status;
+
+	return streq(word, "-") || (!stat(word, &status) && !S_ISDIR(status.st_mode));
+}
+
+static void add_word(struct report_options *options, const char *word)
+{
+	if (options->paths.len && !is_run(word))
+		vec_add(&options->names, word);
+	else if (options->paths.len == MAX_RUNS)
+		usage_error("report takes one run, or two to compare; '%s' is a third", word);
+	else if (streq(word, "-") && vec_has_string(&options->paths, "-"))
+		usage_error("only one run can be standard input");
+	else
+		vec_add(&options->paths, word);
+}
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct report_options *options = state->input;
+
+	switch (key) {
+	case ARGP_KEY_ARG:
+		add_word(options, arg);
+		return 0;
+	case 'e':
+		split_requests(arg, &options->names);
+		return 0;
+	case OPTION_HTML:
+		options->page = arg;
+		return 0;
+	case OPTION_CORRECT:
+		read_corrections(&options->corrections, arg);
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static const struct argp report_argp = {
+	.options = (const struct argp_option[]){
+		{ "event", 'e', "NAME,...", 0, "show these, even if a file has such a name", 0 },
+		{ "html", OPTION_HTML, "FILE", 0, "also write a page with charts", 0 },
+		{ "metrics", OPTION_CORRECT, "FILE", 0,
+		  "work the values out again by this file's formulas", 0 },
+		{}
+	},
+	.parser = parse_option,
+	.args_doc = "RUN [RUN2] [NAME...]",
+	.doc = "Sums up a RUN of 'mmio-pmu stat --json' or --csv, or the change to RUN2.\n"
+	       "A RUN may be compressed with gzip, and '-' is standard input.\n"
+	       "A NAME is a metric, a group, an event, a PMU or 'all', and adds its rows.",
 };
 
 /* "--html RUN RUN2" is an easy slip, and a run may have taken days. */
-static void protect_recording(const char *page)
+static void protect_other_file(const char *page)
 {
+	char start[sizeof("<!DOCTYPE html")] = "";
 	struct stat status;
 	FILE *file;
 
-	if (stat(page, &status) || !S_ISREG(status.st_mode))
+	if (stat(page, &status) || !S_ISREG(status.st_mode) || !status.st_size)
 		return;
 	file = fopen(page, "re");
-	for (char line[4096]; file && fgets(line, sizeof(line), file);)
-		if (strstr(line, "\"metrics\":") || strstr(line, "time,metric,"))
-			errx(EXIT_USAGE, "%s holds a run, and --html would overwrite it", page);
-	if (file)
-		fclose(file);
+	if (!file)
+		err(EXIT_FAILURE, "%s", page);
+	if (!fgets(start, sizeof(start), file) || strcasecmp(start, "<!DOCTYPE html"))
+		usage_error("%s is not a page, and --html would overwrite it", page);
+	fclose(file);
 }
 
-static void write_page(const char *page, const struct vec *runs)
+static void write_page(const char *page, const struct comparison *comparison,
+		       const struct vec *named)
 {
 	FILE *out = fopen(page, "we");
 
 	if (out)
-		print_html_page(out, runs);
+		print_page(out, comparison, named);
 	if (!out || ferror(out) || fclose(out))
 		err(EXIT_FAILURE, "cannot write %s", page);
 }
 
 int report_main(int argc, char **argv)
 {
-	struct vec paths = {}, runs = {}, corrections = {};
-	const char *page = NULL, *path;
-	int option;
+	struct report_options options = {};
+	struct comparison comparison = {};
+	struct vec selected, *named = NULL;
+	const char *path;
 
-	while ((option = next_option(argc, argv, "h", long_options, &paths)) != -1) {
-		if (option == 'h') {
-			fputs(help, stdout);
-			return EXIT_SUCCESS;
-		}
-		if (option == 'm')
-			corrections_read(&corrections, optarg);
-		else
-			page = optarg;
+	options_parse(&report_argp, argc, argv, &options);
+	if (!options.paths.len)
+		usage_error("report takes one run, or two to compare");
+	if (options.page)
+		protect_other_file(options.page);
+
+	vec_for_each(path, &options.paths)
+		comparison.run[comparison.runs++] = recording_read(path, &options.corrections,
+								   options.page);
+	comparison_pair(&comparison);
+	if (options.names.len) {
+		selected = select_metrics(&comparison, &options.names);
+		named = &selected;
 	}
-	if (paths.len < 1 || paths.len > 2)
-		errx(EXIT_USAGE, "report takes one run, or two to compare");
-	if (paths.len == 2 && streq(paths.at[0], "-") && streq(paths.at[1], "-"))
-		errx(EXIT_USAGE, "only one run can be standard input");
-	if (page)
-		protect_recording(page);
-
-	vec_for_each(path, &paths)
-		vec_add(&runs, recording_read(path, &corrections, page));
-	if (page)
-		write_page(page, &runs);
-	print_text_page(stdout, &runs);
+	if (options.page)
+		write_page(options.page, &comparison, named);
+	print_text(stdout, &comparison, named);
 	return EXIT_SUCCESS;
 }

@@ -26,16 +26,24 @@ void *zalloc(size_t size)
 	return must(calloc(1, size));
 }
 
+char *vformat(const char *fmt, va_list args)
+{
+	char *text;
+
+	if (vasprintf(&text, fmt, args) < 0)
+		text = NULL;
+	return must(text);
+}
+
 char *format(const char *fmt, ...)
 {
 	va_list args;
 	char *text;
 
 	va_start(args, fmt);
-	if (vasprintf(&text, fmt, args) < 0)
-		text = NULL;
+	text = vformat(fmt, args);
 	va_end(args);
-	return must(text);
+	return text;
 }
 
 bool streq(const char *a, const char *b)

@@ -20,6 +20,7 @@ static const struct {
 	[REASON_WITHHELD] = { "withheld", "the value would be wrong" },
 	[REASON_NO_TOTAL] = { "no_total", "these rows cannot be added" },
 	[REASON_NO_PEAK] = { "no_peak", "the peak is not known" },
+	[REASON_NO_COUNTS] = { "no_counts", "a ratio over a run needs the counts of stat --json" },
 	[REASON_OUT_OF_RANGE] = { "out_of_range", "the formula does not hold for this traffic" },
 	[REASON_ABOVE_PEAK] = { "above_peak", "it is above the peak" },
 };

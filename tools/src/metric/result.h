@@ -22,6 +22,7 @@ enum reason {
 	REASON_WITHHELD,
 	REASON_NO_TOTAL,
 	REASON_NO_PEAK,
+	REASON_NO_COUNTS,
 	/* Why it is impossible: */
 	REASON_OUT_OF_RANGE,
 	REASON_ABOVE_PEAK,

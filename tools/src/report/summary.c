@@ -1,195 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <inttypes.h>
+/* The opening answer: how long, how much, how near the limit, where; and the change of each. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "lib/text.h"
-#include "render/text.h"
+#include "measure/session.h"
 #include "render/quantity.h"
-#include "report/summary.h"
+#include "report/sheet.h"
 
-/* Of a long sum, which must not turn 100% into 99%. */
-#define ROUNDING 0.00000001
+/* Of a run without common names, so many bandwidths still fit a screen. */
+#define MAX_OWN_TOPICS 4
 
-static void add_line(struct vec *table, struct table_line line)
-{
-	vec_add(table, memcpy(zalloc(sizeof(line)), &line, sizeof(line)));
-}
+enum figure { MOVED, MEAN, HIGHEST, MEAN_SHARE, HIGHEST_SHARE };
 
-static void add_heading(struct vec *table, const struct recorded_metric *metric, bool assumes)
-{
-	add_line(table, (struct table_line){ LINE_METRIC, {
-		format("%s%s", printable(metric->label), assumes ? " *" : ""),
-	} });
-}
-
-static const char *cell(double value, const struct recorded_metric *metric)
-{
-	return format("%s", quantity(value, printable(metric->unit)).text);
-}
-
-static enum line_kind kind_of(const struct track *track)
-{
-	return track->scope < SCOPE_SOCKET ? LINE_PMU : LINE_TOTAL;
-}
-
-/* Every track but a sum of one part, which would only repeat that part. */
-static struct vec shown_tracks(const struct recorded_metric *metric)
-{
-	const struct track *track;
-	struct vec shown = {};
-
-	vec_for_each(track, &metric->tracks[SCOPE_PMU])
-		vec_add(&shown, track);
-	vec_for_each(track, &metric->tracks[SCOPE_SLICE])
-		vec_add(&shown, track);
-	if (metric->tracks[SCOPE_SOCKET].len > 1)
-		vec_for_each(track, &metric->tracks[SCOPE_SOCKET])
-			vec_add(&shown, track);
-	if (metric->tracks[SCOPE_PMU].len != 1)
-		vec_add(&shown, metric->tracks[SCOPE_TOTAL].at[0]);
-	return shown;
-}
-
-static void add_statistics(struct vec *table, const struct recording *run,
-			   const struct recorded_metric *metric)
-{
-	struct vec tracks = shown_tracks(metric);
-	const struct track *track;
-
-	add_heading(table, metric, metric->assumptions.len);
-	vec_for_each(track, &tracks) {
-		struct summary summary = distribution_summary(&track->distribution);
-		double share = fmax(track->counted_seconds / run->seconds, 0) + ROUNDING;
-
-		add_line(table, (struct table_line){ kind_of(track), {
-			printable(track->name), cell(summary.min, metric),
-			cell(summary.mean, metric), cell(summary.p95, metric),
-			cell(summary.max, metric), format("%d%%", percent_measured(share)),
-		} });
-	}
-}
-
-static const struct track *same_track(const struct recorded_metric *metric,
-				      const struct track *wanted)
-{
-	const struct track *track = NULL;
-
-	if (metric)
-		vec_for_each(track, &metric->tracks[wanted->scope])
-			if (streq(track->name, wanted->name))
-				break;
-	return track;
-}
-
-/* Of several metrics with this name, the one that is on the same PMUs. */
-static const struct recorded_metric *same_metric(const struct recording *run,
-						 const struct recorded_metric *wanted)
-{
-	const struct recorded_metric *metric, *first = NULL;
-	const struct track *track;
-
-	vec_for_each(metric, &run->metrics) {
-		if (!streq(metric->label, wanted->label) || !streq(metric->unit, wanted->unit))
-			continue;
-		first = first ?: metric;
-		vec_for_each(track, &wanted->tracks[SCOPE_PMU])
-			if (same_track(metric, track))
-				return metric;
-	}
-	return first;
-}
-
-/* A percentage changes by points, since a share of a share misleads. */
-static const char *change(double before, double after, const char *unit)
-{
-	if (streq(unit, "%") && !isnan(after - before))
-		return format("%+.1f pt", after - before);
-	if (before == after)
-		return "+0.0%";
-	if (!isfinite((after - before) / before))
-		return "-";
-	return format("%+.1f%%", (after - before) / fabs(before) * 100);
-}
-
-static void add_change(struct vec *table, const struct recorded_metric *metric,
-		       const struct track *first, const struct track *second)
-{
-	static const struct distribution absent;
-	struct summary before = distribution_summary(first ? &first->distribution : &absent);
-	struct summary after = distribution_summary(second ? &second->distribution : &absent);
-
-	add_line(table, (struct table_line){ kind_of(first ?: second), {
-		printable((first ?: second)->name),
-		cell(before.mean, metric), cell(after.mean, metric),
-		change(before.mean, after.mean, metric->unit),
-		cell(before.p95, metric), cell(after.p95, metric),
-		change(before.p95, after.p95, metric->unit),
-	} });
-}
-
-/* Either metric may be NULL. */
-static void add_changes(struct vec *table, const struct recorded_metric *first,
-			const struct recorded_metric *second)
-{
-	struct vec before = first ? shown_tracks(first) : (struct vec){};
-	struct vec after = second ? shown_tracks(second) : (struct vec){};
-	const struct track *track;
-
-	add_heading(table, first ?: second,
-		    (first && first->assumptions.len) || (second && second->assumptions.len));
-	for (enum scope scope = SCOPE_PMU; scope <= SCOPE_TOTAL; scope++) {
-		struct vec names = {};
-
-		vec_for_each(track, &before) {
-			if (track->scope != scope)
-				continue;
-			vec_add(&names, track->name);
-			add_change(table, first, track, same_track(second, track));
-		}
-		vec_for_each(track, &after)
-			if (track->scope == scope && !vec_has_string(&names, track->name))
-				add_change(table, second, same_track(first, track), track);
-	}
-}
-
-static void add_comparison(struct vec *table, const struct recording *first,
-			   const struct recording *second)
-{
-	const struct recorded_metric *metric;
-
-	add_line(table, (struct table_line){ LINE_HEADINGS, {
-		"", "MEAN 1", "MEAN 2", "CHANGE", "P95 1", "P95 2", "CHANGE",
-	} });
-	vec_for_each(metric, &first->metrics)
-		add_changes(table, metric, same_metric(second, metric));
-	vec_for_each(metric, &second->metrics) {
-		const struct recorded_metric *before = same_metric(first, metric);
-
-		if (!before || same_metric(second, before) != metric)
-			add_changes(table, NULL, metric);
-	}
-}
-
-/* Returns a list of struct table_line. */
-struct vec summary_table(const struct vec *runs)
-{
-	const struct recording *run = runs->at[0];
-	const struct recorded_metric *metric;
-	struct vec table = {};
-
-	if (runs->len == 2) {
-		add_comparison(&table, run, runs->at[1]);
-		return table;
-	}
-	add_line(&table, (struct table_line){ LINE_HEADINGS, {
-		"", "MIN", "MEAN", "P95", "MAX", "MEASURED",
-	} });
-	vec_for_each(metric, &run->metrics)
-		add_statistics(&table, run, metric);
-	return table;
-}
+struct summary {
+	struct sheet sheet;
+	const struct comparison *comparison;
+};
 
 static void add_fact(struct vec *facts, const char *name, const char *text)
 {
@@ -198,59 +24,341 @@ static void add_fact(struct vec *facts, const char *name, const char *text)
 	if (!*text)
 		return;
 	fact = zalloc(sizeof(*fact));
-	*fact = (struct fact){ printable(name), printable(text) };
+	*fact = (struct fact){ name, text };
 	vec_add(facts, fact);
 }
 
-/* Returns a list of struct fact, each named after a metric. */
-struct vec summary_assumptions(const struct vec *runs)
+/* Returns a list of struct fact. CSV and format 1 have only the times. */
+struct vec run_facts(const struct recording *run)
 {
-	const struct recorded_metric *metric;
-	struct vec facts = {}, seen = {};
-	const struct recording *run;
-	const char *assumption;
-
-	vec_for_each(run, runs) {
-		vec_for_each(metric, &run->metrics) {
-			vec_for_each(assumption, &metric->assumptions) {
-				char *both = format("%s: %s", metric->label, assumption);
-
-				if (!vec_has_string(&seen, both))
-					add_fact(&facts, metric->label, assumption);
-				vec_add(&seen, both);
-			}
-		}
-	}
-	return facts;
-}
-
-static char *join_texts(const json_t *array, const char *separator)
-{
-	struct vec texts = {};
-	const json_t *item;
-	size_t i;
-
-	json_array_foreach(array, i, item)
-		if (json_string_length(item))
-			vec_add(&texts, json_string_value(item));
-	return vec_join(&texts, separator);
-}
-
-/* Returns a list of struct fact. The first release recorded only the times. */
-struct vec summary_facts(const struct recording *run)
-{
-	const json_t *report = run->first_report, *machine = json_object_get(report, "machine");
-	json_t *parts = json_pack("[ssss]", json_text(machine, "hostname"),
-				  json_text(machine, "model"), json_text(machine, "architecture"),
-				  json_text(machine, "kernel"));
 	struct vec facts = {};
 
-	add_fact(&facts, "Length", format("%s in %" PRIu64 " report%s", duration(run->seconds).text,
+	add_fact(&facts, "Length", format("%s in %lu report%s", duration(run->seconds).text,
 					  run->reports, run->reports == 1 ? "" : "s"));
-	add_fact(&facts, "First report", json_text(report, "date"));
-	add_fact(&facts, "Machine", join_texts(parts, ", "));
-	add_fact(&facts, "Command", join_texts(json_object_get(report, "command"), " "));
+	add_fact(&facts, "First report", run->date);
+	add_fact(&facts, "Machine", run->machine);
+	add_fact(&facts, "Command", run->program);
 	add_fact(&facts, "Formulas", run->corrected ? "corrected by --metrics" : "");
-	json_decref(parts);
 	return facts;
+}
+
+static struct result bytes_moved(const struct track *track, const char *unit)
+{
+	struct unit parsed = unit_parse(unit);
+	struct result result = track->mean;
+
+	result.value = result_amount(&result, &parsed);
+	if (track->presence < 1 && !result_is_partial(&result))
+		result.lacks = "the reports that the file does not have";
+	return result;
+}
+
+static struct result figure_of(const struct track *track, enum figure figure, const char *unit)
+{
+	struct result result;
+
+	if (!track || figure == MEAN)
+		return mean_of(track);
+	if (figure == MOVED)
+		return bytes_moved(track, unit);
+	if (figure == MEAN_SHARE)
+		return result_utilization(track->mean);
+	result = extreme_of(track, track->spread.max);
+	if (figure == HIGHEST_SHARE) {
+		result = result_utilization(result);
+		result.value = track->highest_utilization;
+	}
+	return result;
+}
+
+static const char *unit_of(enum figure figure, const char *unit)
+{
+	if (figure == MOVED)
+		return "B";
+	return figure == MEAN_SHARE || figure == HIGHEST_SHARE ? "%" : unit;
+}
+
+static struct line *add_figure(struct sheet *sheet, size_t runs, const char *title,
+			       const struct paired_row *row, enum figure figure, const char *unit)
+{
+	struct line *line = sheet_add_line(sheet, LINE_PLAIN, title);
+	struct result results[MAX_RUNS];
+
+	for (size_t run = 0; run < runs; run++) {
+		results[run] = figure_of(row->in[run], figure, unit);
+		line_add_result(line, &results[run], unit_of(figure, unit), true);
+		legend_add(&sheet->legend, &results[run]);
+	}
+	if (runs == 2)
+		line_add_text(line, change_text(&results[0], &results[1], unit_of(figure, unit)));
+	return line;
+}
+
+static struct line *add(struct summary *summary, const char *title, const struct paired_row *row,
+			enum figure figure, const char *unit)
+{
+	return add_figure(&summary->sheet, summary->comparison->runs, title, row, figure, unit);
+}
+
+static const char *measured_note(size_t runs, const struct paired_row *row)
+{
+	for (size_t run = 0; run < runs; run++)
+		if (row->in[run] && row->in[run]->mean.share < 1)
+			return format("measured %s", measured_text(runs, row));
+	return NULL;
+}
+
+/* One line for a metric that is not in the summary. */
+void summary_add_mean(struct sheet *sheet, size_t runs, const struct paired_metric *metric)
+{
+	struct line *line = add_figure(sheet, runs, metric->label, &metric->overall, MEAN,
+				       metric->unit);
+
+	line->note = measured_note(runs, &metric->overall);
+	for (size_t run = 0; run < runs; run++) {
+		const struct track *track = metric->overall.in[run];
+
+		if (!track && metric->in[run]) {
+			line->note = "no total";
+		} else if (track && track->mean.reason == REASON_NO_COUNTS) {
+			line->cells[run + 1].text =
+				format("%.3g to %.3g %s", track->spread.min, track->spread.max,
+				       metric->unit);
+		} else if (track && track->impossible.reason && !track->mean.impossible) {
+			line->note = "impossible at times";
+		}
+	}
+}
+
+static bool has_peak(const struct paired_row *row)
+{
+	for (size_t run = 0; run < MAX_RUNS; run++)
+		if (row->in[run] && row->in[run]->mean.peak.bytes_per_second)
+			return true;
+	return false;
+}
+
+static const struct track *busiest(const struct recorded_metric *metric, enum scope scope)
+{
+	const struct track *track, *found = NULL;
+
+	if (!metric || metric->tracks[scope].len < 2)
+		return NULL;
+	vec_for_each(track, &metric->tracks[scope])
+		if (!isnan(track->mean.value) && (!found || track->mean.value > found->mean.value))
+			found = track;
+	return found;
+}
+
+/* Each run has its own, which need not be the same device. */
+static void add_busiest(struct summary *summary, const char *title,
+			const struct paired_metric *metric, enum scope scope)
+{
+	const struct track *first = busiest(metric->in[0], scope);
+	const struct track *second = busiest(metric->in[1], scope);
+	struct paired_row found = { .in = { first, second } };
+	const struct paired_row *row;
+	enum figure figure = MEAN;
+	struct line *line;
+
+	if (!first && !second)
+		return;
+	/* CSV may lack the sockets that JSON has. */
+	if (scope == SCOPE_SOCKET && summary->comparison->runs == 2 && (!first || !second))
+		return;
+	if (scope == SCOPE_SOCKET && has_peak(&found))
+		figure = MEAN_SHARE;
+	line = add(summary, title, &found, figure, metric->unit);
+	line->note = (first ?: second)->name;
+	vec_for_each(row, &metric->rows[scope])
+		if (first && second && row->in[1] == second && row->in[0] != first)
+			line->note = format("%s, then %s", first->name, row->name);
+}
+
+/* Memory traffic may also be the sum of several kinds of PMU, none of which is a channel. */
+static bool is_on_one_kind(const struct paired_metric *metric)
+{
+	for (size_t run = 0; run < MAX_RUNS; run++) {
+		const struct track *track, *first = NULL;
+
+		if (!metric->in[run])
+			continue;
+		vec_for_each(track, &metric->in[run]->tracks[SCOPE_PMU]) {
+			const char *name = track->subject.pmu;
+
+			first = first ?: track;
+			if (strncmp(name, first->subject.pmu, strcspn(name, "0123456789")))
+				return false;
+		}
+	}
+	return true;
+}
+
+static void add_moved(struct summary *summary, const char *title,
+		      const struct paired_metric *metric)
+{
+	struct line *line = add(summary, title, &metric->overall, MOVED, metric->unit);
+
+	line->kind = LINE_SUM;
+	line->note = measured_note(summary->comparison->runs, &metric->overall);
+}
+
+static void add_shares(struct summary *summary, const struct paired_metric *metric)
+{
+	add(summary, "Mean share of peak", &metric->overall, MEAN_SHARE, metric->unit);
+	add(summary, "Highest share", &metric->overall, HIGHEST_SHARE, metric->unit);
+}
+
+static void add_memory_rates(struct summary *summary, const struct paired_metric *metric)
+{
+	add(summary, "Mean bandwidth", &metric->overall, MEAN, metric->unit);
+	if (has_peak(&metric->overall))
+		add_shares(summary, metric);
+	else
+		add(summary, "Highest bandwidth", &metric->overall, HIGHEST, metric->unit);
+	add_busiest(summary, "Hottest socket", metric, SCOPE_SOCKET);
+	add_busiest(summary, is_on_one_kind(metric) ? "Hottest channel" : "Hottest PMU", metric,
+		    SCOPE_PMU);
+}
+
+static const struct paired_metric *find(const struct comparison *comparison, const char *label)
+{
+	const struct paired_metric *metric;
+
+	vec_for_each(metric, &comparison->metrics)
+		if (streq(metric->label, label) && streq(metric->unit, "B/s"))
+			return metric;
+	return NULL;
+}
+
+static void add_memory(struct summary *summary)
+{
+	const struct paired_metric *both = find(summary->comparison, MEMORY_BANDWIDTH);
+	const struct paired_metric *ways[] = {
+		find(summary->comparison, MEMORY_READ_BANDWIDTH),
+		find(summary->comparison, MEMORY_WRITE_BANDWIDTH),
+	};
+	static const char * const titles[] = { "Memory read", "Memory written" };
+
+	for (size_t i = 0; i < ARRAY_LEN(ways); i++) {
+		if (ways[i] && both) {
+			add(summary, titles[i], &ways[i]->overall, MOVED, ways[i]->unit);
+		} else if (ways[i]) {
+			add_moved(summary, titles[i], ways[i]);
+			add_memory_rates(summary, ways[i]);
+		}
+	}
+	if (!both)
+		return;
+	add_moved(summary, "Memory moved", both);
+	add_memory_rates(summary, both);
+}
+
+static void add_pcie(struct summary *summary, const char *title, const char *label)
+{
+	const struct paired_metric *metric = find(summary->comparison, label);
+
+	if (!metric)
+		return;
+	add_moved(summary, title, metric);
+	if (has_peak(&metric->overall))
+		add_shares(summary, metric);
+	else
+		add(summary, "Mean bandwidth", &metric->overall, MEAN, metric->unit);
+}
+
+static bool is_common_traffic(const struct paired_metric *metric)
+{
+	static const char * const labels[] = {
+		MEMORY_BANDWIDTH, MEMORY_READ_BANDWIDTH, MEMORY_WRITE_BANDWIDTH,
+		PCIE_INBOUND_BANDWIDTH, PCIE_OUTBOUND_BANDWIDTH,
+	};
+
+	for (size_t i = 0; i < ARRAY_LEN(labels); i++)
+		if (streq(metric->label, labels[i]))
+			return streq(metric->unit, "B/s");
+	return false;
+}
+
+static bool is_traffic(const struct paired_metric *metric)
+{
+	struct unit unit = unit_parse(metric->unit);
+
+	return unit.kind == UNIT_BYTES && unit.is_rate &&
+	       (metric->overall.in[0] || metric->overall.in[1]);
+}
+
+/* The metrics that the summary is made of. */
+struct vec summary_topics(const struct comparison *comparison)
+{
+	const struct paired_metric *metric;
+	struct vec topics = {};
+
+	vec_for_each(metric, &comparison->metrics)
+		if (is_common_traffic(metric) && metric == find(comparison, metric->label))
+			vec_add(&topics, metric);
+	if (topics.len)
+		return topics;
+	vec_for_each(metric, &comparison->metrics)
+		if (is_traffic(metric) && topics.len < MAX_OWN_TOPICS)
+			vec_add(&topics, metric);
+	return topics;
+}
+
+bool has_common_traffic(const struct comparison *comparison)
+{
+	const struct paired_metric *metric;
+
+	vec_for_each(metric, &comparison->metrics)
+		if (is_common_traffic(metric))
+			return true;
+	return false;
+}
+
+static void add_run_time(struct summary *summary)
+{
+	const struct comparison *comparison = summary->comparison;
+	struct line *line = sheet_add_line(&summary->sheet, LINE_SUM, "Run time");
+	struct result times[MAX_RUNS] = {};
+
+	for (size_t run = 0; run < comparison->runs; run++) {
+		times[run].value = comparison->run[run]->seconds;
+		line_add_text(line, format("%s", duration(times[run].value).text));
+	}
+	if (comparison->runs == 2)
+		line_add_text(line, change_text(&times[0], &times[1], "s"));
+}
+
+static void add_own_topics(struct summary *summary)
+{
+	struct vec topics = summary_topics(summary->comparison);
+	const struct paired_metric *metric;
+
+	vec_for_each(metric, &topics) {
+		add_moved(summary, format("Moved by %s", metric->label), metric);
+		add(summary, "Mean bandwidth", &metric->overall, MEAN, metric->unit);
+		add_busiest(summary, "Hottest PMU", metric, SCOPE_PMU);
+	}
+}
+
+struct sheet summary_sheet(const struct comparison *comparison)
+{
+	struct summary summary = { .comparison = comparison };
+	struct line *headings = &summary.sheet.headings;
+
+	line_add_text(headings, "");
+	line_add_text(headings, comparison->runs == 2 ? "RUN 1" : "");
+	if (comparison->runs == 2) {
+		line_add_text(headings, "RUN 2");
+		line_add_text(headings, "CHANGE");
+	}
+	add_run_time(&summary);
+	if (!has_common_traffic(comparison)) {
+		add_own_topics(&summary);
+		return summary.sheet;
+	}
+	add_memory(&summary);
+	add_pcie(&summary, "PCIe inbound", PCIE_INBOUND_BANDWIDTH);
+	add_pcie(&summary, "PCIe outbound", PCIE_OUTBOUND_BANDWIDTH);
+	return summary.sheet;
 }

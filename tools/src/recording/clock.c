@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <math.h>
+
+#include "recording/clock.h"
+
+/* A report's date is taken a little after its time. */
+#define DATE_SLACK	1.0
+/* A row's seconds come from the kernel, whose clock may run at a slightly other speed. */
+#define CLOCK_SLACK	1.01
+
+void clock_end_run(struct clock *clock)
+{
+	clock->running = false;
+}
+
+void clock_set_date(struct clock *clock, double began)
+{
+	if (clock->began && fabs(began - clock->began) > DATE_SLACK) {
+		if (fabs(began - clock->began_before) <= DATE_SLACK)
+			clock->sorted = true;
+		clock->began_before = clock->began;
+		clock_end_run(clock);
+	}
+	clock->began = began;
+}
+
+/* PMUs are read in turn, so a small difference from the row's last time is not a gap. */
+static double start_of(const struct coverage *coverage, double time, double seconds)
+{
+	double previous = time > coverage->last ? coverage->last : 0;
+
+	if (time - previous <= 1.5 * seconds)
+		return previous;
+	return time - seconds;
+}
+
+static bool opens_run(double time, double seconds, double opening)
+{
+	return fabs(time - seconds) < fmin(seconds, opening) / 2;
+}
+
+/* Runs are joined end to end. */
+static void begin_run(struct clock *clock, double start)
+{
+	if (clock->runs++)
+		clock->offset += clock->last - start;
+	clock->first = start;
+	clock->last = start;
+	clock->running = true;
+}
+
+static bool cover(struct coverage *coverage, double time, double seconds)
+{
+	bool in_order = time > coverage->last;
+
+	if (opens_run(time, seconds, seconds))
+		coverage->opening = seconds;
+	coverage->first = fmin(coverage->first, time - seconds);
+	coverage->last = fmax(coverage->last, time);
+	coverage->longest = fmax(coverage->longest, seconds);
+	coverage->seconds += seconds;
+	return in_order || coverage->seconds <= (coverage->last - coverage->first) * CLOCK_SLACK +
+						 coverage->longest / 2;
+}
+
+bool clock_place(struct clock *clock, struct coverage *coverage, double time, double seconds,
+		 struct span *span)
+{
+	double start;
+
+	if (coverage->run == clock->runs && opens_run(time, seconds, coverage->opening))
+		clock_end_run(clock);
+	if (!clock->running || coverage->run != clock->runs)
+		*coverage = (struct coverage){ .first = time, .on_axis = coverage->on_axis };
+	start = start_of(coverage, time, seconds);
+	if (!clock->running)
+		begin_run(clock, start);
+	coverage->run = clock->runs;
+
+	if (time < clock->last)
+		clock->sorted = true;
+	clock->first = fmin(clock->first, start);
+	clock->last = fmax(clock->last, time);
+	if (clock->runs == 1)
+		clock->start = clock->first;
+	coverage->on_axis += time - start;
+	*span = (struct span){ clock->offset + start, clock->offset + time };
+	return cover(coverage, time, seconds);
+}
+
+double clock_seconds(const struct clock *clock)
+{
+	return clock->offset + clock->last - clock->start;
+}
