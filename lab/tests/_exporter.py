@@ -36,6 +36,15 @@ def samples(text: str) -> dict[str, float]:
     return {series: float(value) for series, value in re.findall(r"^(\w.*) (\S+)$", text, re.M)}
 
 
+def textfile(at: FakeServer, arguments: str = "", intervals: int = 1) -> str:
+    """Return what is exported after so many intervals, of one second each."""
+    done = at.run(f"FAKE_PERF_STEP=1 mmio-pmu serve -I 100 -n {intervals} --textfile once.prom "
+                  f"{arguments}")
+    if done.returncode:
+        raise LabError(f"serve {arguments}: {done.stdout}")
+    return at.read("once.prom")
+
+
 def labels(number: int) -> str:
     """Return those of a memory controller."""
     return (f'pmu="ampere_mcu_pmu@{controller_address(number):x}",'

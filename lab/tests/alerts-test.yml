@@ -14,7 +14,7 @@ tests:
         exp_alerts:
           - exp_labels: {instance: a, pmu: tad, severity: warning}
             exp_annotations:
-              summary: tad on a has gone or its CPUs are offline, so totals leave its traffic out.
+              summary: tad on a does not count; mmio_pmu_standing has the reason.
 
   - name: an exporter without PMUs
     interval: 1m
@@ -83,3 +83,39 @@ tests:
           - exp_labels: {instance: a, socket: "0", severity: info}
             exp_annotations:
               summary: A memory channel of socket 0 on a moves 2.5 times the mean.
+
+  - name: a value that stays impossible, and one that is missing
+    interval: 1m
+    input_series:
+      - series: mmio_pmu_standing{instance="a",metric="m",standing="impossible",reason="above_peak"}
+        values: 1x20
+      - series: mmio_pmu_standing{instance="b",metric="m",standing="missing",reason="down"}
+        values: 1x20
+    alert_rule_test:
+      - eval_time: 12m
+        alertname: MmioPmuImpossibleValue
+        exp_alerts:
+          - exp_labels: {instance: a, metric: m, reason: above_peak, severity: warning}
+            exp_annotations:
+              summary: m on a cannot be true (above_peak).
+
+  - name: a socket near its peak, one far from it, and a machine that has only one peak
+    interval: 1m
+    input_series:
+      - {series: 'mmio_pmu_memory_bytes_total{instance="a",socket="0"}', values: 0+4800x30}
+      - {series: 'mmio_pmu_memory_bytes_total{instance="a",socket="1"}', values: 0+3000x30}
+      - {series: 'mmio_pmu_memory_peak_bytes_per_second{instance="a",socket="0"}', values: 100x30}
+      - {series: 'mmio_pmu_memory_peak_bytes_per_second{instance="a",socket="1"}', values: 100x30}
+      - {series: 'mmio_pmu_memory_bytes_total{instance="b",socket="0"}', values: 0+3000x30}
+      - {series: 'mmio_pmu_memory_bytes_total{instance="b",socket="1"}', values: 0+2400x30}
+      - {series: 'mmio_pmu_memory_peak_bytes_per_second{instance="b"}', values: 100x30}
+    alert_rule_test:
+      - eval_time: 25m
+        alertname: MmioPmuMemoryNearPeak
+        exp_alerts:
+          - exp_labels: {instance: a, socket: "0", severity: info}
+            exp_annotations:
+              summary: Memory on a, socket 0, moves 80% of its peak.
+          - exp_labels: {instance: b, severity: info}
+            exp_annotations:
+              summary: Memory on b moves 90% of its peak.

@@ -10,7 +10,7 @@ import select
 import shutil
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -48,6 +48,17 @@ def _rate(found: dict[str, float], series: str, metric: str, number: int) -> flo
     return float(f"{found[series] / _seconds(found, metric, number):.4g}")
 
 
+def _standing(place: str, standing: str, reason: str, metric: str = "memory_read_bandwidth") -> str:
+    return (f'mmio_pmu_standing{{{place}{"," * bool(place)}metric="{metric}",'
+            f'standing="{standing}",reason="{reason}"}}')
+
+
+def _family(found: dict[str, float], name: str) -> dict[str, float]:
+    """Return a family's values by their labels."""
+    return {series.partition("{")[2][:-1]: value for series, value in found.items()
+            if series.startswith(f"mmio_pmu_{name}{{")}
+
+
 def series() -> Iterator[Result]:
     with fake_server.server(2, 1, cache=True) as at:
         with exporter(at) as served:
@@ -59,7 +70,8 @@ def series() -> Iterator[Result]:
                 "pcie_inbound_bytes_total", "pcie_outbound_bytes_total"])
             yield same("bytes are the rate times the time",
                        _rate(samples(text), bytes_read(1), "memory_read_bandwidth", 1), 2e8)
-            for line in ('mmio_pmu_assumption_info{metric="memory_read_bandwidth",assumption="As',
+            for line in ('mmio_pmu_assumption_info{metric="memory_read_bandwidth"} 1',
+                         "# Note: Assumes ",
                          f'mmio_pmu_device_info{{{labels(1)},name="{controller(1)}"',
                          f'mmio_pmu_up{{pmu="{fake_server.port(0)}",node="0",socket="0"}} 1'):
                 yield Result(line, line in text, text)
@@ -82,8 +94,12 @@ def series() -> Iterator[Result]:
             writes = (found[f'mmio_pmu_events_total{{{labels(0)},event="wr_wra_sent"}}'] /
                       _seconds(found, "write_share", 0))
             yield Result("a ratio becomes its events", abs(writes - 781250) < 50, str(writes))
-            yield same("a negative rate does not turn a counter back",
-                       found[f"mmio_pmu_nets_total{{{labels(0)}}}"], 0)
+            share = found[f'mmio_pmu_value{{{labels(0)},metric="write_share"}}']
+            yield same("and a gauge", round(share), 50)
+            yield Result("a negative rate is impossible, and does not turn a counter back",
+                         math.isnan(found[f"mmio_pmu_nets_total{{{labels(0)}}}"]) and
+                         _standing(labels(0), "impossible", "out_of_range", "net_rate") in found,
+                         text)
             yield same("slices take the place of their PMU",
                        re.findall(r'^mmio_pmu_llc_hits_total.*?(?:slice="(\d)")?}', text, re.M),
                        list("01234567"))
@@ -121,15 +137,126 @@ def changes() -> Iterator[Result]:
                 at.remove(controller(number))
             up = f"mmio_pmu_up{{{labels(1)}}}"
             yield Result("one that has gone is down", eventually(lambda: not served.scrape()[up]))
-            yield Result("and its counter has no value", bytes_read(1) not in served.scrape())
+            yield Result("and its counter has no value", math.isnan(served.scrape()[bytes_read(1)]))
             before = seen[-1][bytes_read(1)]
             add(1, controller(0))
             yield comes("under another number, its series goes on", bytes_read(1), before)
             yield same("and it is up again",
                        {name: value for name, value in seen[-1].items() if "_up{" in name},
                        {f"mmio_pmu_up{{{labels(0)}}}": 0, up: 1})
-            values = [found[bytes_read(1)] for found in seen if bytes_read(1) in found]
+            values = [found[bytes_read(1)] for found in seen if found.get(bytes_read(1), 0) > 0]
             yield same("it never went backwards", values, sorted(values))
+
+
+def gaps() -> Iterator[Result]:
+    """Two controllers move the same, so after each fault of one their counters must agree."""
+    with fake_server.server(2) as at:
+        name = controller(1)
+        at.set_memory(controller(0), 1.28e10)
+        at.set_memory(name, 1.28e10)
+        at.write(f"sys/bus/event_source/devices/{name}/fake/counters", "4\n")
+
+        def write(file: str, text: str) -> None:
+            at.write(f"sys/bus/event_source/devices/{name}/{file}", f"{text}\n")
+
+        def come_back() -> None:
+            at.add_controller(1, ".draft")
+            at.set_memory(".draft", 1.28e10)
+            at.pmu(".draft").rename(at.pmu(controller(7)))
+
+        at.write("stepped", '#!/bin/sh\nFAKE_PERF_STEP=1 exec mmio-pmu "$@"\n')
+        (at.top / "stepped").chmod(0o755)
+        with exporter(at, "-I", "100", "memory_read_bandwidth", program="./stepped") as served:
+            seen: list[dict[str, float]] = []
+
+            def comes(test: Callable[[dict[str, float]], bool]) -> bool:
+                def has_come() -> bool:
+                    seen.append(served.scrape())
+                    return test(seen[-1])
+                return eventually(has_come)
+
+            comes(lambda found: found[bytes_read(1)] > 0)
+            for reason, fail, mend in (
+                    ("down", lambda: write("status", "down: no answer"),
+                     lambda: write("status", "ok")),
+                    ("no_counter", lambda: write("fake/pinned", "4"),
+                     lambda: write("fake/pinned", "0")),
+                    ("reset", lambda: at.set_memory(name, -1e6),
+                     lambda: at.set_memory(name, 1.28e10)),
+                    ("gone", lambda: at.remove(name), come_back)):
+                fail()
+                told = comes(lambda found: _standing(labels(1), "missing", reason) in found)
+                yield Result(f"{reason}: the reason is exported", told, str(seen[-1]))
+                yield same("it is not up, and has no value",
+                           (_family(seen[-1], "up"), str(seen[-1][bytes_read(1)])),
+                           ({labels(0): 1, labels(1): 0}, "nan"))
+                mend()
+                comes(lambda found: found[bytes_read(1)] > 0)
+                yield same("then it is up, and the gap is filled",
+                           (_family(seen[-1], "up"), round(seen[-1][bytes_read(1)] / 1e8)),
+                           ({labels(0): 1, labels(1): 1}, round(seen[-1][bytes_read(0)] / 1e8)))
+            yield Result("the gaps do not count as measured",
+                         _seconds(seen[-1], "memory_read_bandwidth", 1) <=
+                         _seconds(seen[-1], "memory_read_bandwidth", 0) - 4, str(seen[-1]))
+
+
+def places() -> Iterator[Result]:
+    with fake_server.server(4, 2) as at:
+        at.write("same.json", json.dumps([{"pmu": "ampere_mcu_pmu", "label": "DRAM"}]))
+        found = samples(_exporter.textfile(at, "--labels same.json", 2))
+        yield same("PMUs that share a label stay apart", _family(found, "memory_read_bytes_total"),
+                   {labels(number): 2 * (number + 1) * 1e8 for number in range(4)})
+        yield same("the label is in device_info alone",
+                   [series.partition("{")[0] for series in found if "DRAM" in series],
+                   ["mmio_pmu_device_info"] * 4)
+        yield same("without a source there is no peak", [s for s in found if "peak" in s], [])
+
+        at.add_peaks(4, ["eth0", "nvme0n1"])
+        text = _exporter.textfile(at, "--labels ports.json")
+        ports = [f'pmu="{fake_server.port(n)}",node="{n}",socket="{n}"' for n in range(2)]
+        yield _lint("the peaks", text)
+        yield same("each socket's memory has its peak",
+                   _family(samples(text), "memory_peak_bytes_per_second"),
+                   {f'socket="{socket}",bound="exact"': 51.2e9 for socket in range(2)})
+        yield same("and each link", {
+            place: round(peak / 1e8) for place, peak in
+            _family(samples(text), "pcie_peak_bytes_per_second").items()
+        }, {f'{place},bound="exact"': 315 for place in ports})
+
+        found = samples(_exporter.textfile(at, "--labels ports.json --device nvme0n1"))
+        device = f'{ports[1]},device="0001:01:00.0"'
+        yield same("--device exports only that one", _family(found, "pcie_inbound_bytes_total"),
+                   {device: 2e9})
+        yield same("and names it", [place.partition(",scope")[0] for place in _family(
+            found, "pci_device_info")], [f'{device},name="nvme0n1"'])
+        yield at.expect("mmio-pmu serve --listen 0 --device eth9", 1, "eth9")
+
+        at.set_memory(controller(0), 9e10)
+        found = samples(_exporter.textfile(at))
+        yield Result("a value above the peak is impossible, and is not counted",
+                     _standing(labels(0), "impossible", "above_peak") in found and
+                     math.isnan(found[bytes_read(0)]), str(found))
+
+    with fake_server.server(1) as at:
+        at.add_device("1000.pmu", "of:NpmuT(null)Cacme,mcu", "mmio_pmu_toy")
+        at.add_device("2000.pmu", "of:NpmuT(null)Cacme,mcu")
+        (at.pmu(controller(0)) / "platform_device").write_text("1000.pmu\n")
+        found = samples(_exporter.textfile(at))
+        yield same("a device without a driver is not up", _family(found, "up"),
+                   {labels(0): 1, 'pmu="2000.pmu"': 0})
+        yield Result("and the total is partial", _standing("", "partial", "no_driver") in found,
+                     str(found))
+
+
+def refreshes() -> Iterator[Result]:
+    with fake_server.server(1) as at, exporter(at) as served:
+        start = time.monotonic()
+        pages = set()
+        while len(pages) < 3:
+            pages.add(served.scrape()["mmio_pmu_last_read_timestamp_seconds"])
+            time.sleep(0.02)
+        seconds = time.monotonic() - start
+        yield Result("eager scrapes get a new page once a second", seconds >= 1.9, str(seconds))
 
 
 def textfile() -> Iterator[Result]:
@@ -211,8 +338,12 @@ def slow_clients() -> Iterator[Result]:
 
 def prometheus() -> Iterator[Result]:
     dashboard = json.loads((_MONITORING / "dashboard.json").read_text())
-    with (fake_server.server(4, 2, cache=True) as at, exporter(at) as served,
-          _exporter.prometheus(at, served) as server):
+    with fake_server.server(4, 2, cache=True) as at, ExitStack() as stack:
+        at.add_peaks(4, ["eth0", "eth1"])
+        at.write("own.json", json.dumps([{"pmu": "ampere_mcu_pmu", "label": "DRAM"}]))
+        at.write(f"sys/bus/event_source/devices/{controller(1)}/fake/counters", "4\n")
+        served = stack.enter_context(exporter(at, "--labels", "ports.json", "--labels", "own.json"))
+        server = stack.enter_context(_exporter.prometheus(at, served))
         yield Result("it scrapes", eventually(lambda: server.query("count_over_time(up[1m]) > 9")),
                      at.read("prometheus.log"))
         for query, want in (
@@ -237,9 +368,20 @@ def prometheus() -> Iterator[Result]:
         yield same("the dashboard finds the machine",
                    [has["instance"] for has, _ in server.query(machines)],
                    [f"127.0.0.1:{served.port}"])
+
+        pinned = f"sys/bus/event_source/devices/{controller(1)}/fake/pinned"
+        query = 'sum(rate(mmio_pmu_memory_read_bytes_total{socket="1"}[8s]))'
+        at.write(pinned, "4\n")
+        yield Result("while a PMU is shut out, its socket has no rate", eventually(
+            lambda: [str(value) for _, value in server.query(query)] == ["nan"]))
         for name in sorted(set(re.findall(r"mmio_pmu_\w+",
                                           (_MONITORING / "alerts.yml").read_text()))):
             yield Result(f"the alerts' {name} exists", bool(server.query(name)))
+        at.write(pinned, "0\n")
+        eventually(lambda: server.query(f"{query} > 0"))
+        rates = [value for _, value in server.query(query)]
+        yield Result("and afterwards no dip", len(rates) == 1 and not rates[0] < 0.9 * 6e8,
+                     str(rates))
 
 
 def alerts() -> Iterator[Result]:
@@ -250,24 +392,6 @@ def alerts() -> Iterator[Result]:
     for name in re.findall(r"alert: (\w+)", (_MONITORING / "alerts.yml").read_text()):
         yield Result(f"{name} is seen to fire",
                      f"alertname: {name}\n        exp_alerts:" in tests.read_text())
-
-
-def scrape_time() -> Iterator[Result]:
-    pmus = 200
-    program = tool.optimised_for_host() / "usr/bin/mmio-pmu"
-    with fake_server.server(pmus) as at, exporter(at, "-I", "3600000", program=program) as served:
-        status = Path(f"/proc/{served.process.pid}")
-
-        def cpu_ms() -> float:
-            return int((status / "schedstat").read_text().split()[0]) / 1e6
-
-        yield Result("all are exported", bytes_read(pmus - 1) in served.scrape())
-        start = cpu_ms()
-        for _ in range(10):
-            time.sleep(0.11)  # so that each scrape reads the counters afresh
-            request(served.port, "/metrics")
-        each = (cpu_ms() - start) / 10
-        yield Result(f"a scrape of {pmus} PMUs takes {each:.1f} ms of CPU, under 50", each < 50)
 
 
 def memory(pmus: int) -> Iterator[Result]:
@@ -286,12 +410,12 @@ def memory(pmus: int) -> Iterator[Result]:
 
 
 def check_jobs() -> Iterator[Job]:
-    for check in (series, changes, textfile, other_files, idle_clients):
+    for check in (series, changes, gaps, places, textfile, other_files, idle_clients):
         yield Check(check.__name__, check)
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
     yield from check_jobs()
-    for check in (slow_clients, prometheus, alerts, scrape_time):
+    for check in (refreshes, slow_clients, prometheus, alerts):
         yield Check(check.__name__, check)
     yield Check("memory", functools.partial(memory, 200 if tier == "full" else 2))

@@ -10,8 +10,8 @@ groups:
           severity: warning
         annotations:
           summary: >-
-            {{ $labels.pmu }} on {{ $labels.instance }} has gone or its CPUs are offline,
-            so totals leave its traffic out.
+            {{ $labels.pmu }} on {{ $labels.instance }} does not count;
+            mmio_pmu_standing has the reason.
 
       - alert: MmioPmuNothingToCount
         expr: mmio_pmu_build_info unless on (job, instance) mmio_pmu_up
@@ -37,6 +37,32 @@ groups:
           summary: >-
             {{ $labels.pmu }} on {{ $labels.instance }} has counters for only
             {{ $value | humanizePercentage }} of the time, so its values are estimates.
+
+      - alert: MmioPmuImpossibleValue
+        expr: >-
+          group by (job, instance, metric, reason) (mmio_pmu_standing{standing="impossible"})
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $labels.metric }} on {{ $labels.instance }} cannot be true ({{ $labels.reason }}).
+
+      # No level means saturation on every machine: set yours. A peak without a socket is the
+      # whole machine's.
+      - alert: MmioPmuMemoryNearPeak
+        expr: >-
+          (sum by (job, instance, socket) (rate(mmio_pmu_memory_bytes_total[5m]))
+          / on (job, instance, socket) mmio_pmu_memory_peak_bytes_per_second{socket!=""}
+          or sum by (job, instance) (rate(mmio_pmu_memory_bytes_total[5m]))
+          / on (job, instance) mmio_pmu_memory_peak_bytes_per_second{socket=""}) > 0.7
+        for: 15m
+        labels:
+          severity: info
+        annotations:
+          summary: >-
+            Memory on {{ $labels.instance }}{{ with $labels.socket }}, socket {{ . }},{{ end }}
+            moves {{ $value | humanizePercentage }} of its peak.
 
       # An idle socket is always uneven, so it must be moving 1 GB/s.
       - alert: MmioPmuUnevenChannels

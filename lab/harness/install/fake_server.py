@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 """A made-up server of two sockets, whose PMUs have the names and events of shipped devices."""
 
+import json
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab.harness.install import fake_sysfs
+from lab.harness.install import fake_pci, fake_sysfs, fake_tables
 from lab.harness.install.fake_sysfs import FakeSysfs
 from lab.harness.paths import TOP
 
@@ -94,6 +95,18 @@ class FakeServer(FakeSysfs):
     def set_pcie(self, name: str, inbound: float, outbound: float) -> None:
         self.set_rates(name, [f"{_PORT['ib_tlp_dwords_pr']} * * * {inbound / 4}",
                               f"{_PORT['ob_tlp_dwords_pr_partid']} * * * {outbound / 4}"])
+
+    def add_peaks(self, controllers: int, devices: Sequence[str]) -> None:
+        """Give each controller a channel of 25.6 GB/s, and each port a device on 31.5 GB/s.
+
+        The command needs `--labels ports.json` to know the ports."""
+        self.write(fake_tables.DMI, fake_tables.smbios(fake_tables.channels(2, controllers // 2)))
+        labels = []
+        for number, name in enumerate(devices):
+            root = f"{number:04x}:00:00.0"
+            fake_pci.add_port(self, root, {f"{number:04x}:01:00.0": name})
+            labels.append({"pmu": port(number), "root_ports": root})
+        self.write("ports.json", json.dumps(labels))
 
     def add_cache(self) -> None:
         self._add("tad", 0, 0x87e280000000, _CACHE,

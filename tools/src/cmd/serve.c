@@ -4,7 +4,6 @@
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
@@ -16,82 +15,102 @@
 #include "serve/textfile.h"
 
 /* Events that take turns may get none in less. */
-#define MIN_INTERVAL_MS 100
+#define MIN_INTERVAL_MS	100
+#define MIN_INTERVAL	(MIN_INTERVAL_MS / 1e3)
+/* A scraper whose period is the interval comes a little early as often as a little late. */
+#define EARLY_SHARE	0.1
+
+enum { OPTION_LISTEN = OPTION_OWN, OPTION_TEXTFILE };
 
 struct exporter {
-	struct session *session;
-	struct samples samples;
+	struct session_options options;
+	struct pace pace;
+	const char *address;
 	struct textfile textfile;
+
+	struct session *session;
+	struct export export;
 	double interval;
-	double last_read, last_rescan;
+	double read_at, read_due;
+	char *page;		/* what scrapes get until @page_due */
+	double page_due;
 };
 
-static const char help[] =
-	"Usage: mmio-pmu serve [OPTION...] [NAME[/TERM,.../]...]\n"
-	"\n"
-	"Exports counters for Prometheus at /metrics: memory and PCIe bytes, and cache\n"
-	"hits and lookups. With NAMEs, as for stat, it exports those instead.\n"
-	"\n"
-	"      --listen ADDRESS  PORT on loopback, HOST:PORT, or :PORT for all hosts;\n"
-	"                        the default is " DEFAULT_HOST ":" DEFAULT_PORT "\n"
-	"      --textfile FILE   keep FILE up to date for node_exporter instead, and\n"
-	"                        remove it at the end\n"
-	"  -I, --interval MS     look for new PMUs, and write FILE, every MS\n"
-	"                        milliseconds; the default is 1000\n"
-	"      --per-slice       export each slice of a PMU that has several\n"
-	"      --metrics PATH    also read this metric file or folder\n"
-	"      --labels FILE     also read this file of labels and nodes for PMUs\n"
-	"  -h, --help            show this help\n";
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct exporter *exporter = state->input;
 
-static const struct option long_options[] = {
-	{ "listen", required_argument, NULL, 'L' },
-	{ "textfile", required_argument, NULL, 't' },
-	{ "interval", required_argument, NULL, 'I' },
-	{ "per-slice", no_argument, NULL, 's' },
-	{ "metrics", required_argument, NULL, 'm' },
-	{ "labels", required_argument, NULL, 'l' },
-	{ "help", no_argument, NULL, 'h' },
-	{}
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &exporter->pace;
+		state->child_inputs[1] = &exporter->options;
+		state->child_inputs[2] = &exporter->options;
+		state->child_inputs[3] = &exporter->options;
+		return 0;
+	case OPTION_LISTEN:
+		exporter->address = arg;
+		return 0;
+	case OPTION_TEXTFILE:
+		exporter->textfile.path = arg;
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static const struct argp serve_argp = {
+	.options = (const struct argp_option[]){
+		{ "listen", OPTION_LISTEN, "ADDRESS", 0,
+		  "PORT on loopback, HOST:PORT, or :PORT for all hosts; the default is "
+		  DEFAULT_HOST ":" DEFAULT_PORT, 0 },
+		{ "textfile", OPTION_TEXTFILE, "FILE", 0,
+		  "keep FILE up to date for node_exporter instead", 0 },
+		{}
+	},
+	.parser = parse_option,
+	.args_doc = "[NAME[/TERM,.../]...]",
+	.doc = "Exports counters for Prometheus at /metrics: memory and PCIe bytes, and cache hits "
+	       "and lookups. With NAMEs, as for stat, it exports those instead. It refreshes them "
+	       "at most once an interval, which is a second by default.",
+	.children = (const struct argp_child[]){
+		{ .argp = &pace_argp }, { .argp = &requests_argp }, { .argp = &per_slice_argp },
+		{ .argp = &per_device_argp }, {}
+	},
 };
 
 static void read_counters(struct exporter *exporter)
 {
 	session_read(exporter->session);
-	exporter->last_read = monotonic_seconds();
-	export_interval(&exporter->samples, exporter->session);
+	exporter->read_at = monotonic_seconds();
+	exporter->read_due = exporter->read_at + exporter->interval;
+	export_interval(&exporter->export, exporter->session);
+	session_rescan(exporter->session);
+	if (exporter->textfile.path) {
+		char *text = samples_text(&exporter->export.samples);
+
+		textfile_replace(&exporter->textfile, text);
+		free(text);
+	}
 }
 
-/* A scrape reads afresh: rate() takes the time of the scrape for that of the value. */
+/*
+ * A scrape reads afresh, since rate() takes the time of the scrape for that of the value. But
+ * only once an interval: finer counts would tell any client much of what the machine is doing.
+ */
 static const char *scrape(void *context)
 {
-	static char *text;
 	struct exporter *exporter = context;
+	double now = monotonic_seconds();
 
-	if (monotonic_seconds() >= exporter->last_read + MIN_INTERVAL_MS / 1e3)
+	if (now < exporter->page_due)
+		return exporter->page;
+	if (now >= exporter->read_at + MIN_INTERVAL)
 		read_counters(exporter);
-	free(text);
-	text = samples_text(&exporter->samples);
-	return text;
-}
-
-static double next_tick(const struct exporter *exporter)
-{
-	return fmax(exporter->last_rescan + exporter->interval,
-		    exporter->last_read + MIN_INTERVAL_MS / 1e3);
-}
-
-static void tick(struct exporter *exporter)
-{
-	char *text;
-
-	read_counters(exporter);
-	session_rescan(exporter->session);
-	exporter->last_rescan = exporter->last_read;
-	if (!exporter->textfile.path)
-		return;
-	text = samples_text(&exporter->samples);
-	textfile_replace(&exporter->textfile, text);
-	free(text);
+	free(exporter->page);
+	exporter->page = samples_text(&exporter->export.samples);
+	exporter->page_due = fmax(exporter->page_due, now - EARLY_SHARE * exporter->interval) +
+			     exporter->interval;
+	return exporter->page;
 }
 
 /* Returns a file that is readable once the exporter is told to stop. */
@@ -118,24 +137,38 @@ static int catch_signals(void)
 	return fd;
 }
 
-static void run(struct exporter *exporter, const char *address)
+static bool has_counted_enough(const struct exporter *exporter)
+{
+	return exporter->pace.count && (long)exporter->session->intervals >= exporter->pace.count;
+}
+
+static void run(struct exporter *exporter)
 {
 	struct pollfd waits[] = { { catch_signals(), POLLIN, 0 }, { -1, POLLIN, 0 } };
-	struct http *http = address ? http_open(address, scrape, exporter) : NULL;
+	struct http *http = NULL;
 
-	if (http)
+	if (exporter->address) {
+		http = http_open(exporter->address, scrape, exporter);
 		waits[1].fd = http_fd(http);
-	usleep(MIN_INTERVAL_MS * 1000);
-	while (!waits[0].revents) {
-		double deadline, left;
-
-		if (monotonic_seconds() >= next_tick(exporter) || !exporter->samples.round)
-			tick(exporter);
-		deadline = http ? http_run(http) : INFINITY;
-		left = fmin(deadline, next_tick(exporter)) - monotonic_seconds();
-		poll(waits, ARRAY_LEN(waits), fmax(ceil(left * 1e3), 0));
 	}
-	if (exporter->textfile.path)
+	/* The first interval is short, so that there is soon something to export. */
+	usleep(MIN_INTERVAL_MS * 1000);
+	if (exporter->pace.count)
+		exporter->read_due = monotonic_seconds() + exporter->interval - MIN_INTERVAL;
+
+	while (!waits[0].revents) {
+		double deadline = INFINITY;
+
+		if (monotonic_seconds() >= exporter->read_due)
+			read_counters(exporter);
+		if (has_counted_enough(exporter))
+			return;
+		if (http)
+			deadline = http_run(http);
+		deadline = fmin(deadline, exporter->read_due);
+		poll(waits, ARRAY_LEN(waits), fmax(ceil((deadline - monotonic_seconds()) * 1e3), 0));
+	}
+	if (exporter->textfile.path && exporter->session->intervals)
 		textfile_remove(&exporter->textfile);
 }
 
@@ -154,39 +187,24 @@ static void ask_for_common_names(struct session_options *options)
 
 int serve_main(int argc, char **argv)
 {
-	struct session_options options = {};
-	struct exporter exporter = { .interval = 1 };
-	const char *address = NULL;
-	int option;
+	/* Static, since samples and the server point into it until the exit. */
+	static struct exporter exporter = {
+		.pace = { .least_ms = MIN_INTERVAL_MS, .interval_ms = 1000 },
+	};
+	struct session_options *options = &exporter.options;
 
-	while ((option = next_option(argc, argv, "I:h", long_options, &options.requests)) != -1) {
-		if (option == 'L') {
-			address = optarg;
-		} else if (option == 't') {
-			exporter.textfile.path = optarg;
-		} else if (option == 'I') {
-			exporter.interval = option_number("--interval", MIN_INTERVAL_MS) / 1e3;
-		} else if (option == 's') {
-			options.per_slice = true;
-		} else if (option == 'm') {
-			vec_add(&options.metric_paths, optarg);
-		} else if (option == 'l') {
-			vec_add(&options.label_paths, optarg);
-		} else {
-			fputs(help, stdout);
-			return EXIT_SUCCESS;
-		}
-	}
+	options_parse(&serve_argp, argc, argv, &exporter);
+	exporter.interval = exporter.pace.interval_ms / 1e3;
 	if (exporter.textfile.path)
 		textfile_check(exporter.textfile.path);
-	else if (!address)
-		address = DEFAULT_HOST ":" DEFAULT_PORT;
-	if (!options.requests.len)
-		ask_for_common_names(&options);
+	else if (!exporter.address)
+		exporter.address = DEFAULT_HOST ":" DEFAULT_PORT;
+	if (!options->requests.len && !options->devices.len && !options->per_device)
+		ask_for_common_names(options);
 
-	exporter.session = session_open(&options);
+	exporter.session = session_open(options);
 	if (!exporter.session->plan.len)
 		warnx("nothing to count yet; 'mmio-pmu list' shows what is here");
-	run(&exporter, address);
-	return EXIT_SUCCESS;
+	run(&exporter);
+	return exporter.textfile.failing && exporter.pace.count ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,32 +1,123 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/text.h"
 #include "serve/labels.h"
 
-void print_label(FILE *out, const char *separator, const char *name, const char *value)
+/* Shorter numbers in a PMU's name may be ordinals that happen to occur in its address. */
+#define LEAST_ADDRESS_DIGITS 4
+
+void add_label(char **labels, const char *name, const char *value)
 {
+	char *before = *labels;
+	size_t size;
+	FILE *out;
+
 	if (!*value)
 		return;
-	fprintf(out, "%s%s=\"", separator, name);
+	out = must(open_memstream(labels, &size));
+	fprintf(out, "%s%s%s=\"", before, *before ? "," : "", name);
 	print_label_value(out, value);
 	fputc('"', out);
+	fclose(out);
+	free(before);
 }
 
-void print_id_label(FILE *out, const char *name, int id)
+void add_id_label(char **labels, const char *name, int id)
 {
-	if (id >= 0)
-		fprintf(out, ",%s=\"%d\"", name, id);
+	char digits[16];
+
+	if (id < 0)
+		return;
+	snprintf(digits, sizeof(digits), "%d", id);
+	add_label(labels, name, digits);
 }
 
-void print_device_labels(FILE *out, const struct pmu *pmu)
+/* The length of @name without a number such as _12 at its end. */
+static int stem_length(const char *name)
 {
-	char *ports = vec_join(&pmu->root_ports, " "), *devices = vec_join(&pmu->pci_devices, " ");
+	const char *end = strrchr(name, '_');
 
-	print_label(out, ",", "address", pmu->address);
-	print_label(out, ",", "label", pmu->label);
-	print_label(out, ",", "root_ports", ports);
-	print_label(out, ",", "pci_devices", devices);
-	free(ports);
-	free(devices);
+	if (end && strspn(end + 1, "0123456789") == strlen(end + 1))
+		return end - name;
+	return strlen(name);
+}
+
+static bool name_has_address(const struct pmu *pmu)
+{
+	const char *end = strrchr(pmu->name, '_');
+
+	return end && strlen(end + 1) >= LEAST_ADDRESS_DIGITS && strstr(pmu->address, end + 1);
+}
+
+/* Many drivers number their PMUs in the order of probing, so the identity replaces that number. */
+static char *stable_name(const struct pmu *pmu)
+{
+	int stem = stem_length(pmu->name);
+
+	if (streq(pmu->id, pmu->address) && starts_with(pmu->id, "0x") && !name_has_address(pmu))
+		return format("%.*s@%s", stem, pmu->name, pmu->id + strlen("0x"));
+	if (streq(pmu->id, pmu->firmware_path) && pmu->name[stem])
+		return format("%.*s@%s", stem, pmu->name, pmu->id + strspn(pmu->id, "\\"));
+	return format("%s", pmu->name);
+}
+
+char *place_labels(const char *pmu, int node, int socket)
+{
+	char *labels = must(strdup(""));
+
+	add_label(&labels, "pmu", pmu);
+	add_id_label(&labels, "node", node);
+	add_id_label(&labels, "socket", socket);
+	return labels;
+}
+
+char *pmu_labels(const struct row *row)
+{
+	char *name = stable_name(row->pmu);
+	char *labels = place_labels(name, row->node, row->socket);
+
+	free(name);
+	return labels;
+}
+
+char *row_labels(const struct row *row)
+{
+	char *labels = pmu_labels(row);
+
+	add_id_label(&labels, "slice", row->slice);
+	if (row->device)
+		add_label(&labels, "device", row->device->address);
+	add_label(&labels, "filter", row->series->filter);
+	return labels;
+}
+
+static bool strip_end(char *text, const char *end)
+{
+	if (!ends_with(text, end))
+		return false;
+	text[strlen(text) - strlen(end)] = '\0';
+	return true;
+}
+
+/* memory_read_bandwidth gives mmio_pmu_memory_read_bytes_total. */
+char *rate_family_name(const struct series *series)
+{
+	char *stem = must(strdup(series->name)), *name;
+	const char *suffix = "";
+
+	if (series->unit.kind == UNIT_BYTES)
+		suffix = "_bytes";
+	else if (series->unit.kind == UNIT_CYCLES)
+		suffix = "_cycles";
+	for (char *at = stem; *at; at++)
+		*at = isascii(*at) && isalnum(*at) ? tolower(*at) : '_';
+	if (!strip_end(stem, "_bandwidth") && strip_end(stem, "_rate") && !*suffix)
+		suffix = "s";
+	strip_end(stem, suffix);
+	name = format("mmio_pmu_%s%s_total", stem, suffix);
+	free(stem);
+	return name;
 }

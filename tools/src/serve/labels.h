@@ -1,14 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Prometheus's labels, with a comma before all but the first. Empty ones are left out. */
+/* The names and labels of the exporter's series. Users' queries depend on them. */
 #ifndef LABELS_H
 #define LABELS_H
 
-#include <stdio.h>
+#include "measure/measure.h"
 
-#include "machine/pmu.h"
+/* Each adds to what goes between the braces, which is allocated, unless the value is "" or -1. */
+void add_label(char **labels, const char *name, const char *value);
+void add_id_label(char **labels, const char *name, int id);
 
-void print_label(FILE *out, const char *separator, const char *name, const char *value);
-void print_id_label(FILE *out, const char *name, int id);
-void print_device_labels(FILE *out, const struct pmu *pmu);
+/* These return text to free. */
+char *place_labels(const char *pmu, int node, int socket);
+char *pmu_labels(const struct row *row);
+char *row_labels(const struct row *row);
+char *rate_family_name(const struct series *series);
 
 #endif

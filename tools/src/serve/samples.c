@@ -1,87 +1,121 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <math.h>
-#include <search.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "lib/util.h"
 #include "serve/samples.h"
 
-struct sample {
-	struct family family;
-	const char *labels;
-	double value;
-	unsigned long round;
+/* The text format wants all samples of a family together. */
+struct family_samples {
+	char *name;
+	char *heading;
+	struct vec samples;
 };
 
-struct printer {
-	FILE *out;
-	unsigned long round;
-	const char *family;
-};
-
-static int compare(const void *a, const void *b)
+static int compare_families(const void *a, const void *b)
 {
-	const struct sample *first = a, *second = b;
+	const struct family_samples * const *first = a, * const *second = b;
 
-	return strcmp(first->family.name, second->family.name) ?:
-	       strcmp(first->labels, second->labels);
+	return strcmp((*first)->name, (*second)->name);
 }
 
-static struct sample *find(struct samples *samples, const struct family *family, const char *labels)
+static struct family_samples *find_family(struct samples *samples, const struct family *family)
 {
-	struct sample key = { .family = *family, .labels = labels }, *sample;
-	struct sample **found = tfind(&key, &samples->tree, compare);
+	struct family_samples *found = map_get(&samples->family_names, family->name);
+	const char *type = ends_with(family->name, "_total") ? "counter" : "gauge";
 
 	if (found)
-		return *found;
+		return found;
+	found = zalloc(sizeof(*found));
+	found->name = must(strdup(family->name));
+	found->heading = format("# HELP %s %s\n# TYPE %s %s\n", family->name, family->help,
+				family->name, type);
+	map_set(&samples->family_names, found->name, found);
+	vec_add(&samples->families, found);
+	qsort(samples->families.at, samples->families.len, sizeof(found), compare_families);
+	return found;
+}
+
+struct sample *samples_find(struct samples *samples, const struct family *family,
+			    const char *labels)
+{
+	char *text = format(*labels ? "%s{%s}" : "%s%s", family->name, labels);
+	struct sample *sample = map_get(&samples->sample_texts, text);
+
+	if (sample) {
+		free(text);
+		return sample;
+	}
 	sample = zalloc(sizeof(*sample));
-	sample->family.name = must(strdup(family->name));
-	sample->family.help = must(strdup(family->help));
-	sample->family.kind = family->kind;
-	sample->labels = must(strdup(labels));
-	must(tsearch(sample, &samples->tree, compare));
+	sample->samples = samples;
+	sample->text = text;
+	map_set(&samples->sample_texts, text, sample);
+	vec_add(&find_family(samples, family)->samples, sample);
 	return sample;
 }
 
-bool samples_put(struct samples *samples, const struct family *family, const char *labels,
-		 double value)
+void sample_set(struct sample *sample, double value)
 {
-	struct sample *sample = find(samples, family, labels);
-
-	if (sample->round == samples->round)
-		return false;
-	sample->round = samples->round;
-	/* A formula that subtracts can come out below zero, which would read as a restart. */
-	sample->value = family->kind == FAMILY_COUNTER ? sample->value + fmax(value, 0) : value;
-	return true;
+	sample->value = value;
+	sample->round = sample->samples->round;
 }
 
-static void print_sample(const void *node, VISIT visit, void *context)
+/*
+ * rate() reads a counter that stands still, or has no sample, as less traffic. So during a gap
+ * the sample is NaN, which leaves no rate for a window that starts or ends there. For windows
+ * that span the gap, it is filled at the lower of the rates on its two sides.
+ */
+void sample_count(struct sample *sample, double amount, double seconds)
 {
-	const struct sample *sample = *(struct sample * const *)node;
-	const struct family *family = &sample->family;
-	struct printer *printer = context;
-	bool current = sample->round == printer->round;
+	double rate = amount / seconds;
 
-	if ((visit != postorder && visit != leaf) || (!current && family->kind != FAMILY_PRESENCE))
+	if (!isfinite(rate) || rate < 0) {
+		sample->gap += seconds;
+		sample_set(sample, NAN);
 		return;
-	if (!streq(family->name, printer->family))
-		fprintf(printer->out, "# HELP %s %s\n# TYPE %s %s\n", family->name, family->help,
-			family->name, family->kind == FAMILY_COUNTER ? "counter" : "gauge");
-	printer->family = family->name;
-	fprintf(printer->out, *sample->labels ? "%s{%s} %.15g\n" : "%s%s %.15g\n",
-		family->name, sample->labels, current ? sample->value : 0);
+	}
+	sample->total += amount + sample->gap * fmin(sample->rate, rate);
+	sample->rate = rate;
+	sample->gap = 0;
+	sample_set(sample, sample->total);
+}
+
+static void print_sample(FILE *out, const struct sample *sample)
+{
+	if (sample->note)
+		fprintf(out, "# Note: %s\n", sample->note);
+	fputs(sample->text, out);
+	if (isnan(sample->value))
+		fputs(" NaN\n", out);
+	else
+		fprintf(out, " %.15g\n", sample->value);
+}
+
+static void print_family(FILE *out, const struct family_samples *family, unsigned long round)
+{
+	const struct sample *sample;
+	bool first = true;
+
+	vec_for_each(sample, &family->samples) {
+		if (sample->round != round)
+			continue;
+		if (first)
+			fputs(family->heading, out);
+		first = false;
+		print_sample(out, sample);
+	}
 }
 
 char *samples_text(const struct samples *samples)
 {
-	struct printer printer = { .round = samples->round, .family = "" };
+	const struct family_samples *family;
 	size_t size;
 	char *text;
+	FILE *out = must(open_memstream(&text, &size));
 
-	printer.out = must(open_memstream(&text, &size));
-	twalk_r(samples->tree, print_sample, &printer);
-	fclose(printer.out);
+	vec_for_each(family, &samples->families)
+		print_family(out, family, samples->round);
+	fclose(out);
 	return must(text);
 }
