@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The exporter on Debian's kernel: by itself, and as a package under its systemd and dpkg."""
 
+import math
 import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -30,7 +31,7 @@ await() {{
 }}
 scrape() {{ wget -qO "/out/$1" http://127.0.0.1:9838/metrics; }}
 up() {{ await "scrape last && grep -q '^mmio_pmu_up.*@{_CONTROLLER:x}.* $1$' /out/last"; }}
-inject() {{ model inject {_CONTROLLER:#x} {_READ} "$1"; sleep .2; }}
+inject() {{ model inject {_CONTROLLER:#x} {_READ} "$1"; sleep 1.1; }}
 install() {{ debian dpkg --force-depends -i /mmio-pmu.deb; }}
 """
 _REBIND = {
@@ -48,6 +49,7 @@ _ALONE = {
         up 1; inject 1000; scrape first""",
     "without a host, it takes IPv6 too": "wget -qO- 'http://[::1]:9838/metrics' | grep mmio_pmu_up",
     **_REBIND,
+    "top draws": "mmio-pmu top -n 1 | grep tad:slice",
     "it ends": """kill "$(pidof mmio-pmu)"; await '! scrape last'""",
 }
 _PACKAGED = {
@@ -112,7 +114,8 @@ def _boot(scripts: Mapping[str, str], files: Mapping[str, Path], bytes_read: Map
     for scrape, want in bytes_read.items():
         found = samples(run.files[scrape].decode())
         yield same(f"the bytes read at '{scrape}'", [
-            round(value) for series, value in found.items() if series.startswith(family)], want)
+            round(value) for series, value in found.items()
+            if series.startswith(family) and not math.isnan(value)], want)
 
 
 def alone() -> Iterator[Result]:

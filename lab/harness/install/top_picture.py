@@ -20,7 +20,7 @@ _WIDTH, _HEIGHT, _MARGIN = 9, 19, 12
 _PAPER, _INK, _DIM = "#14181f", "#d8dee9", "#7b8596"
 _COLOURS = {32: "#7ec97e", 33: "#ecc05c", 35: "#d98ad9", 36: "#5fc0d4", 39: _INK}
 _LEVELS = "▁▂▃▄▅▆▇█"
-_SECONDS = 20
+_SECONDS = 22
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ def _shape(character: str, x: int, y: int) -> str:
         height = round((_LEVELS.index(character) + 1) * _HEIGHT / 8)
         return f"M{x} {y + _HEIGHT}h{_WIDTH}v{-height}h{-_WIDTH}z"
     return {"■": f"M{x + 1} {y + 6}h7v8h-7z", "─": f"M{x} {y + 9}h{_WIDTH}v1h{-_WIDTH}z",
+            "·": f"M{x + 4} {y + 9}h2v2h-2z",
             "□": f"M{x + 1} {y + 6}h7v8h-7zm1 1v6h5v-6z"}.get(character, "")
 
 
@@ -91,7 +92,7 @@ def _set_traffic(at: fake_server.FakeServer, second: int) -> None:
     dice = random.Random(second)
     pace = 1 / (1 + math.exp((12 - second) / 2))
     for number in range(48):
-        rate = 2e9 + pace * (1.4e10 if number == 10 else 5e9 * (1 - number % 2))
+        rate = 2e9 + pace * (1.3e10 if number == 10 else 5e9 * (1 - number % 2))
         at.set_memory(fake_server.controller(number), rate * dice.uniform(.8, 1.2), rate * .35)
     for number in range(4):
         rate = 1.2e10 * dice.uniform(.6, 1) / (1 + number) ** 2
@@ -102,8 +103,10 @@ def _set_traffic(at: fake_server.FakeServer, second: int) -> None:
 
 def main() -> None:
     with fake_server.server(48, 4, cache=True) as at:
+        at.add_peaks(48, ["eth0", "nvme0n1", "eth1", "nvme1n1"])
         _set_traffic(at, 0)
-        with tmux.terminal("FAKE_PERF_STEP=1 mmio-pmu top", at.top, at.environment) as terminal:
+        with tmux.terminal("FAKE_PERF_STEP=1 mmio-pmu top --labels ports.json", at.top,
+                           at.environment) as terminal:
             for second in range(_SECONDS):
                 _set_traffic(at, second)
                 time.sleep(1)

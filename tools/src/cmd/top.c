@@ -1,270 +1,168 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* "mmio-pmu top": its options, its keys and its loop. */
-#include <err.h>
+/* "mmio-pmu top": its options and its loop. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/param.h>
-#include <sys/utsname.h>
-#include <unistd.h>
 
 #include "cmd/commands.h"
 #include "cmd/options.h"
 #include "diagnose/unbound.h"
 #include "lib/text.h"
 #include "machine/inventory.h"
-#include "render/quantity.h"
 #include "top/terminal.h"
 #include "top/view.h"
 
-#define KEY_ESCAPE	27
 #define MIN_INTERVAL_MS	50
 /* So that a long interval does not begin with an empty screen. */
 #define FIRST_SECONDS	0.2
 
-static const char help[] =
-	"Usage: mmio-pmu top [OPTION...] [NAME[/TERM,.../]...]\n"
-	"\n"
-	"Shows where the traffic is: memory, cache and PCIe by socket, and the busiest\n"
-	"channels, ports and slices. With NAMEs, as for stat, it shows those instead.\n"
-	"Press ? for the keys.\n"
-	"\n"
-	"  -I, --interval MS   update every MS milliseconds; the default is 1000\n"
-	"      --ascii         draw bars in ASCII, for a font without block characters\n"
-	"      --metrics PATH  also read this metric file or folder\n"
-	"      --labels FILE   also read this file of labels and nodes for PMUs\n"
-	"  -h, --help          show this help\n";
+enum { OPTION_ASCII = OPTION_OWN, OPTION_PER_NODE };
 
-static const struct option long_options[] = {
-	{ "interval", required_argument, NULL, 'I' },
-	{ "ascii", no_argument, NULL, 'a' },
-	{ "metrics", required_argument, NULL, 'm' },
-	{ "labels", required_argument, NULL, 'l' },
-	{ "help", no_argument, NULL, 'h' },
-	{}
+struct top {
+	struct session_options options;
+	struct pace pace;
+	bool ascii;
+
+	struct view view;
+	struct session *session;
+	const struct page *measuring;	/* whose series the session has; NULL for the overview's */
+	double due;			/* the end of the interval */
 };
 
-static void draw_title(const struct view *view)
+static error_t parse_option(int key, char *arg __attribute__((unused)), struct argp_state *state)
 {
-	static const char * const orders[] = { "traffic", "name", "socket" };
-	struct utsname names;
-	char clock[16];
+	struct top *top = state->input;
 
-	uname(&names);
-	strftime(clock, sizeof(clock), "%T", localtime(&view->model.date));
-	go_to(0, 0);
-	put(A_REVERSE | A_BOLD, " mmio-pmu top ");
-	put(A_REVERSE, " %.*s  %zu PMU%s  every %s  by %s%s",
-	    MIN((int)strcspn(names.nodename, "."), 16), names.nodename,
-	    view->model.pmu_count, view->model.pmu_count == 1 ? "" : "s",
-	    duration(view->interval).text, orders[view->order], view->reversed ? ", reversed" : "");
-	put_repeated(A_REVERSE, " ", COLS - column_now());
-	go_to(0, MAX(COLS - 10, 0));
-	put(A_REVERSE | (view->paused ? A_BOLD : 0), " %8s ", view->paused ? "PAUSED" : clock);
-}
-
-static void draw_key(const char *key, const char *action, attr_t attributes)
-{
-	put(A_BOLD | attributes, " %s", key);
-	put(attributes, " %s ", action);
-}
-
-static void draw_keys(const struct view *view)
-{
-	bool warned = *terminal_messages();
-
-	go_to(LINES - 1, 0);
-	draw_key("q", view->page == PAGE_OVERVIEW ? "quit" : "back", A_NORMAL);
-	draw_key("?", "help", A_NORMAL);
-	if (view->page == PAGE_OVERVIEW) {
-		draw_key("Tab", "panel", A_NORMAL);
-		draw_key("Enter", "open", A_NORMAL);
-		draw_key("z", "zoom", A_NORMAL);
-		draw_key("s", "sort", A_NORMAL);
-	}
-	draw_key("p", view->paused ? "go on" : "pause", A_NORMAL);
-	draw_key("a", warned ? "warnings!" : "assumptions", warned ? tint(COLOUR_WARNING) : 0);
-}
-
-/* Panels with nothing in them are passed over. */
-static void move_focus(struct view *view, int step)
-{
-	const struct vec *panels = &view->model.panels;
-
-	for (size_t i = 0; i < panels->len; i++) {
-		view->focus = (view->focus + panels->len + step) % panels->len;
-		if (((struct panel *)panels->at[view->focus])->items.len)
-			return;
-	}
-}
-
-static void draw(struct view *view)
-{
-	static void (* const pages[])(struct view *) = {
-		[PAGE_OVERVIEW] = draw_overview,
-		[PAGE_ITEM] = draw_item_page,
-		[PAGE_ASSUMPTIONS] = draw_assumptions,
-		[PAGE_HELP] = draw_help,
-	};
-
-	if (!((struct panel *)view->model.panels.at[view->focus])->items.len)
-		move_focus(view, 1);
-	erase();
-	pages[view->page](view);
-	draw_keys(view);
-	draw_title(view);
-	refresh();
-}
-
-/* Drawing keeps both within their ends. */
-static void scroll_by(struct view *view, int rows)
-{
-	struct panel *panel = view->model.panels.at[view->focus];
-
-	if (view->page == PAGE_OVERVIEW)
-		panel->cursor = MAX((int)panel->cursor + rows, 0);
-	else
-		view->text_scroll += rows;
-}
-
-static void toggle_page(struct view *view, enum page page)
-{
-	view->page = view->page == page ? PAGE_OVERVIEW : page;
-	view->text_scroll = 0;
-}
-
-static void open_item(struct view *view)
-{
-	const struct panel *panel = view->model.panels.at[view->focus];
-
-	if (view->page != PAGE_OVERVIEW || panel->cursor >= panel->items.len) {
-		view->page = PAGE_OVERVIEW;
-		return;
-	}
-	free(view->opened);
-	view->opened = must(strdup(((struct item *)panel->items.at[panel->cursor])->name));
-	toggle_page(view, PAGE_ITEM);
-}
-
-static void take_movement(struct view *view, int key)
-{
-	const int far = 1 << 20;
-
-	if (key == KEY_UP || key == 'k' || key == KEY_DOWN || key == 'j')
-		scroll_by(view, key == KEY_UP || key == 'k' ? -1 : 1);
-	else if (key == KEY_PPAGE || key == KEY_NPAGE)
-		scroll_by(view, key == KEY_PPAGE ? -view->page_height : view->page_height);
-	else if (key == KEY_HOME || key == KEY_END)
-		scroll_by(view, key == KEY_HOME ? -far : far);
-	else if (view->page == PAGE_OVERVIEW && (key == '\t' || key == KEY_RIGHT))
-		move_focus(view, 1);
-	else if (view->page == PAGE_OVERVIEW && (key == KEY_BTAB || key == KEY_LEFT))
-		move_focus(view, -1);
-}
-
-static void take_key(struct view *view, int key)
-{
 	switch (key) {
-	case 'q':
-	case KEY_ESCAPE:
-		view->page = PAGE_OVERVIEW;
-		break;
-	case '\n':
-	case KEY_ENTER:
-		open_item(view);
-		break;
-	case '?':
-	case 'h':
-	case KEY_F(1):
-		toggle_page(view, PAGE_HELP);
-		break;
-	case 'a':
-		toggle_page(view, PAGE_ASSUMPTIONS);
-		break;
-	case 's':
-		view->order = (view->order + 1) % ORDERS;
-		break;
-	case 'r':
-		view->reversed = !view->reversed;
-		break;
-	case 'z':
-		view->zoomed = !view->zoomed;
-		break;
-	case 'p':
-	case ' ':
-		view->paused = !view->paused;
-		break;
-	case 'L' & 0x1f:
-		clearok(curscr, true);
-		break;
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &top->pace;
+		state->child_inputs[1] = &top->options;
+		state->child_inputs[2] = &top->options;
+		state->child_inputs[3] = &top->options;
+		return 0;
+	case OPTION_ASCII:
+		top->ascii = true;
+		return 0;
+	case OPTION_PER_NODE:
+		top->view.model.grouping = BY_NODE;
+		return 0;
 	default:
-		take_movement(view, key);
+		return ARGP_ERR_UNKNOWN;
 	}
 }
 
-static void sample(struct view *view, struct session *session)
+static const struct argp top_argp = {
+	.options = (const struct argp_option[]){
+		{ "per-node", OPTION_PER_NODE, NULL, 0, "group by NUMA node, not by socket", 0 },
+		{ "ascii", OPTION_ASCII, NULL, 0, "draw in ASCII, for a font without blocks", 0 },
+		{}
+	},
+	.parser = parse_option,
+	.args_doc = "[NAME[/TERM,.../]...]",
+	.doc = "Shows where the traffic is, and how near the peak: memory, cache and PCIe by "
+	       "socket, and the busiest channels, devices and slices. With NAMEs, as for stat, it "
+	       "shows those instead. Press ? for the keys. With -n, it prints its last screen.",
+	.children = (const struct argp_child[]){
+		{ .argp = &pace_argp }, { .argp = &requests_argp }, { .argp = &per_slice_argp },
+		{ .argp = &per_device_argp }, {}
+	},
+};
+
+static void start_first_interval(struct top *top)
 {
-	session_read(session);
-	model_update(&view->model, session);
-	session_rescan(session);
+	double seconds = top->view.interval;
+
+	if (!top->pace.count)
+		seconds = fmin(seconds, FIRST_SECONDS);
+	top->due = monotonic_seconds() + seconds;
 }
 
-static void run(struct view *view, struct session *session)
+/* Counters are scarce, so a page's own series replace the overview's while it is shown. */
+static void measure_for_page(struct top *top)
 {
-	double due = 0;
-	int key = ERR;
+	const struct page *page = top->view.page->request ? top->view.page : NULL;
+	struct session_options options = top->options;
 
-	usleep(fmin(view->interval, FIRST_SECONDS) * 1e6);
-	while (key != KEY_STOP) {
-		double now = monotonic_seconds();
-		bool sampling = !view->paused && now >= due;
+	if (page == top->measuring)
+		return;
+	if (page) {
+		options = (struct session_options){ .if_present = true };
+		page->request(&options);
+	}
+	session_replan(top->session, &options);
+	top->measuring = page;
+	start_first_interval(top);
+}
 
-		if (sampling) {
-			sample(view, session);
-			due = (now - due < view->interval / 2 ? due : now) + view->interval;
+static void end_interval(struct top *top, double now)
+{
+	struct view *view = &top->view;
+
+	session_read(top->session);
+	if (top->measuring)
+		top->measuring->update(top->session);
+	else
+		model_update(&view->model, top->session);
+	view->date = time(NULL);
+	session_rescan(top->session);
+
+	/* Keep to the beat, unless it was missed by far, as in a pause. */
+	if (now - top->due > view->interval / 2)
+		top->due = now;
+	top->due += view->interval;
+}
+
+/* Returns true if it has shown as many intervals as -n asks for. */
+static bool run(struct top *top)
+{
+	struct view *view = &top->view;
+
+	start_first_interval(top);
+	for (;;) {
+		int key = terminal_key(view->paused ? INFINITY : top->due);
+		double now;
+		bool ended;
+
+		if (key == KEY_STOP || (key == 'q' && view->page == &overview_page))
+			return false;
+		/* There is nothing to draw, or to move in, before the first interval. */
+		if (key != ERR && view->model.round) {
+			view_take_key(view, key);
+			measure_for_page(top);
 		}
-		if (sampling || key != ERR)
-			draw(view);
-		key = terminal_key(view->paused ? INFINITY : due);
-		if (key == 'q' && view->page == PAGE_OVERVIEW)
-			return;
-		take_key(view, key);
+		now = monotonic_seconds();
+		ended = !view->paused && now >= top->due;
+		if (ended)
+			end_interval(top, now);
+		if (ended || (key != ERR && view->model.round))
+			view_draw(view);
+		if (top->pace.count && (long)top->session->intervals >= top->pace.count)
+			return true;
 	}
 }
 
 int top_main(int argc, char **argv)
 {
-	struct session_options options = {};
-	struct view view = { .interval = 1 };
-	struct session *session;
-	bool ascii = false;
-	int option;
+	static struct top top = { .pace = { .least_ms = MIN_INTERVAL_MS, .interval_ms = 1000 } };
 
-	while ((option = next_option(argc, argv, "I:h", long_options, &options.requests)) != -1) {
-		if (option == 'I') {
-			view.interval = option_number("--interval", MIN_INTERVAL_MS) / 1e3;
-		} else if (option == 'a') {
-			ascii = true;
-		} else if (option == 'm') {
-			vec_add(&options.metric_paths, optarg);
-		} else if (option == 'l') {
-			vec_add(&options.label_paths, optarg);
-		} else {
-			fputs(help, stdout);
-			return EXIT_SUCCESS;
-		}
-	}
-	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
-		errx(EXIT_FAILURE, "top needs a terminal; for a pipe or a file, try 'stat --line'");
+	options_parse(&top_argp, argc, argv, &top);
+	top.view.interval = top.pace.interval_ms / 1e3;
+	if (!terminal_exists() && !top.pace.count)
+		fail("top needs a terminal; for a pipe or a file, try -n 1, or 'stat --line'");
 
 	terminal_hold_messages();
-	session = model_open(&view.model, &options);
+	model_init(&top.view.model, &top.options);
+	top.session = session_open(&top.options);
 	if (!inventory_pmus()->len)
-		errx(EXIT_FAILURE, "%s", why_no_pmus());
-	if (!session->plan.len)
-		errx(EXIT_FAILURE, "no PMU here has a metric for memory, cache or PCIe traffic; %s",
+		fail("%s", why_no_pmus());
+	if (!top.session->plan.len)
+		fail("no PMU here has a metric for memory, cache or PCIe traffic; %s",
 		     "name an event from 'mmio-pmu list'");
-	terminal_open(ascii);
-	run(&view, session);
+	view_init(&top.view);
+	/* The memory's sums are too few to move in. */
+	if (top.view.model.common)
+		top.view.focus = 1;
+	terminal_open(top.ascii);
+	if (run(&top))
+		terminal_print_screen(PAGE_END + 1);
 	return EXIT_SUCCESS;
 }

@@ -4,309 +4,404 @@
 #include <string.h>
 
 #include "lib/text.h"
-#include "machine/inventory.h"
-#include "render/text.h"
+#include "render/marks.h"
 #include "render/quantity.h"
 #include "top/model.h"
 
-static struct column common_columns[] = {
-	{ .series = MEMORY_READ_BANDWIDTH, .heading = "MEMORY READ" },
-	{ .series = MEMORY_WRITE_BANDWIDTH, .heading = "MEMORY WRITE" },
-	{ .series = LLC_HIT_RATIO, .heading = "CACHE HITS" },
-	{ .series = PCIE_INBOUND_BANDWIDTH, .heading = "PCIE IN" },
-	{ .series = PCIE_OUTBOUND_BANDWIDTH, .heading = "PCIE OUT" },
+static const char * const common_names[] = {
+	MEMORY_READ_BANDWIDTH, MEMORY_WRITE_BANDWIDTH, MEMORY_BANDWIDTH, LLC_HIT_RATIO,
+	LLC_LOOKUP_RATE, PCIE_INBOUND_BANDWIDTH, PCIE_OUTBOUND_BANDWIDTH,
+};
+
+static const struct column common_columns[] = {
+	{ MEMORY_READ_BANDWIDTH, "MEMORY READ" },
+	{ MEMORY_WRITE_BANDWIDTH, "MEMORY WRITE" },
+	{ LLC_HIT_RATIO, "CACHE HITS" },
+	{ PCIE_INBOUND_BANDWIDTH, "PCIE IN" },
+	{ PCIE_OUTBOUND_BANDWIDTH, "PCIE OUT" },
 };
 
 static struct panel common_panels[] = {
-	{ .title = "Memory channels", .unit = "B/s", .legend = { "read", "write" },
-	  .series = { MEMORY_READ_BANDWIDTH, MEMORY_WRITE_BANDWIDTH } },
-	{ .title = "PCIe ports", .unit = "B/s", .legend = { "in", "out" },
-	  .series = { PCIE_INBOUND_BANDWIDTH, PCIE_OUTBOUND_BANDWIDTH } },
-	{ .title = "Cache slices", .unit = "/s", .legend = { "lookups" },
-	  .series = { LLC_LOOKUP_RATE } },
+	{ .title = "Memory", .series = { MEMORY_BANDWIDTH }, .split = MEMORY_READ_BANDWIDTH,
+	  .legend = { "read", "write" }, .of_sums = true },
+	{ .title = "Memory channels", .series = { MEMORY_BANDWIDTH },
+	  .split = MEMORY_READ_BANDWIDTH },
+	{ .title = "PCIe", .series = { PCIE_INBOUND_BANDWIDTH, PCIE_OUTBOUND_BANDWIDTH },
+	  .legend = { "in", "out" } },
+	{ .title = "Cache lookups", .series = { LLC_LOOKUP_RATE } },
 };
 
-/* Two kinds of PMU can each have a metric of one name: they share a panel. */
-static void add_named(struct model *model, const struct series *series)
+/* Returns a printable copy that lasts, and is the same for equal texts. A machine has few. */
+static const char *keep(const char *text)
 {
-	struct column *column;
-	struct panel *panel;
+	static struct map kept;
+	char *copy;
 
-	vec_for_each(column, &model->columns)
-		if (streq(column->series, series->label))
-			return;
-	column = zalloc(sizeof(*column));
-	column->series = must(strdup(series->label));
-	column->heading = printable(series->label);
-	vec_add(&model->columns, column);
-
-	panel = zalloc(sizeof(*panel));
-	panel->title = column->heading;
-	panel->unit = printable(series->metric->unit);
-	panel->series[0] = column->series;
-	vec_add(&model->panels, panel);
+	if (!text)
+		return NULL;
+	copy = map_get(&kept, text);
+	if (!copy) {
+		copy = printable(text);
+		map_set(&kept, must(strdup(text)), copy);
+	}
+	return copy;
 }
 
-static void ask_for_common_names(struct model *model, struct session_options *options)
+static const char *keep_and_free(char *text)
 {
-	for (size_t i = 0; i < ARRAY_LEN(common_columns); i++) {
+	const char *copy = keep(text);
+
+	free(text);
+	return copy;
+}
+
+const char *grouping_name(enum grouping grouping)
+{
+	return grouping == BY_SOCKET ? "socket" : "node";
+}
+
+char *place_text(enum grouping grouping, int id)
+{
+	if (id < 0)
+		return format("?");
+	if (grouping == BY_NODE)
+		return format("%d", id);
+	return format("%s", socket_text(id).text);
+}
+
+void model_init(struct model *model, struct session_options *options)
+{
+	model->total.name = "total";
+	model->common = !options->requests.len && !options->devices.len && !options->per_device;
+	if (!model->common)
+		return;
+	for (size_t i = 0; i < ARRAY_LEN(common_names); i++)
+		vec_add(&options->requests, common_names[i]);
+	for (size_t i = 0; i < ARRAY_LEN(common_columns); i++)
 		vec_add(&model->columns, &common_columns[i]);
-		vec_add(&options->requests, common_columns[i].series);
-	}
 	for (size_t i = 0; i < ARRAY_LEN(common_panels); i++)
 		vec_add(&model->panels, &common_panels[i]);
-	vec_add(&options->requests, MEMORY_BANDWIDTH);
-	vec_add(&options->requests, LLC_LOOKUP_RATE);
 	options->if_present = true;
 	options->per_slice = true;
 }
 
-/* Some memory controllers cannot tell reads from writes. */
-static void show_memory_undivided(struct model *model)
+/* Two kinds of PMU can each have a metric of one name. */
+static const char *label_of(const struct series *series)
 {
-	common_columns[1] = (struct column){ .series = MEMORY_BANDWIDTH, .heading = "MEMORY" };
-	model->columns.at++;
-	model->columns.len--;
-	common_panels[0] = (struct panel){
-		.title = "Memory channels", .unit = "B/s", .legend = { "read and write" },
-		.series = { MEMORY_BANDWIDTH },
-	};
+	const struct row *first = series->rows.at[0];
+
+	if (!series->namesake)
+		return keep(series->label);
+	return keep_and_free(format("%s of %s", series->label, first->name));
 }
 
-struct session *model_open(struct model *model, struct session_options *options)
+static void add_named(struct model *model, const char *label)
 {
-	const struct series *series;
-	struct session *session;
+	struct column *column;
+	struct panel *panel;
 
-	if (!options->requests.len)
-		ask_for_common_names(model, options);
-	session = session_open(options);
-	if (!options->if_present) {
-		vec_for_each(series, &session->plan)
-			add_named(model, series);
-	} else if (plan_find(&session->plan, MEMORY_BANDWIDTH) &&
-		   !plan_find(&session->plan, MEMORY_READ_BANDWIDTH)) {
-		show_memory_undivided(model);
+	vec_for_each(column, &model->columns)
+		if (streq(column->series, label))
+			return;
+	column = zalloc(sizeof(*column));
+	column->series = label;
+	column->heading = label;
+	vec_add(&model->columns, column);
+
+	panel = zalloc(sizeof(*panel));
+	panel->title = label;
+	panel->series[0] = label;
+	vec_add(&model->panels, panel);
+}
+
+/* Frees @key. */
+static struct subject *find_subject(struct model *model, char *key)
+{
+	struct subject *subject = map_get(&model->subjects, key);
+
+	if (subject) {
+		free(key);
+		return subject;
 	}
-	return session;
+	subject = zalloc(sizeof(*subject));
+	map_set(&model->subjects, key, subject);
+	return subject;
 }
 
-static int compare_ids(const void *a, const void *b)
+/* By identity, so a history stays with its device when names change or are shared. */
+static struct subject *row_subject(struct model *model, const struct row *row)
 {
-	unsigned int first = *(const int *)a, second = *(const int *)b;
+	const char *device = row->device ? row->device->address : "";
+	int socket = row->pmu->spans_sockets ? row->socket : -1;
+	struct subject *subject;
 
-	return (first > second) - (first < second);
-}
-
-static int *find_socket(const struct model *model, int id)
-{
-	for (size_t i = 0; i < model->socket_count; i++)
-		if (model->sockets[i] == id)
-			return &model->sockets[i];
-	return NULL;
-}
-
-static void find_sockets(struct model *model, const struct vec *plan)
-{
-	const struct subtotal *socket;
-	const struct series *series;
-
-	model->socket_count = 0;
-	vec_for_each(series, plan) {
-		vec_for_each(socket, &series->sockets) {
-			if (find_socket(model, socket->id))
-				continue;
-			model->sockets = must(reallocarray(model->sockets, model->socket_count + 1,
-							   sizeof(int)));
-			model->sockets[model->socket_count++] = socket->id;
-			qsort(model->sockets, model->socket_count, sizeof(int), compare_ids);
-		}
+	subject = find_subject(model, format("%d %d %s %s", socket, row->slice, device,
+					     row->pmu->id));
+	subject->name = keep(row->name);
+	subject->pmu = row->pmu;
+	subject->places[BY_SOCKET] = row->socket;
+	subject->places[BY_NODE] = row->node;
+	if (row->device) {
+		subject->devices = keep(row->device->name);
+		subject->scope = keep(row->view->scope);
+	} else {
+		subject->devices = keep_and_free(pmu_device_names(row->pmu));
+		subject->scope = "";
 	}
+	return subject;
 }
 
-static void update_column(const struct model *model, struct column *column, const struct vec *plan)
+static int compare_sums(const void *a, const void *b, void *context)
 {
-	const struct series *series = plan_find(plan, column->series);
-	const struct subtotal *socket;
+	const struct subject * const *first = a, * const *second = b;
+	const enum grouping *grouping = context;
+	/* An unknown place comes last. */
+	unsigned int one = (*first)->places[*grouping], other = (*second)->places[*grouping];
 
-	free(column->results);
-	column->results = zalloc((model->socket_count + 1) * sizeof(*column->results));
-	for (size_t i = 0; i <= model->socket_count; i++)
-		column->results[i] = (struct result){ .value = NAN, .share = 1 };
-	if (!series)
-		return;
-	column->unit = column->unit ?: printable(series->metric->unit);
-	column->assumes = *series->assumption;
-	vec_for_each(socket, &series->sockets)
-		column->results[find_socket(model, socket->id) - model->sockets] = socket->result;
-	column->results[model->socket_count] = series->total;
+	return (one > other) - (one < other);
 }
 
-static void print_detail(FILE *out, const char *name, const char *text)
+static struct subject *sum_subject(struct model *model, enum grouping grouping, int id)
 {
-	char *plain = printable(text);
+	struct vec *sums = &model->sums[grouping];
+	struct subject *subject;
+	char *place;
 
-	if (*plain)
-		fprintf(out, "%-12s%s\n", name, plain);
-	free(plain);
+	vec_for_each(subject, sums)
+		if (subject->places[grouping] == id)
+			return subject;
+	place = place_text(grouping, id);
+	subject = zalloc(sizeof(*subject));
+	subject->name = format("%s %s", grouping_name(grouping), place);
+	subject->places[grouping] = id;
+	vec_add(sums, subject);
+	qsort_r(sums->at, sums->len, sizeof(subject), compare_sums, &grouping);
+	free(place);
+	return subject;
 }
 
-static void print_place(FILE *out, const struct row *row)
+static struct item *find_item(struct subject *subject, const struct series *series)
 {
-	const struct pmu *pmu = row->pmu;
-	char *ports = vec_join(&pmu->root_ports, " "), *devices = vec_join(&pmu->pci_devices, " ");
-
-	print_detail(out, "PMU", pmu->name);
-	print_detail(out, "Address", pmu->address);
-	if (row->socket >= 0)
-		fprintf(out, "%-12s%d\n", "Socket", row->socket);
-	if (row->node >= 0)
-		fprintf(out, "%-12s%d\n", "Node", row->node);
-	print_detail(out, "Root ports", ports);
-	print_detail(out, "Devices", devices);
-	free(ports);
-	free(devices);
-}
-
-static void print_value(FILE *out, const struct series *series, const struct row *row)
-{
-	char *label = printable(series->label), *unit = printable(series->metric->unit);
-	struct quantity value = quantity(row->result.value, unit);
-
-	fprintf(out, "%-26s %10s %-6s %3d%% measured %s\n", label, value.number, value.unit,
-		percent_measured(row->result.share),
-		result_marks(&row->result, false).text);
-	free(label);
-	free(unit);
-}
-
-/* Where the row is, and all that is measured there. */
-static char *describe(const struct row *wanted, const struct vec *plan)
-{
-	const struct row *row, *slice;
-	const struct series *series;
-	size_t size;
-	char *text;
-	FILE *out = must(open_memstream(&text, &size));
-
-	vec_for_each(series, plan) {
-		vec_for_each(row, &series->rows) {
-			if (row->pmu != wanted->pmu || row->socket != wanted->socket)
-				continue;
-			vec_for_each(slice, &row->slices)
-				if (slice->slice == wanted->slice)
-					break;
-			print_value(out, series, slice ?: row);
-		}
-	}
-	print_place(out, wanted);
-	fclose(out);
-	return text;
-}
-
-static struct item *find_item(struct panel *panel, char *name)
-{
+	const char *label = label_of(series);
 	struct item *item;
 
-	vec_for_each(item, &panel->items) {
-		if (streq(item->name, name)) {
-			free(name);
+	vec_for_each(item, &subject->items)
+		if (item->label == label)
 			return item;
-		}
-	}
 	item = zalloc(sizeof(*item));
-	item->name = name;
-	for (int i = 0; i < HISTORY_LEN; i++)
-		item->history[i] = NAN;
-	vec_add(&panel->items, item);
+	item->subject = subject;
+	item->label = label;
+	item->name = subject->name;
+	item->unit = keep(series->unit_text);
+	item->is_percent = series->unit.kind == UNIT_PERCENT;
+	for (int age = 0; age < HISTORY_LEN; age++)
+		item->history[age] = NAN;
+	vec_add(&subject->items, item);
 	return item;
 }
 
-static void add_rows(struct panel *panel, int part, const struct vec *rows, const struct vec *plan)
+struct item *model_item(const struct model *model, const struct subject *subject,
+			const char *label)
+{
+	struct item *item;
+
+	vec_for_each(item, &subject->items)
+		if (item->round == model->round && streq(item->label, label))
+			return item;
+	return NULL;
+}
+
+static void record(const struct model *model, struct item *item, const struct result *result)
+{
+	item->round = model->round;
+	item->result = *result;
+	item->result.culprit = keep(result->culprit);
+	item->result.detail = keep(result->detail);
+	item->result.lacks = keep(result->lacks);
+	item->result.omission = keep(result->omission);
+	memmove(item->history + 1, item->history, sizeof(item->history) - sizeof(double));
+	item->history[0] = result->impossible ? NAN : result->value;
+}
+
+/* A PCIe port goes by the devices behind it, unless the user has named it. */
+static const char *line_name(const struct subject *subject, const struct panel *panel, int part)
+{
+	const char *name = subject->name;
+
+	if (*subject->devices && !*subject->pmu->label)
+		name = subject->devices;
+	if (*subject->scope)
+		name = keep_and_free(format("%s (%s)", subject->devices, subject->scope));
+	if (panel->series[1])
+		name = keep_and_free(format("%s %s", name, panel->legend[part]));
+	return name;
+}
+
+static void add_to_panels(struct model *model, struct item *item)
+{
+	struct panel *panel;
+
+	vec_for_each(panel, &model->panels) {
+		for (int part = 0; part < PANEL_PARTS && panel->series[part]; part++) {
+			if (panel->of_sums || !streq(panel->series[part], item->label))
+				continue;
+			item->part = part;
+			item->name = line_name(item->subject, panel, part);
+			vec_add(&panel->items, item);
+		}
+	}
+}
+
+/* Slices take the place of their PMU. */
+static void attach_rows(struct model *model, const struct vec *rows)
+{
+	struct row *row;
+
+	vec_for_each(row, rows) {
+		if (row->slices.len) {
+			attach_rows(model, &row->slices);
+			continue;
+		}
+		row->user = find_item(row_subject(model, row), row->series);
+		add_to_panels(model, row->user);
+	}
+}
+
+static void record_rows(const struct model *model, const struct vec *rows)
 {
 	const struct row *row;
 
 	vec_for_each(row, rows) {
-		struct item *item;
-
-		if (row->slices.len) {
-			add_rows(panel, part, &row->slices, plan);
-			continue;
-		}
-		item = find_item(panel, printable(row->name));
-		if (!item->present) {
-			free(item->details);
-			item->details = describe(row, plan);
-			memset(item->parts, 0, sizeof(item->parts));
-			item->socket = row->socket;
-			item->share = 1;
-			item->present = true;
-		}
-		item->parts[part] = row->result.value;
-		item->share = fmin(item->share, row->result.share);
+		if (row->slices.len)
+			record_rows(model, &row->slices);
+		else
+			record(model, row->user, &row->result);
 	}
 }
 
-/* A PMU that has gone keeps its line, with no value, for as long as it has a history. */
-static bool record(struct item *item)
+static void record_sums(struct model *model, const struct series *series, enum grouping grouping)
 {
-	if (!item->present) {
-		item->parts[0] = NAN;
-		item->share = 0;
-	}
-	memmove(item->history + 1, item->history, sizeof(item->history) - sizeof(double));
-	item->history[0] = item->parts[0] + item->parts[1];
-	for (int i = 0; i < HISTORY_LEN; i++)
-		if (item->present || !isnan(item->history[i]))
-			return true;
-	return false;
+	const struct vec *sums = grouping == BY_SOCKET ? &series->sockets : &series->nodes;
+	const struct subtotal *sum;
+
+	vec_for_each(sum, sums)
+		record(model, find_item(sum_subject(model, grouping, sum->id), series),
+		       &sum->result);
 }
 
-static void update_panel(struct panel *panel, const struct vec *plan)
+static void print_note(FILE *out, char mark, const struct series *series, const char *text)
+{
+	if (text && *text)
+		fprintf(out, "%c %s: %s\n", mark, label_of(series), keep(text));
+}
+
+static void write_notes(struct model *model, const struct vec *plan)
 {
 	const struct series *series;
-	struct vec kept = {};
-	struct item *item;
+	size_t size;
+	FILE *out;
 
-	vec_for_each(item, &panel->items)
-		item->present = false;
+	free(model->notes);
+	out = must(open_memstream(&model->notes, &size));
 	vec_for_each(series, plan) {
-		for (int part = 0; part < PANEL_PARTS && panel->series[part]; part++) {
-			if (!streq(series->label, panel->series[part]))
-				continue;
-			add_rows(panel, part, &series->rows, plan);
-			panel->assumes |= *series->assumption != '\0';
+		print_note(out, series->total.impossible ? '!' : '-', series,
+			   keep_and_free(result_explain(&series->total)));
+		print_note(out, '+', series, keep_and_free(result_lack(&series->total)));
+		print_note(out, '*', series, series->assumption);
+	}
+	fclose(out);
+}
+
+static size_t count_pmus(const struct vec *plan)
+{
+	const struct series *series;
+	const struct row *row;
+	struct map seen = {};
+	size_t count = 0;
+
+	vec_for_each(series, plan) {
+		vec_for_each(row, &series->rows) {
+			count += !map_get(&seen, row->pmu->id);
+			map_set(&seen, row->pmu->id, row);
 		}
 	}
-	vec_for_each(item, &panel->items) {
-		if (record(item)) {
-			vec_add(&kept, item);
-			continue;
-		}
-		free(item->name);
-		free(item->details);
-		free(item);
-	}
+	map_clear(&seen);
+	return count;
+}
+
+static void empty_panel(struct panel *panel)
+{
 	free(panel->items.at);
-	panel->items = kept;
+	panel->items = (struct vec){};
+}
+
+static void follow_plan(struct model *model, const struct session *session)
+{
+	const struct series *series;
+	struct panel *panel;
+
+	model->plan = session->plans;
+	model->pmu_count = count_pmus(&session->plan);
+	vec_for_each(panel, &model->panels)
+		empty_panel(panel);
+	vec_for_each(series, &session->plan) {
+		/* A bandwidth's line has its share of the peak already. */
+		bool repeats = series->is_utilization && !session->options.requests.len;
+
+		if ((!model->common || series->namesake) && !repeats)
+			add_named(model, label_of(series));
+		attach_rows(model, &series->rows);
+	}
+
+	/* Away from the controllers, rows are the ways to the memory, and not its channels. */
+	series = plan_find(&session->plan, MEMORY_BANDWIDTH);
+	if (series && series->metric->distance)
+		common_panels[1].title = "Memory by PMU";
+}
+
+static void fill_with_sums(const struct model *model, struct panel *panel)
+{
+	const struct item *total = model_item(model, &model->total, panel->series[0]);
+	const struct subject *sum;
+	bool have_peaks = false;
+
+	empty_panel(panel);
+	vec_for_each(sum, &model->sums[model->grouping]) {
+		const struct item *item = model_item(model, sum, panel->series[0]);
+
+		if (!item)
+			continue;
+		vec_add(&panel->items, item);
+		have_peaks |= item->result.peak.bytes_per_second > 0;
+	}
+	/* Firmware may give the machine's peak, but not how it is divided. */
+	if (total && total->result.peak.bytes_per_second && !have_peaks)
+		vec_add(&panel->items, total);
+}
+
+void model_group(struct model *model, enum grouping grouping)
+{
+	struct panel *panel;
+
+	model->grouping = grouping;
+	vec_for_each(panel, &model->panels)
+		if (panel->of_sums)
+			fill_with_sums(model, panel);
 }
 
 void model_update(struct model *model, const struct session *session)
 {
-	struct column *column;
-	struct panel *panel;
-	size_t size;
-	FILE *out;
+	const struct series *series;
 
-	find_sockets(model, &session->plan);
-	vec_for_each(column, &model->columns)
-		update_column(model, column, &session->plan);
-	vec_for_each(panel, &model->panels)
-		update_panel(panel, &session->plan);
-	model->pmu_count = inventory_pmus()->len;
-	model->date = time(NULL);
-
-	free(model->assumptions);
-	out = must(open_memstream(&model->assumptions, &size));
-	fclose(out);
+	model->round++;
+	if (model->plan != session->plans)
+		follow_plan(model, session);
+	vec_for_each(series, &session->plan) {
+		record_rows(model, &series->rows);
+		record_sums(model, series, BY_SOCKET);
+		record_sums(model, series, BY_NODE);
+		record(model, find_item(&model->total, series), &series->total);
+	}
+	model_group(model, model->grouping);
+	write_notes(model, &session->plan);
 }

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The screens behind the first: one row in detail, the assumptions, and help. */
+/* The screens behind the first: one row in detail, the notes, and help. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
+#include "lib/text.h"
 #include "render/quantity.h"
+#include "render/text.h"
 #include "top/terminal.h"
 #include "top/view.h"
 
@@ -17,20 +19,22 @@ static const char help[] =
 	"Tab, Left, Right   Go to another panel\n"
 	"z                  Give the panel the whole screen, or undo that\n"
 	"Enter              Open the row: where it is, its metrics, a longer history\n"
-	"s, r               Sort by traffic, name or socket; reverse the order\n"
+	"s, r               Sort by traffic, name or place; reverse the order\n"
+	"g                  Group by NUMA node, or by socket again\n"
 	"p, Space           Pause; the next values are the mean over the pause\n"
-	"a                  Show the assumptions, and any warnings\n"
-	"?, h               Show this help\n"
+	"a                  Show the notes: what is assumed or left out, and warnings\n"
 	"q, Esc             Go back; q on the first screen quits\n"
 	"\n"
-	"A panel's bars and histories share one scale. Its heading compares the idlest\n"
-	"and the busiest row with the mean: 1.0x to 1.0x is even traffic.\n"
+	"A bar with a dotted track is full at the peak. The others share the scale in\n"
+	"their panel's heading, which also compares the idlest and the busiest row\n"
+	"with the mean: 1.0x to 1.0x is even traffic.\n"
 	"\n"
-	"MEASURED  The share of the time that the row had counters\n"
-	"~         Scaled up, as it had them for only part of the time\n"
-	"-         No value: the PMU is gone, or had no counters; blank in a history\n"
-	"*         Rests on an assumption\n"
-	"!         Cannot be true\n";
+	"-    No value; blank in a history\n"
+	"~    Scaled up, as it had counters for only part of the time\n"
+	"*    Rests on an assumption\n"
+	"+    Leaves out a device, or a kind of traffic\n"
+	">=   At least, as the peak is only an upper bound\n"
+	"!    Cannot be true\n";
 
 /* The length of the first line of @text when it is wrapped at spaces. */
 static int wrapped_length(const char *text, int width)
@@ -52,7 +56,7 @@ static int draw_wrapped(const char *text, int y, int skip)
 	for (; *text; lines++) {
 		int len = wrapped_length(text, MAX(COLS - 2, 1));
 
-		if (lines >= skip && y < LINES - 1 && go_to(y++, 1))
+		if (lines >= skip && y < PAGE_END && go_to(y++, 1))
 			put(A_NORMAL, "%.*s", len, text);
 		text += len + (text[len] == '\n' || text[len] == ' ');
 	}
@@ -64,68 +68,161 @@ static int draw_text(struct view *view, const char *title, const char *text)
 {
 	int lines = draw_wrapped(text, LINES, 0);
 
-	view->page_height = MAX(LINES - 3, 1);
+	view->page_height = MAX(PAGE_END - PAGE_TOP - 1, 1);
 	view->text_scroll = MAX(MIN(view->text_scroll, lines - view->page_height), 0);
-	go_to(1, 1);
+	go_to(PAGE_TOP, 1);
 	put(tint(COLOUR_HEADING) | A_BOLD, "%s", title);
 	if (lines > view->page_height)
 		put(A_DIM, "  (Up and Down scroll)");
-	return 2 + draw_wrapped(text, 2, view->text_scroll);
+	return PAGE_TOP + 1 + draw_wrapped(text, PAGE_TOP + 1, view->text_scroll);
 }
 
-void draw_help(struct view *view)
+/* Drawing keeps the text within its ends. */
+static bool scroll_text(struct view *view, int key)
+{
+	view->text_scroll += rows_of_key(view, key);
+	return false;
+}
+
+static void draw_help(struct view *view)
 {
 	draw_text(view, "Keys and marks", help);
 }
 
-void draw_assumptions(struct view *view)
-{
-	const char *assumptions = view->model.assumptions, *messages = terminal_messages();
-	char *text = format("%s%s%s", *assumptions ? assumptions : "There are none.\n",
-			    *messages ? "\nWarnings:\n" : "", messages);
+const struct page help_page = {
+	.key = '?',
+	.hint = "help",
+	.draw = draw_help,
+	.take_key = scroll_text,
+};
 
-	draw_text(view, "Assumptions", text);
+static void draw_notes(struct view *view)
+{
+	const char *notes = view->model.notes, *messages = terminal_messages();
+	char *text;
+
+	if (!*notes)
+		notes = "Nothing is assumed or left out.\n";
+	text = format("%s%s%s", notes, *messages ? "\nWarnings:\n" : "", messages);
+	draw_text(view, "Notes", text);
 	free(text);
 }
 
+const struct page notes_page = {
+	.key = 'a',
+	.hint = "notes",
+	.draw = draw_notes,
+	.take_key = scroll_text,
+};
+
+/* Frees @text, which may be NULL. */
+static void print_detail(FILE *out, const char *name, char *text)
+{
+	char *plain = printable(text ?: "");
+
+	if (*plain)
+		fprintf(out, "%-12s%s\n", name, plain);
+	free(plain);
+	free(text);
+}
+
+static void print_place(FILE *out, const struct subject *subject)
+{
+	const struct pmu *pmu = subject->pmu;
+
+	print_detail(out, "PMU", format("%s", pmu->name));
+	print_detail(out, "Address", format("%s", pmu->address));
+	print_detail(out, "Socket", place_text(BY_SOCKET, subject->places[BY_SOCKET]));
+	print_detail(out, "Node", place_text(BY_NODE, subject->places[BY_NODE]));
+	print_detail(out, "Root ports", vec_join(&pmu->root_ports, " "));
+	print_detail(out, "Devices", vec_join(&pmu->pci_devices, " "));
+	print_detail(out, "Measures", format("%s", subject->scope));
+}
+
+static void print_value(FILE *out, const struct item *item)
+{
+	const struct result *result = &item->result;
+	struct quantity value = quantity(result->value, item->unit);
+
+	fprintf(out, "%-26s %10s %-6s%-4s %3d%% measured\n", item->label, value.number,
+		value.unit, result_marks(result, true).text, percent_measured(result->share));
+}
+
+static void print_peak(FILE *out, const struct item *item)
+{
+	const struct peak *peak = &item->result.peak;
+
+	if (peak->bytes_per_second)
+		print_detail(out, "Peak", format("%s%s, from %s", peak->upper_bound ? "at most " : "",
+						 quantity(peak->bytes_per_second, "B/s").text,
+						 peak->source));
+}
+
+/* All that is measured where the opened item is, and where that is. */
+static char *describe(struct view *view)
+{
+	const struct item *item, *opened = view->opened;
+	size_t size;
+	char *text;
+	FILE *out = must(open_memstream(&text, &size));
+
+	vec_for_each(item, &opened->subject->items) {
+		if (item->round != view->model.round)
+			continue;
+		print_value(out, item);
+		legend_add(&view->legend, &item->result);
+	}
+	print_detail(out, opened->result.impossible ? "Impossible" : "No value",
+		     result_explain(&opened->result));
+	print_detail(out, "Partial", result_lack(&opened->result));
+	print_peak(out, opened);
+	if (opened->subject->pmu)
+		print_place(out, opened->subject);
+	fclose(out);
+	return text;
+}
+
 /* A column for each interval, the latest on the right. */
-static void draw_chart(const struct view *view, const struct item *item, const char *unit,
-		       int top, int height)
+static void draw_chart(const struct view *view, const struct item *item, int top, int height)
 {
 	int width = MIN(COLS - AXIS_WIDTH - 1, HISTORY_LEN);
-	double peak = 0;
+	double highest = 0;
 
 	for (int age = 0; age < width; age++)
-		peak = fmax(peak, item->history[age]);
+		highest = fmax(highest, item->history[age]);
 	for (int i = 0; i < height; i++) {
 		int below = (height - 1 - i) * LEVELS;
 
-		go_to(top + i, 0);
-		put(A_DIM, "%*s ", AXIS_WIDTH - 1,
-		    !i ? quantity(peak, unit).text : below ? "" : "0");
+		go_to(top + i, AXIS_WIDTH);
 		for (int age = width - 1; age >= 0; age--) {
 			double value = item->history[age];
-			int level = MAX(level_of(value, peak, height * LEVELS), !isnan(value));
+			int level = MAX(level_of(value, highest, height * LEVELS), !isnan(value));
 
 			put(tint(COLOUR_FIRST_PART), "%s",
 			    glyphs->levels[MAX(MIN(level - below, LEVELS), 0)]);
 		}
 	}
+	go_to(top, 0);
+	put(A_DIM, "%*s", AXIS_WIDTH - 1, quantity(highest, item->unit).text);
+	go_to(top + height - 1, 0);
+	put(A_DIM, "%*s", AXIS_WIDTH - 1, "0");
 	go_to(top + height, AXIS_WIDTH);
 	put(A_DIM, "%s ago", duration(width * view->interval).text);
 	put(A_DIM, "%*s", AXIS_WIDTH + width - column_now(), "now");
 }
 
-void draw_item_page(struct view *view)
+static void draw_item_page(struct view *view)
 {
-	const struct panel *panel = view->model.panels.at[view->focus];
-	const struct item *item;
-	int y;
+	char *text = describe(view);
+	int top = draw_text(view, view->opened->name, text) + 1;
+	int height = MIN(PAGE_END - top - 1, TALLEST_CHART);
 
-	vec_for_each(item, &panel->items)
-		if (streq(item->name, view->opened))
-			break;
-	y = draw_text(view, view->opened, item && item->present ? item->details : "It has gone.\n");
-	if (item && LINES - y - 3 > 1 && COLS > 2 * AXIS_WIDTH)
-		draw_chart(view, item, panel->unit, y + 1, MIN(LINES - y - 3, TALLEST_CHART));
+	if (height > 1 && COLS > 2 * AXIS_WIDTH)
+		draw_chart(view, view->opened, top, height);
+	free(text);
 }
+
+const struct page item_page = {
+	.draw = draw_item_page,
+	.take_key = scroll_text,
+};

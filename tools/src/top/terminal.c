@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <err.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <math.h>
@@ -7,28 +6,40 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 #include <wchar.h>
 
 #include "lib/text.h"
 #include "lib/util.h"
+#include "render/quantity.h"
+#include "render/table.h"
 #include "top/terminal.h"
 
 /* A signal that comes just before the wait for a key is noticed this much later. */
-#define LONGEST_WAIT_MS 250
+#define LONGEST_WAIT_MS	250
+#define LONGEST_TEXT	1024
 
 static const struct glyphs unicode_glyphs = {
-	{ "■", "□" }, { " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" }, "─",
+	.parts = { "■", "□" },
+	.levels = { " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" },
+	.track = "·",
+	.rule = "─",
+	.at_least = "≥",
 };
 
 static const struct glyphs ascii_glyphs = {
-	{ "#", "=" }, { " ", "_", ".", ",", "-", "+", "*", "%", "#" }, "-",
+	.parts = { "#", "=" },
+	.levels = { " ", "_", ".", ",", "-", "+", "*", "%", "#" },
+	.track = ".",
+	.rule = "-",
+	.at_least = ">=",
 };
 
 const struct glyphs *glyphs;
 
 static volatile sig_atomic_t stopped;
-static bool coloured;
+static bool coloured, unseen;
 static FILE *real_stderr;
 static char *messages;
 static size_t messages_size;
@@ -56,7 +67,8 @@ const char *terminal_messages(void)
 
 static void restore(void)
 {
-	endwin();
+	if (!isendwin())
+		endwin();
 }
 
 /* A second signal kills, should the terminal have stopped taking output. */
@@ -100,12 +112,31 @@ static void start_colours(void)
 	init_pair(COLOUR_WARNING, COLOR_YELLOW, -1);
 }
 
+bool terminal_exists(void)
+{
+	return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+}
+
+/* LINES and COLUMNS in the environment give its size. */
+static void open_unseen_screen(void)
+{
+	FILE *nothing = fopen("/dev/null", "r+e");
+
+	if (!nothing || !newterm("vt100", nothing, nothing))
+		fail("top cannot draw: terminfo has no vt100");
+	unseen = true;
+}
+
 void terminal_open(bool ascii)
 {
 	/* Only the character set: numbers keep their decimal point. */
 	setlocale(LC_CTYPE, "");
 	glyphs = !ascii && streq(nl_langinfo(CODESET), "UTF-8") ? &unicode_glyphs : &ascii_glyphs;
 	catch_signals();
+	if (!terminal_exists()) {
+		open_unseen_screen();
+		return;
+	}
 	if (!newterm(NULL, stdout, stdin) || !tigetstr("cup")) {
 		restore();
 		fail("top cannot draw on a terminal of type '%s'; set TERM, or try 'stat --line'",
@@ -120,12 +151,36 @@ void terminal_open(bool ascii)
 	start_colours();
 }
 
+void terminal_print_screen(int lines)
+{
+	/* A cell can hold combining characters too. */
+	int room = COLS * CCHARW_MAX;
+	wchar_t *text = zalloc((room + 1) * sizeof(*text));
+
+	restore();
+	for (int y = 0; y < lines; y++) {
+		int len;
+
+		mvinnwstr(y, 0, text, room);
+		for (len = wcslen(text); len && text[len - 1] == L' '; len--)
+			text[len - 1] = L'\0';
+		if (len)
+			printf("%ls\n", text);
+	}
+	free(text);
+}
+
 int terminal_key(double deadline)
 {
+	int wait_ms = fmin(fmax(ceil((deadline - monotonic_seconds()) * 1e3), 0), LONGEST_WAIT_MS);
 	struct pollfd input = { .fd = STDIN_FILENO };
 	int key;
 
-	timeout(fmin(fmax(ceil((deadline - monotonic_seconds()) * 1e3), 0), LONGEST_WAIT_MS));
+	if (unseen) {
+		napms(wait_ms);
+		return stopped ? KEY_STOP : ERR;
+	}
+	timeout(wait_ms);
 	key = getch();
 	/* With no events asked for, poll() reports only a hang-up or an error. */
 	return stopped || poll(&input, 1, 0) > 0 ? KEY_STOP : key;
@@ -151,23 +206,28 @@ int column_now(void)
 
 static void put_text(attr_t attributes, const char *text)
 {
-	attrset(attributes);
+	wchar_t fitting[LONGEST_TEXT];
+	int start = column, count = 0;
+
 	while (*text) {
 		wchar_t character;
 		int len = mbtowc(&character, text, MB_CUR_MAX);
 
-		if (len < 1 || wcwidth(character) < 1)
+		if (len < 1 || wcwidth(character) < 0)
 			character = '?';
-		text += len < 1 ? 1 : len;
-		if (column + wcwidth(character) <= COLS)
-			mvaddnwstr(line, column, &character, 1);
+		text += MAX(len, 1);
 		column += wcwidth(character);
+		if (column <= COLS && count < LONGEST_TEXT)
+			fitting[count++] = character;
 	}
+	attrset(attributes);
+	if (count)
+		mvaddnwstr(line, start, fitting, count);
 }
 
 void put(attr_t attributes, const char *fmt, ...)
 {
-	char text[1024];
+	char text[LONGEST_TEXT];
 	va_list args;
 
 	va_start(args, fmt);
@@ -180,4 +240,17 @@ void put_repeated(attr_t attributes, const char *glyph, int count)
 {
 	while (count-- > 0)
 		put_text(attributes, glyph);
+}
+
+void put_name(attr_t attributes, const char *name, int width)
+{
+	int end = column + width;
+	char *shorter = NULL;
+
+	if (text_width(name) > width)
+		name = shorter = elided(name, width);
+	put_text(attributes, name);
+	put_repeated(attributes, " ", end - column);
+	column = end;
+	free(shorter);
 }

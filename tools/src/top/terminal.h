@@ -22,7 +22,9 @@ enum colour {
 struct glyphs {
 	const char *parts[2];	/* of a bar; they differ without colour too */
 	const char *levels[LEVELS + 1];	/* of a column, from empty to full */
+	const char *track;	/* the rest of a bar, up to the peak */
 	const char *rule;
+	const char *at_least;
 };
 
 extern const struct glyphs *glyphs;
@@ -31,8 +33,13 @@ extern const struct glyphs *glyphs;
 void terminal_hold_messages(void);
 const char *terminal_messages(void);
 
-/* Any exit after this restores the terminal, but by SIGKILL. */
+bool terminal_exists(void);
+
+/* Any exit after this restores the terminal, but by SIGKILL. Without one, drawing is unseen. */
 void terminal_open(bool ascii);
+
+/* Gives the terminal back, and prints those of the first @lines that are not blank. */
+void terminal_print_screen(int lines);
 
 /* Returns ERR if none comes by @deadline on monotonic_seconds(), or perhaps earlier. */
 int terminal_key(double deadline);
@@ -40,6 +47,8 @@ int terminal_key(double deadline);
 /* At the cursor. What does not fit on the line is left out. */
 void put(attr_t attributes, const char *fmt, ...) __attribute__((format(printf, 2, 3)));
 void put_repeated(attr_t attributes, const char *glyph, int count);
+/* Takes exactly @width columns: a longer name loses its middle. */
+void put_name(attr_t attributes, const char *name, int width);
 bool go_to(int y, int x);
 int column_now(void);
 attr_t tint(enum colour colour);
