@@ -176,14 +176,15 @@ def gaps() -> Iterator[Result]:
                 return eventually(has_come)
 
             comes(lambda found: found[bytes_read(1)] > 0)
-            for reason, fail, mend in (
+            faults: tuple[tuple[str, Callable[[], None], Callable[[], None]], ...] = (
                     ("down", lambda: write("status", "down: no answer"),
                      lambda: write("status", "ok")),
                     ("no_counter", lambda: write("fake/pinned", "4"),
                      lambda: write("fake/pinned", "0")),
                     ("reset", lambda: at.set_memory(name, -1e6),
                      lambda: at.set_memory(name, 1.28e10)),
-                    ("gone", lambda: at.remove(name), come_back)):
+                    ("gone", lambda: at.remove(name), come_back))
+            for reason, fail, mend in faults:
                 fail()
                 told = comes(lambda found: _standing(labels(1), "missing", reason) in found)
                 yield Result(f"{reason}: the reason is exported", told, str(seen[-1]))
@@ -251,7 +252,7 @@ def places() -> Iterator[Result]:
 def refreshes() -> Iterator[Result]:
     with fake_server.server(1) as at, exporter(at) as served:
         start = time.monotonic()
-        pages = set()
+        pages: set[float] = set()
         while len(pages) < 3:
             pages.add(served.scrape()["mmio_pmu_last_read_timestamp_seconds"])
             time.sleep(0.02)

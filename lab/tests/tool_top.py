@@ -137,7 +137,8 @@ def names() -> Iterator[Result]:
 
         at.add_peaks(4, ["eth0", "nvme0n1"])
         yield _shows(at, "--device shows only that one", "--labels ports.json --device nvme0n1",
-                     r"^ pcie_inbound_bandwidth .*\n>nvme0n1.* 2\.00 GB/s +6% ", r"\A(?![\s\S]*eth0)")
+                     r"^ pcie_inbound_bandwidth .*\n>nvme0n1.* 2\.00 GB/s +6% ",
+                     r"\A(?![\s\S]*eth0)")
         yield _shows(at, "--per-device shows each", "--labels ports.json --per-device",
                      r"^>nvme0n1.* 2\.00 GB/s .*\n eth0.* 1\.00 GB/s ")
     with fake_server.server(0) as at:

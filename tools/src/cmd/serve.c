@@ -69,9 +69,9 @@ static const struct argp serve_argp = {
 	},
 	.parser = parse_option,
 	.args_doc = "[NAME[/TERM,.../]...]",
-	.doc = "Exports counters for Prometheus at /metrics: memory and PCIe bytes, and cache hits "
-	       "and lookups. With NAMEs, as for stat, it exports those instead. It refreshes them "
-	       "at most once an interval, which is a second by default.",
+	.doc = "Exports counters for Prometheus at /metrics: memory and PCIe bytes, and cache\n"
+	       "hits and lookups. With NAMEs, as for stat, it exports those instead. It\n"
+	       "refreshes them at most once an interval, which is a second by default.",
 	.children = (const struct argp_child[]){
 		{ .argp = &pace_argp }, { .argp = &requests_argp }, { .argp = &per_slice_argp },
 		{ .argp = &per_device_argp }, {}
@@ -157,7 +157,7 @@ static void run(struct exporter *exporter)
 		exporter->read_due = monotonic_seconds() + exporter->interval - MIN_INTERVAL;
 
 	while (!waits[0].revents) {
-		double deadline = INFINITY;
+		double deadline = INFINITY, left;
 
 		if (monotonic_seconds() >= exporter->read_due)
 			read_counters(exporter);
@@ -165,8 +165,8 @@ static void run(struct exporter *exporter)
 			return;
 		if (http)
 			deadline = http_run(http);
-		deadline = fmin(deadline, exporter->read_due);
-		poll(waits, ARRAY_LEN(waits), fmax(ceil((deadline - monotonic_seconds()) * 1e3), 0));
+		left = fmin(deadline, exporter->read_due) - monotonic_seconds();
+		poll(waits, ARRAY_LEN(waits), fmax(ceil(left * 1e3), 0));
 	}
 	if (exporter->textfile.path && exporter->session->intervals)
 		textfile_remove(&exporter->textfile);

@@ -58,9 +58,9 @@ static const struct argp top_argp = {
 	},
 	.parser = parse_option,
 	.args_doc = "[NAME[/TERM,.../]...]",
-	.doc = "Shows where the traffic is, and how near the peak: memory, cache and PCIe by "
-	       "socket, and the busiest channels, devices and slices. With NAMEs, as for stat, it "
-	       "shows those instead. Press ? for the keys. With -n, it prints its last screen.",
+	.doc = "Shows where the traffic is, and how near the peak: memory, cache and PCIe by\n"
+	       "socket, and the busiest channels, devices and slices. With NAMEs, as for stat,\n"
+	       "it shows those instead. Press ? for the keys. -n prints the last screen.",
 	.children = (const struct argp_child[]){
 		{ .argp = &pace_argp }, { .argp = &requests_argp }, { .argp = &per_slice_argp },
 		{ .argp = &per_device_argp }, {}

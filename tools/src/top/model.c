@@ -60,6 +60,11 @@ const char *grouping_name(enum grouping grouping)
 	return grouping == BY_SOCKET ? "socket" : "node";
 }
 
+const char *grouping_heading(enum grouping grouping)
+{
+	return grouping == BY_SOCKET ? "SOCKET" : "NODE";
+}
+
 char *place_text(enum grouping grouping, int id)
 {
 	if (id < 0)

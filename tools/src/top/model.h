@@ -73,5 +73,6 @@ struct item *model_item(const struct model *model, const struct subject *subject
 /* For people, to be freed: a socket is "0", or "1 (2364)" with firmware's ID. */
 char *place_text(enum grouping grouping, int id);
 const char *grouping_name(enum grouping grouping);
+const char *grouping_heading(enum grouping grouping);
 
 #endif

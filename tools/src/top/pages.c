@@ -151,11 +151,11 @@ static void print_value(FILE *out, const struct item *item)
 static void print_peak(FILE *out, const struct item *item)
 {
 	const struct peak *peak = &item->result.peak;
+	struct quantity rate = quantity(peak->bytes_per_second, "B/s");
+	const char *bound = peak->upper_bound ? "at most " : "";
 
 	if (peak->bytes_per_second)
-		print_detail(out, "Peak", format("%s%s, from %s", peak->upper_bound ? "at most " : "",
-						 quantity(peak->bytes_per_second, "B/s").text,
-						 peak->source));
+		print_detail(out, "Peak", format("%s%s, from %s", bound, rate.text, peak->source));
 }
 
 /* All that is measured where the opened item is, and where that is. */

@@ -62,7 +62,7 @@ struct widths panel_widths(const struct model *model)
 void draw_panel_columns(const struct view *view, const struct widths *widths)
 {
 	put(A_DIM, "%*s", 1 + widths->name + PLACE_WIDTH,
-	    view->model.grouping == BY_SOCKET ? "SOCKET" : "NODE");
+	    grouping_heading(view->model.grouping));
 	put(A_DIM, "%*s%*s", VALUE_WIDTH, "VALUE", widths->marks, "");
 	put(A_DIM, "%s %*s ", widths->share ? "OF PEAK" : "", widths->bar, "");
 	if (widths->history >= (int)strlen("HISTORY"))

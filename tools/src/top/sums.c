@@ -52,6 +52,7 @@ static struct layout layout_of(const struct model *model, const struct column *c
 
 	vec_for_each(line, lines) {
 		const struct item *item = model_item(model, line, column->series);
+		int marks;
 
 		if (!item)
 			continue;
@@ -59,8 +60,8 @@ static struct layout layout_of(const struct model *model, const struct column *c
 		layout.value = MAX(layout.value, text_width(column->heading) - 1);
 		layout.value = MAX(layout.value,
 				   text_width(quantity(item->result.value, item->unit).text));
-		layout.marks = MAX(layout.marks, 1);
-		layout.marks = MAX(layout.marks, (int)strlen(result_marks(&item->result, true).text));
+		marks = strlen(result_marks(&item->result, true).text);
+		layout.marks = MAX(layout.marks, MAX(marks, 1));
 	}
 	return layout;
 }
@@ -95,7 +96,7 @@ static int draw_places(const struct model *model, const struct vec *lines, int y
 	int end;
 
 	go_to(y, 1);
-	put(tint(COLOUR_HEADING) | A_BOLD, "%-6s", model->grouping == BY_SOCKET ? "SOCKET" : "NODE");
+	put(tint(COLOUR_HEADING) | A_BOLD, "%-6s", grouping_heading(model->grouping));
 	end = column_now();
 	vec_for_each(line, lines) {
 		char *place = place_text(model->grouping, line->places[model->grouping]);

@@ -13,7 +13,6 @@
 #include "lib/text.h"
 #include "lib/util.h"
 #include "render/quantity.h"
-#include "render/table.h"
 #include "top/terminal.h"
 
 /* A signal that comes just before the wait for a key is noticed this much later. */
@@ -244,12 +243,10 @@ void put_repeated(attr_t attributes, const char *glyph, int count)
 
 void put_name(attr_t attributes, const char *name, int width)
 {
+	char *shorter = elided(name, width);
 	int end = column + width;
-	char *shorter = NULL;
 
-	if (text_width(name) > width)
-		name = shorter = elided(name, width);
-	put_text(attributes, name);
+	put_text(attributes, shorter);
 	put_repeated(attributes, " ", end - column);
 	column = end;
 	free(shorter);
