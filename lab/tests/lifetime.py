@@ -81,6 +81,7 @@ def _odd_tables() -> list[Result]:
 
 def _examples(kernel: str) -> list[Result]:
     return boot(Guest(kernel, "dt", "examples", [Ktap("lifetime example:")], append=_QUICK_RCU,
+                      memory=kernels.SMALL_MEMORY,
                       modules=_external_modules(kernels.get(kernel)), qemu_args=_IN_TURN,
                       expect=["left alone, as firmware .*bind=160000400000.pmu"])).results
 
@@ -135,7 +136,7 @@ def jobs(tier: Tier) -> Iterator[Job]:
             yield Check(f"kexec-{kernel}-{firmware}", functools.partial(_kexec, guest))
     yield Boot("isolated", Guest("6.12", "dt", "lifetime", append=f"{_QUICK_RCU} isolcpus=2-3",
                                  qemu_args=_IN_TURN, steps=[Ktap("lifetime 'isolation outranks'")]))
-    for kernel in ("6.12", "6.1", "newest", "debug") if tier == "full" else ("6.12",):
+    for kernel in ("6.12", "6.1", "newest", "debug") if tier == "full" else ("debug",):
         yield Check(f"examples-{kernel}", functools.partial(_examples, kernel))
     yield Check("odd-tables-debug", _odd_tables)
     if tier == "full":

@@ -137,15 +137,9 @@ static void parent_unbinds(void)
 	count_on_engine();
 }
 
-static bool has_function(void)
-{
-	return file_exists("/sys/bus/pci/devices/" FUNCTION);
-}
-
 const struct ktap_case parent_cases[] = {
-	{ "example: a PCI function counts", function_counts, has_function },
-	{ "example: a PCI function is unplugged while it counts", function_is_unplugged,
-	  has_function },
+	{ "example: a PCI function counts", function_counts, NULL },
+	{ "example: a PCI function is unplugged while it counts", function_is_unplugged, NULL },
 	{ "example: a parent's clock runs only for open events", clock_follows_events, NULL },
 	{ "example: a parent shares its interrupt", interrupt_is_shared, NULL },
 	{ "example: a parent suspends", parent_suspends, NULL },
