@@ -210,6 +210,10 @@ def places() -> Iterator[Result]:
         yield same("the label is in device_info alone",
                    [series.partition("{")[0] for series in found if "DRAM" in series],
                    ["mmio_pmu_device_info"] * 4)
+        at.write("odd.json", json.dumps([{"pmu": controller(0), "label": 'a"b\\c\n\x1b'}]))
+        text = _exporter.textfile(at, "--labels odd.json")
+        yield _lint("a label with quotes and controls", text)
+        yield Result("which stay text", r'label="a\"b\\c\\x0a\\x1b"' in text, text)
         yield same("without a source there is no peak", [s for s in found if "peak" in s], [])
 
         at.add_peaks(4, ["eth0", "nvme0n1"])

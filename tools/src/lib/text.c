@@ -66,18 +66,6 @@ char *csv_cell(const char *text)
 	return cell;
 }
 
-void print_label_value(FILE *out, const char *text)
-{
-	char *plain = spell_controls(text, true);
-
-	for (const char *at = plain; *at; at++) {
-		if (strchr("\\\"\n", *at))
-			fputc('\\', out);
-		fputc(*at == '\n' ? 'n' : *at, out);
-	}
-	free(plain);
-}
-
 static ssize_t write_printable(void *cookie __attribute__((unused)), const char *bytes, size_t len)
 {
 	char *text = must(strndup(bytes, len)), *plain = spell_controls(text, true);

@@ -11,9 +11,6 @@ char *printable(const char *text);
 /* A copy to free, with any quotes that it needs. */
 char *csv_cell(const char *text);
 
-/* What goes between the quotes of a Prometheus label. */
-void print_label_value(FILE *out, const char *text);
-
 /* From here on, whatever goes to stderr has its control characters spelled out, but newlines. */
 void guard_stderr(void);
 

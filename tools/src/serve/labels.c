@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,18 +12,24 @@
 
 void add_label(char **labels, const char *name, const char *value)
 {
-	char *before = *labels;
-	size_t size;
-	FILE *out;
+	size_t len = strlen(*labels);
+	char *plain, *end;
 
 	if (!*value)
 		return;
-	out = must(open_memstream(labels, &size));
-	fprintf(out, "%s%s%s=\"", before, *before ? "," : "", name);
-	print_label_value(out, value);
-	fputc('"', out);
-	fclose(out);
-	free(before);
+	plain = printable(value);
+	*labels = must(realloc(*labels, len + strlen(name) + 2 * strlen(plain) + sizeof(",=\"\"")));
+	end = *labels + len;
+	if (len)
+		*end++ = ',';
+	end = stpcpy(stpcpy(end, name), "=\"");
+	for (const char *at = plain; *at; at++) {
+		if (*at == '\\' || *at == '"')
+			*end++ = '\\';
+		*end++ = *at;
+	}
+	stpcpy(end, "\"");
+	free(plain);
 }
 
 void add_id_label(char **labels, const char *name, int id)

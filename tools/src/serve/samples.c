@@ -81,6 +81,14 @@ void sample_count(struct sample *sample, double amount, double seconds)
 	sample_set(sample, sample->total);
 }
 
+/* Printing a double costs several times more, and a fraction beyond twelve digits tells nothing. */
+static bool prints_as_integer(double value)
+{
+	if (fabs(value) >= 1e18)
+		return false;
+	return value == floor(value) || fabs(value) >= 1e12;
+}
+
 static void print_sample(FILE *out, const struct sample *sample)
 {
 	if (sample->note)
@@ -88,6 +96,8 @@ static void print_sample(FILE *out, const struct sample *sample)
 	fputs(sample->text, out);
 	if (isnan(sample->value))
 		fputs(" NaN\n", out);
+	else if (prints_as_integer(sample->value))
+		fprintf(out, " %lld\n", llround(sample->value));
 	else
 		fprintf(out, " %.15g\n", sample->value);
 }
