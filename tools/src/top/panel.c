@@ -64,7 +64,7 @@ void draw_panel_columns(const struct view *view, const struct widths *widths)
 	put(A_DIM, "%*s", 1 + widths->name + PLACE_WIDTH,
 	    grouping_heading(view->model.grouping));
 	put(A_DIM, "%*s%*s", VALUE_WIDTH, "VALUE", widths->marks, "");
-	put(A_DIM, "%s %*s ", widths->share ? "OF PEAK" : "", widths->bar, "");
+	put(A_DIM, "%*s %*s ", widths->share, widths->share ? "%PEAK" : "", widths->bar, "");
 	if (widths->history >= (int)strlen("HISTORY"))
 		put(A_DIM, "%*s", widths->history, "HISTORY");
 }

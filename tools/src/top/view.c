@@ -69,9 +69,12 @@ static void draw_footnote(const struct view *view)
 	free(line);
 }
 
-static void draw_key(int key, const char *action, attr_t attributes)
+/* What does not fit is left out; the help has all keys. */
+static void draw_key(const char *key, const char *action, attr_t attributes)
 {
-	put(A_BOLD | attributes, " %c", key);
+	if (column_now() + (int)(strlen(key) + strlen(action)) + 2 > COLS)
+		return;
+	put(A_BOLD | attributes, " %s", key);
 	put(attributes, " %s ", action);
 }
 
@@ -81,19 +84,23 @@ static void draw_keys(const struct view *view)
 	const struct page *page;
 
 	go_to(LINES - 1, 0);
-	draw_key('q', is_first ? "quit" : "back", A_NORMAL);
+	draw_key("q", is_first ? "quit" : "back", A_NORMAL);
 	vec_for_each(page, &view->pages) {
+		const char key[] = { page->key, '\0' };
+
 		if (page == &notes_page && *terminal_messages())
-			draw_key(page->key, "warnings!", tint(COLOUR_WARNING));
+			draw_key(key, "warnings!", tint(COLOUR_WARNING));
 		else
-			draw_key(page->key, page->hint, A_NORMAL);
+			draw_key(key, page->hint, A_NORMAL);
 	}
-	draw_key('p', view->paused ? "go on" : "pause", A_NORMAL);
+	draw_key("p", view->paused ? "go on" : "pause", A_NORMAL);
 	if (!is_first)
 		return;
-	draw_key('s', "sort", A_NORMAL);
-	draw_key('g', view->model.grouping == BY_SOCKET ? "nodes" : "sockets", A_NORMAL);
-	draw_key('z', "zoom", A_NORMAL);
+	draw_key("Tab", "panel", A_NORMAL);
+	draw_key("s", "sort", A_NORMAL);
+	draw_key("g", view->model.grouping == BY_SOCKET ? "nodes" : "sockets", A_NORMAL);
+	draw_key("z", "zoom", A_NORMAL);
+	draw_key("Enter", "open", A_NORMAL);
 }
 
 void view_draw(struct view *view)
