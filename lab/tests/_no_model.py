@@ -41,7 +41,8 @@ def _latency(name: str, identifier: str, **metrics: str) -> Device:
     return Device(name, {
         "identifier": identifier, "format/event": "config:0-3",
         **{f"events/{event}": f"event={code}" for code, event in enumerate(rates)},
-        "fake/rates": "\n".join(lines)}, {metric: 50 * number for number, metric in enumerate(metrics, 1)})
+        "fake/rates": "\n".join(lines)},
+        {metric: 50 * number for number, metric in enumerate(metrics, 1)})
 
 
 WITHOUT_MODEL = [

@@ -200,6 +200,8 @@ def absent() -> Iterator[Result]:
         yield same("a device of another kind is not missed", lacks(at), [])
         at.add_device("3000.pmu", "of:NpmuT(null)Carm,coresight-pmu")
         yield same("one of the same kind is", lacks(at), ["3000.pmu"])
+        at.write("proc/iomem", f"{fake_server.controller_address(0):x}-ffffffffffff : 3000.pmu\n")
+        yield same("unless it is another's registers again", lacks(at), [])
     with fake_server.server(0) as at:
         at.add_other_pmu("arm_dmc620_10008c000", {
             "format/event": "config2:3-8", "events/clkdiv2_rdwr": "event=0x12"})

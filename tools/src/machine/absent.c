@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "machine/inventory.h"
+#include "machine/place.h"
 
 struct kind {
 	const char *glob;	/* for the devices' names */
@@ -45,12 +46,24 @@ static char *glob_for(const char *device)
 	return format("%.*s*", (int)strcspn(device, "."), device);
 }
 
+/* An APMT can describe one PMU several times, and only the first gets a driver. */
+static bool repeats_pmu(const char *device)
+{
+	unsigned long long address = claimed_address(device);
+	const struct pmu *pmu;
+
+	vec_for_each(pmu, inventory_pmus())
+		if (address && !pmu->gone && address == strtoull(pmu->address, NULL, 16))
+			return true;
+	return false;
+}
+
 static void add_if_absent(struct kind *kind, const char *name)
 {
 	char *dir = format("%s/%s", platform_bus(), name), *modalias = NULL;
 	struct absent_device *device;
 
-	if (!file_exists(dir, "driver"))
+	if (!file_exists(dir, "driver") && !repeats_pmu(name))
 		modalias = read_line(dir, "modalias");
 	if (modalias && (!*kind->modalias || streq(modalias, kind->modalias))) {
 		device = zalloc(sizeof(*device));

@@ -128,29 +128,6 @@ static struct entry *earlier_entry(const struct pmu *pmu)
 	return by_place;
 }
 
-static bool is_same_pmu(const struct pmu *a, const struct pmu *b)
-{
-	return streq(a->name, b->name) && streq(a->identifier, b->identifier) &&
-	       streq(a->platform_device, b->platform_device) && streq(a->device, b->device);
-}
-
-static void take_back(struct entry *entry, struct pmu *found)
-{
-	struct pmu *old = entry->pmu;
-
-	if (!is_same_pmu(old, found)) {
-		found->id = old->id;
-		found->generation = old->generation + 1;
-		metrics_attach(found);
-		entry->pmu = found;
-		return;
-	}
-	old->gone = false;
-	old->type = found->type;
-	old->generation++;
-	update_mask(old);
-}
-
 /* Returns whether the name is that of a bound PMU of the system. */
 static bool take_up(const char *name)
 {
@@ -166,13 +143,14 @@ static bool take_up(const char *name)
 	if (entry && !binding.dir)
 		return false;
 	if (entry) {
-		take_back(entry, pmu);
+		pmu->id = entry->pmu->id;
+		pmu->generation = entry->pmu->generation + 1;
 	} else {
 		entry = zalloc(sizeof(*entry));
-		entry->pmu = pmu;
-		metrics_attach(pmu);
 		vec_add(&entries, entry);
 	}
+	metrics_attach(pmu);
+	entry->pmu = pmu;
 	entry->binding = binding;
 	return true;
 }

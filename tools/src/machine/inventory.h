@@ -10,7 +10,7 @@ void inventory_load(const struct vec *label_paths, const struct vec *metric_path
 
 /*
  * In the order of their names, located, and with their metrics. One that has left stays, marked
- * as gone. One that returns under another name or driver is a new struct with the same id, and
+ * as gone. One that returns, under any name or driver, is a new struct with the same id, and
  * takes the old one's place here. No struct is ever freed.
  */
 const struct vec *inventory_pmus(void);

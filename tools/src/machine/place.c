@@ -41,7 +41,7 @@ void forget_claimed_addresses(void)
 	claims.known = false;
 }
 
-static unsigned long long claimed_address(const char *device)
+unsigned long long claimed_address(const char *device)
 {
 	if (!claims.known)
 		read_claims();

@@ -27,6 +27,7 @@ bool apmt_covers_segment(const struct pmu *pmu, unsigned int segment);
 void pmu_locate(struct pmu *pmu);
 void pmu_find_socket(struct pmu *pmu);
 const char *pmu_place(const struct pmu *pmu);
+unsigned long long claimed_address(const char *device);
 void forget_claimed_addresses(void);
 
 #endif
