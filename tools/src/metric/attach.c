@@ -185,6 +185,7 @@ void metrics_attach(struct pmu *pmu)
 	struct vec without_target = {};
 	struct map events = {};
 
+	metrics_load_for(pmu);
 	vec_for_each(file, metric_files()) {
 		vec_for_each(event, &file->events)
 			if (target_matches(&event->target, pmu))

@@ -12,6 +12,8 @@
 /* perf's whole tree has about a tenth of this. */
 #define MAX_FOLDER_ENTRIES 10000
 
+#define RANK_OF_PACKAGE 0
+
 static struct vec files;
 static struct map cpu_events;
 
@@ -27,11 +29,32 @@ const struct vec *metric_files(void)
 	return &files;
 }
 
+static bool is_needed(const struct metric_file *file, const struct pmu *pmu)
+{
+	const char *unit;
+
+	vec_for_each(unit, &file->unread_units)
+		if (!pmu || pmu_name_matches(pmu, unit))
+			return true;
+	return false;
+}
+
+/* Reads the files that were put off and may be for the PMU, or with NULL all of them. */
+void metrics_load_for(const struct pmu *pmu)
+{
+	struct metric_file *file;
+
+	vec_for_each(file, &files)
+		if (is_needed(file, pmu))
+			metric_file_read(file);
+}
+
 const struct metric *metric_named(const char *name)
 {
 	const struct metric_file *file;
 	const struct metric *metric;
 
+	metrics_load_for(NULL);
 	vec_for_each(file, &files)
 		vec_for_each(metric, &file->metrics)
 			if (!strcasecmp(metric->name, name))
@@ -44,6 +67,7 @@ bool metric_group_exists(const char *name)
 	const struct metric_file *file;
 	const struct metric *metric;
 
+	metrics_load_for(NULL);
 	vec_for_each(file, &files)
 		vec_for_each(metric, &file->metrics)
 			if (vec_has_string(&metric->groups, name))
@@ -65,7 +89,10 @@ static void load_file(const char *path, enum origin origin, unsigned int rank)
 	if (streq(basename(path), "metricgroups.json") && origin != ORIGIN_FILE)
 		return;
 	*file = (struct metric_file){ .path = path, .origin = origin, .rank = rank };
-	metric_file_read(file);
+	if (rank == RANK_OF_PACKAGE)
+		metric_file_defer(file);
+	else
+		metric_file_read(file);
 	vec_add(&files, file);
 	vec_for_each(event, &file->cpu_events)
 		map_set(&cpu_events, event, event);
@@ -123,7 +150,7 @@ static void load_folder(const char *path, enum origin origin, unsigned int rank)
 
 void metrics_load(const struct vec *extra_paths)
 {
-	unsigned int rank = 0;
+	unsigned int rank = RANK_OF_PACKAGE;
 	struct stat status;
 	const char *path;
 

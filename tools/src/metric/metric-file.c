@@ -136,14 +136,19 @@ static char *read_scale_unit(const json_t *entry, double *scale, const char **un
 	return NULL;
 }
 
+static const char *pmu_of_unit(const char *unit)
+{
+	for (size_t i = 0; unit && i < ARRAY_LEN(unit_names); i++)
+		if (streq(unit, unit_names[i].unit))
+			return unit_names[i].pmu;
+	return unit;
+}
+
 static char *read_target(const json_t *entry, struct target *target)
 {
 	const char *fault;
 
-	target->unit = text_of(entry, "Unit");
-	for (size_t i = 0; target->unit && i < ARRAY_LEN(unit_names); i++)
-		if (streq(target->unit, unit_names[i].unit))
-			target->unit = unit_names[i].pmu;
+	target->unit = pmu_of_unit(text_of(entry, "Unit"));
 	if (target->unit && strlen(target->unit) > MAX_NAME_LENGTH)
 		return format("Unit is longer than %d characters", MAX_NAME_LENGTH);
 	target->by_events = flag_of(entry, "MatchByEvents");
@@ -328,6 +333,7 @@ void metric_file_read(struct metric_file *file)
 	json_t *list = json_read_list(file->path, &fault), *entry;
 	size_t index;
 
+	vec_free_items(&file->unread_units);
 	if (!list)
 		metric_file_report(file, fault);
 	json_array_foreach(list, index, entry) {
@@ -340,4 +346,32 @@ void metric_file_read(struct metric_file *file)
 			metric_file_report(file, fault);
 	}
 	json_decref(list);
+}
+
+/*
+ * Parsing all of the package's files would be most of the command's start. They have a line for
+ * each key, so their Units are quickly found. A file that has an entry without one is read now.
+ */
+void metric_file_defer(struct metric_file *file)
+{
+	FILE *in = fopen(file->path, "re");
+	char *line = NULL, unit[MAX_NAME_LENGTH];
+	size_t size, entries = 0, units = 0;
+
+	while (in && getline(&line, &size, in) > 0) {
+		const char *key = strstr(line, "\"Unit\"");
+
+		for (const char *brace = line; (brace = strchr(brace, '{')); brace++)
+			entries++;
+		if (!key || sscanf(key, "\"Unit\": \"%255[^\"]", unit) != 1)
+			continue;
+		units++;
+		if (!vec_has_string(&file->unread_units, pmu_of_unit(unit)))
+			vec_add(&file->unread_units, must(strdup(pmu_of_unit(unit))));
+	}
+	if (in)
+		fclose(in);
+	free(line);
+	if (!units || units != entries)
+		metric_file_read(file);
 }

@@ -17,6 +17,8 @@ struct metric_file {
 	const char *path;
 	enum origin origin;
 	unsigned int rank;	/* a higher one replaces what a lower one defines */
+	/* Until it is read, which is when a PMU needs it: all the Units that it has. */
+	struct vec unread_units;
 	struct vec metrics;
 	struct vec events;	/* struct file_event */
 	struct vec cpu_events;	/* the names of those that are for CPUs */
@@ -58,10 +60,12 @@ struct metric {
 
 /* metric-file.c */
 void metric_file_read(struct metric_file *file);
+void metric_file_defer(struct metric_file *file);
 void metric_file_report(const struct metric_file *file, const char *fault);
 
 /* library.c */
 void metrics_load(const struct vec *extra_paths);
+void metrics_load_for(const struct pmu *pmu);
 const struct vec *metric_files(void);
 const struct metric *metric_named(const char *name);
 bool metric_group_exists(const char *name);
