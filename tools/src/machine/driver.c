@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <fnmatch.h>
+
 #include "lib/json.h"
 #include "machine/pmu.h"
 
@@ -48,9 +50,12 @@ static void take_facts(struct driver *driver, const json_t *entry)
 
 bool driver_entry_is_for(const json_t *entry, const struct pmu *pmu)
 {
+	const char *identifier = json_text(entry, "identifier");
 	const json_t *pattern;
 	size_t i;
 
+	if (*identifier && fnmatch(identifier, pmu->identifier, 0))
+		return false;
 	json_array_foreach(json_object_get(entry, "pmus"), i, pattern)
 		if (pmu_name_matches(pmu, json_string_value(pattern) ?: ""))
 			return true;
