@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from lab.harness.install import fake_server, fake_sysfs
 from lab.harness.install.fake_sysfs import FakeSysfs
+from lab.harness.process import eventually
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.tests._no_model import WITHOUT_MODEL
 from lab.tests._recordings import same
@@ -39,6 +40,48 @@ def identity() -> Iterator[Result]:
             "addressed": "0x1000", "described": "\\_SB_.PMU0", "bare": "bare",
             "in_pci": "0000:70:01.0", "ali_drw_21080": "0x21080000",
             "domain_0": "0x7000/domain_0", "domain_1": "0x7000/domain_1"})
+
+
+def changes() -> Iterator[Result]:
+    """Each step is seen in the running command's output before the next is taken."""
+    def shows(want: list[tuple[str, str, int, float | None]]) -> bool:
+        def rows() -> list[tuple[str, str, int, float | None]]:
+            return sorted((row["id"], row["name"], row["socket"],
+                           row["value"] and float(f"{row['value']:.1g}"))
+                          for line in at.read("out").split("\n")[-2:-1]
+                          for row in json.loads(line)["metrics"][0]["pmus"])
+
+        return eventually(lambda: rows() == want)
+
+    first, second = (f"{fake_server.controller_address(number):#x}" for number in (0, 1))
+    zero, one, seven = map(fake_server.controller, (0, 1, 7))
+    with fake_server.server(2) as at, at.background(
+            "stat", "--json", "-I", "100", "-o", "out", "memory_read_bandwidth"):
+        yield Result("at first", shows([(first, zero, 0, 1e8), (second, one, 1, 2e8)]), at.read("log"))
+        at.remove(zero)
+        at.add_controller(0, seven)
+        at.set_memory(seven, 3e8)
+        back = [(first, seven, 0, 3e8), (second, one, 1, 2e8)]
+        yield Result("a device that returns under another name keeps its row", shows(back),
+                     at.read("out")[-2000:])
+        for online, mask, rows in (("0", "", [back[0], (second, one, 1, None)]), ("0-1", "1", back)):
+            at.write(f"sys/bus/event_source/devices/{one}/cpumask", f"{mask}\n")
+            at.write("sys/devices/system/cpu/online", f"{online}\n")
+            yield Result(f"with CPUs {online} online, and in its socket still", shows(rows),
+                         at.read("out")[-2000:])
+
+
+def clashing_filters() -> Iterator[Result]:
+    """Linux's L3C driver would apply the latency's filter to the hit ratio's events too."""
+    with fake_sysfs.empty() as at:
+        at.add_other_pmu("hisi_sccl1_l3c0", {
+            "identifier": "0x00000030", "format/event": "config:0-7",
+            "format/tt_core": "config1:0-7", "events/l3c_ref": "config=0xb8",
+            "events/l3c_hit": "config=0xb9", "fake/rates": "0xb8 * * * 100\n0xb9 * * * 50"})
+        got = totals(at, "l3c_mean_latency l3c_hit_ratio")
+        yield same("no filtered event runs beside the others",
+                   (got, {line.split()[2] for line in opened(at)}),
+                   ({"l3c_mean_latency": None, "l3c_hit_ratio": 50}, {"0"}))
 
 
 def sockets() -> Iterator[Result]:
@@ -212,7 +255,8 @@ def absent() -> Iterator[Result]:
 
 
 def check_jobs() -> Iterator[Job]:
-    for check in (identity, sockets, grace, common_names, without_model, without_unit, mapfile):
+    for check in (identity, changes, clashing_filters, sockets, grace, common_names, without_model,
+                  without_unit, mapfile, absent):
         yield Check(check.__name__, check)
 
 

@@ -41,11 +41,11 @@ def places() -> Iterator[Result]:
             "smmuv3_pmcg_100020": (None, None, "0x100020000", None)}
         yield same("sysfs tells, and a lone CPU of a cpumask does not", _places(at), found)
 
-        [series] = report(at, "--per-socket --per-node reads")
+        [series] = report(at, "--per-socket --per-node 'by_*/reads/'")
         yield same("totals by socket and by node", [
             [(part[key], rounded(part)) for part in series[f"{key}s"]]
             for key in ("socket", "node")],
-            [[(None, 2000), (36, 2000), (80, 2000)], [(None, 3000), (1, 1000), (2, 2000)]])
+            [[(None, 1000), (36, 2000), (80, 2000)], [(None, 2000), (1, 1000), (2, 2000)]])
 
         at.write(".config/mmio-pmu/pmus.json", json.dumps([
             {"pmu": "by_*", "label": "any"}, {"pmu": "by_node", "node": "two"},
