@@ -88,7 +88,7 @@ def size() -> Iterator[Result]:
         yield same("links in a circle", totals(at, "--metrics d"), {"once": 4})
         os.mkfifo(at.top / "d/pipe.json")
         yield at.expect("mmio-pmu list --metrics d", 1, "pipe.json is not a file")
-        yield at.expect("mmio-pmu list --metrics /dev/zero", 1, "/dev/zero: the file is larger")
+        yield at.expect("mmio-pmu list --metrics /dev/zero", 1, "/dev/zero:1:1: not valid JSON")
 
 
 def few_files() -> Iterator[Result]:

@@ -25,7 +25,7 @@ _MORE = [
     Shell("a large group", f"echo '{_TOO_MANY}' > ten.json &&"
                            f" {_STAT}group -n 1 -I 500 --metrics ten.json {_DDR}/ten/"),
     Shell("remote memory", f"{_STAT}remote {_UCF}/memory_read_bandwidth,ucf_remote_read_bandwidth/"
-                           " ucf_memory_read_bandwidth/dst_loc_cmem/ -- model inject"
+                           " ucf_memory_read_bandwidth/dst_loc_gmem/ -- model inject"
                            f" {_UCF} 0x123 1000 destination=0 {_UCF} 0x123 200 destination=1"
                            f" {_UCF} 0x123 30 destination=3")]
 
@@ -35,7 +35,7 @@ def _judge_more(run: Run) -> Iterator[Result]:
     yield Result("a group that would never run is split", 0 < group["measured"] < 1, str(group))
     yield same("remote memory is counted apart, and a filter replaces the default", [
         round(series["total"]["value"] * series["total"]["seconds"])
-        for series in json.loads(run.files["remote"])["metrics"]], [1200, 30, 1000])
+        for series in json.loads(run.files["remote"])["metrics"]], [1000, 30, 200])
 
 
 def measure(guest: Guest) -> Iterator[Result]:
@@ -49,6 +49,10 @@ def measure(guest: Guest) -> Iterator[Result]:
                *metrics.steps(board), *more])))
     yield from run.results
     yield from metrics.judge(board, run)
+    listed = json.loads(run.files["list"])["pmus"]
+    # Linux's TAD driver gives its one PMU no parent.
+    yield same("each PMU is identified by its address, as under our drivers",
+               {pmu["id"] for pmu in listed if not pmu["id"].startswith("0x")} - {"tad"}, set())
     if more:
         yield from _judge_more(run)
 
