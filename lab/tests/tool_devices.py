@@ -55,7 +55,7 @@ def grace() -> Iterator[Result]:
         yield same("eth2 shares one", _seen(at, "--device eth2"), [("eth2", *shared)])
         yield same("--per-device", sorted(_seen(at, "--per-device")),
                    [alone, ("eth1, eth2", *shared)])
-        yield at.expect(f"{STAT} --device eth2", 0, "whole port 0008:00:00.0", name="the row says so")
+        yield at.expect(f"{STAT} --device eth2", 0, "whole port 0008:00:00.0", name="its scope")
         yield same("a sweep of the mask has a row for each port", [
             rounded(row) for row in _rows(at, "", f"nvidia_pcie_pmu_1/{_INBOUND},root_port=0-9/")],
             [0, 0, 0, 3000, 0, 0, 0, 0, 0, 0])
@@ -73,7 +73,8 @@ def tegra410() -> Iterator[Result]:
                 ("000a:a0:00.0", 2, {"000a:a1:00.0": "nvme0n1"}),
                 ("000a:c0:00.0", 3, {"000a:c1:00.0": "eth0", "000a:c1:00.1": "eth1"})):
             # Another capability, then the one that has the port, its root complex and its socket.
-            at.write(f"sys/devices/{add_port(at, port, devices)}/config", bytes(0x100) + struct.pack(
+            path = add_port(at, port, devices)
+            at.write(f"sys/devices/{path}/config", bytes(0x100) + struct.pack(
                 "<I60xIIH4xBBB", 0x14010001, 0x10023, 0x10de, 4, number, 1, 1))
         for word, want in (("nvme0n1", 100), ("eth1", 20)):
             yield same(word, _seen(at, f"--device {word}"),
@@ -152,7 +153,7 @@ def _add_groups(at: FakeSysfs, stream: int, *pages: int) -> None:
 
 
 def smmu() -> Iterator[Result]:
-    def seen(word: str) -> list[tuple[str, float]]:
+    def seen(word: str) -> list[tuple[Any, ...]]:
         return [row[1:3] for row in _seen(at, f"--device {word}", "smmu_transaction_rate")]
 
     with fake_sysfs.empty() as at:

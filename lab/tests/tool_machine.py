@@ -44,7 +44,7 @@ def identity() -> Iterator[Result]:
 
 def changes() -> Iterator[Result]:
     """Each step is seen in the running command's output before the next is taken."""
-    def shows(want: list[tuple[str, str, int, float | None]]) -> bool:
+    def shows(want: object) -> bool:
         def rows() -> list[tuple[str, str, int, float | None]]:
             return sorted((row["id"], row["name"], row["socket"],
                            row["value"] and float(f"{row['value']:.1g}"))
@@ -57,14 +57,16 @@ def changes() -> Iterator[Result]:
     zero, one, seven = map(fake_server.controller, (0, 1, 7))
     with fake_server.server(2) as at, at.background(
             "stat", "--json", "-I", "100", "-o", "out", "memory_read_bandwidth"):
-        yield Result("at first", shows([(first, zero, 0, 1e8), (second, one, 1, 2e8)]), at.read("log"))
+        yield Result("at first", shows([(first, zero, 0, 1e8), (second, one, 1, 2e8)]),
+                     at.read("log"))
         at.remove(zero)
         at.add_controller(0, seven)
         at.set_memory(seven, 3e8)
         back = [(first, seven, 0, 3e8), (second, one, 1, 2e8)]
         yield Result("a device that returns under another name keeps its row", shows(back),
                      at.read("out")[-2000:])
-        for online, mask, rows in (("0", "", [back[0], (second, one, 1, None)]), ("0-1", "1", back)):
+        for online, mask, rows in (("0", "", [back[0], (second, one, 1, None)]),
+                                   ("0-1", "1", back)):
             at.write(f"sys/bus/event_source/devices/{one}/cpumask", f"{mask}\n")
             at.write("sys/devices/system/cpu/online", f"{online}\n")
             yield Result(f"with CPUs {online} online, and in its socket still", shows(rows),

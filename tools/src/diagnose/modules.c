@@ -129,7 +129,7 @@ const char *module_blacklist(const char *module)
 	if (!forbids(modprobe(), module))
 		return NULL;
 	for (const char **file = find_paths(CONFIG_FOLDERS "/*.conf"); *file; file++) {
-		const char *paths[] = { *file, NULL };
+		const char *paths[2] = { *file, NULL };
 		struct kmod_ctx *alone = must(kmod_new(index_dir(), paths));
 		bool found = forbids(alone, module);
 

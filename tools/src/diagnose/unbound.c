@@ -63,7 +63,7 @@ static bool driver_has_flaws(const struct vec *pmus, const char *device)
 		bool may_be_on_it = streq(pmu->device, device) ||
 				    !fnmatch(pmu->driver->devices ?: "", device, 0);
 
-		if (may_be_on_it && pmu->driver->caveats.len)
+		if (may_be_on_it && pmu->driver->has_flaws)
 			return true;
 	}
 	return false;
@@ -243,6 +243,6 @@ const char *why_no_pmus(void)
 	if (!file_exists(sysfs_path("bus"), "."))
 		return format("no PMUs: sysfs is not mounted at %s", sysfs_path(""));
 	if (is_virtual_machine())
-		return "no PMUs: this is a virtual machine, which usually has none; measure on its host";
+		return "no PMUs: this is a virtual machine, which usually has none; try its host";
 	return "no PMUs: no driver has one, and the firmware describes no supported device";
 }

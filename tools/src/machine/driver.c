@@ -70,11 +70,15 @@ const struct driver *driver_of(const struct pmu *pmu)
 	size_t i;
 
 	json_array_foreach(driver_entries(), i, entry) {
+		const json_t *of_linux = json_object_get(entry, "linux");
+
 		if (!driver_entry_is_for(entry, pmu))
 			continue;
 		take_facts(driver, entry);
-		if (!*pmu->platform_device)
-			take_facts(driver, json_object_get(entry, "linux"));
+		if (*pmu->platform_device)
+			continue;
+		take_facts(driver, of_linux);
+		driver->has_flaws |= json_array_size(json_object_get(of_linux, "caveats")) > 0;
 	}
 	return driver;
 }

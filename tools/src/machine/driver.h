@@ -28,6 +28,7 @@ struct driver {
 	bool open_resets;	/* each open resets the counters of all users */
 	bool turns_lose_counts;	/* a count is wrong whenever its events took turns */
 	const char *no_total;	/* why the counts of several such PMUs must not be added */
+	bool has_flaws;		/* some of the caveats are of Linux's driver alone */
 	struct vec caveats;	/* sentences for "list" */
 
 	/* How to select one PCI device: */
