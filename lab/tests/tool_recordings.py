@@ -58,10 +58,14 @@ def format_1() -> Iterator[Result]:
                       if (before[0][0], track[0][0]) != ("tad", "total")]
             yield same(f"{style}: every row", [row[0] for row in rows(printed)],
                        [track[0][0] for track in tracks])
+            means: list[float] = []
             for row, track in zip(rows(printed), tracks):
                 known = [(value, seconds) for _, value, seconds in track if value is not None]
-                want = (min(known)[0], sum(value * seconds for value, seconds in known)
-                        / sum(seconds for _, seconds in known), max(known)[0], max(known)[0])
+                # A total is that of its two controllers, though one of them has a gap.
+                means.append(sum(means[-2:]) if row[0] == "total" else
+                             sum(value * seconds for value, seconds in known)
+                             / sum(seconds for _, seconds in known))
+                want = (min(known)[0], means[-1], max(known)[0], max(known)[0])
                 yield Result(f"{style}: the figures of {row[0]}",
                              all(math.isclose(number(cell), value, rel_tol=0.006)
                                  for cell, value in zip(row[1:5], want)), f"{row} for {want}")
@@ -285,6 +289,25 @@ def one_evaluator() -> Iterator[Result]:
                                 name=f"{divisor} {option}")
 
 
+def same_in_both_formats() -> Iterator[Result]:
+    """Two controllers of 1 GB/s. The second is down in the middle one of three intervals, in
+    which the first reads 700 MB/s in place of 100."""
+    with fake_server.server(2) as at:
+        first, second = (at.pmu(fake_server.controller(number)) for number in range(2))
+        at.write("peak.json", json.dumps([{"pmu": "ampere_mcu_pmu_*", "peak": "1 GB/s"}]))
+        stat = "FAKE_PERF_STEP=1 mmio-pmu stat --labels peak.json --per-socket -I 10 -n 1"
+        for style in ("json", "csv"):
+            for time, (read, status) in enumerate(((1e8, "ok"), (7e8, "down: hot"), (1e8, "ok"))):
+                at.set_memory(first.name, read)
+                (second / "status").write_text(f"{status}\n")
+                at.run(f"{stat} --{style} -o {time}.{style}")
+            yield at.expect(f"cat [012].{style} | mmio-pmu report -", 0, "Memory read 1.50 GB ~*",
+                            "Mean share of peak 30.00 % ~*", "Highest share 20.00 %",
+                            f"{second.name}: the device is down: hot", name=style)
+            yield at.expect(f"cat [012].{style} | mmio-pmu report - memory_utilization", 0,
+                            "total 20.00 % 30.00 %", name=f"{style}: the share of the peak")
+
+
 def limits() -> Iterator[Result]:
     def report(pmus: list[Any], name: str = "m") -> str:
         return json.dumps({"time": 1, "metrics": [{"name": name, "pmus": pmus}]}) + "\n"
@@ -333,7 +356,8 @@ def memory(pmus: int) -> Iterator[Result]:
 
 
 def check_jobs() -> Iterator[Job]:
-    for check in (format_1, stored, json_files, csv_files, corrections, one_evaluator):
+    for check in (format_1, stored, json_files, csv_files, corrections, one_evaluator,
+                  same_in_both_formats):
         yield Check(check.__name__, check)
 
 

@@ -163,7 +163,8 @@ def summary() -> Iterator[Result]:
         yield at.expect("mmio-pmu report before after", 0, "Run time 10 s 4 s -60.0%",
                         "Memory moved 960.00 GB * 960.00 GB * +0.0%",
                         "Mean share of peak 15.00 % * 37.50 % * +22.5 pt",
-                        "Hottest channel 21.60 GB/s * 7.50 GB/s * -65.3% mc_7, then mc_0")
+                        "Hottest channel 21.60 GB/s * 7.50 GB/s * -65.3%",
+                        "Hottest channel: mc_7, then mc_0")
         yield at.expect("""sed 's/"peak"/"peak_is_bound": true, &/g' after | mmio-pmu report -""",
                         0, "Mean share of peak at least 37.50 %", name="a peak that is a bound")
         yield at.expect("sed 2d after | mmio-pmu report -", 0, "moved 720.00 GB ~*+ measured 75%",

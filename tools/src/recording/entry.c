@@ -9,6 +9,8 @@
 #define MAX_ASSUMPTIONS	16
 /* Formats 1 and 2 took a count that fell for one of nearly 2^64. */
 #define FALLEN_COUNT	1e19
+/* Rows are read in turn, and a sum of counts is brought to one time. */
+#define SUM_SLACK	0.001
 
 struct record *entry_new_record(struct reader *reader, enum scope scope)
 {
@@ -138,7 +140,7 @@ static bool infer_kind(const struct recorded_entry *entry, enum value_kind *kind
 		}
 	}
 	if (parts > 1 && !isnan(total))
-		whole = fabs(sum - total) < fabs(total) / 1e6;
+		whole = fabs(sum - total) < fabs(total) * SUM_SLACK;
 	*kind = whole ? VALUE_COUNT : VALUE_LEVEL;
 	return any;
 }
@@ -247,6 +249,31 @@ static void add_value(struct reader *reader, const struct record *record, struct
 		timeline_add(&track->timeline, span.start, span.end, value);
 }
 
+/* Shares of a peak add up as the bandwidths that they stand for. */
+double additive_value(const struct recorded_metric *metric, const struct result *result)
+{
+	if (metric->is_utilization)
+		return result->value * result->peak.bytes_per_second;
+	return result->value;
+}
+
+static void count_sums_that_add_up(const struct recorded_entry *entry,
+				   const struct recorded_metric *metric)
+{
+	const struct record *sums = entry_sums(entry), *end = entry->records + entry->len;
+
+	for (const struct record *sum = sums; sum < end; sum++) {
+		double whole = additive_value(metric, &sum->result), parts = 0;
+
+		for (const struct record *row = entry->records; row < sums; row++)
+			if (row->subject.scope == SCOPE_PMU &&
+			    subject_is_part_of(&row->subject, &sum->subject))
+				parts += additive_value(metric, &row->result);
+		if (fabs(parts - whole) <= fabs(whole) * SUM_SLACK)
+			sum->track->added_up++;
+	}
+}
+
 static struct span place(struct reader *reader, const struct record *record)
 {
 	const struct recorded_entry *entry = &reader->entry;
@@ -290,6 +317,7 @@ void entry_add(struct reader *reader)
 	counts_add(reader, metric);
 	if (!metric->kind_is_known)
 		find_kind(entry, metric);
+	count_sums_that_add_up(entry, metric);
 	for (size_t i = 0; i < entry->len; i++) {
 		add_standing(reader, &entry->records[i]);
 		add_value(reader, &entry->records[i], place(reader, &entry->records[i]));

@@ -25,6 +25,29 @@ const struct track *metric_overall(const struct recorded_metric *metric)
 }
 
 /*
+ * A sum has no value while one of its rows has none. As in the evaluator, the other rows still
+ * count for that time. NAN if the sum has no such gap, or if the file lacks some of its rows.
+ */
+static double sum_of_rows(const struct track *sum)
+{
+	const struct recorded_metric *metric = sum->metric;
+	const struct track *row;
+	double value = 0;
+
+	if (sum->added_up != sum->distribution.count || sum->added_up == sum->intervals ||
+	    !sum->weighted_sum || (metric->kind == VALUE_LEVEL && !metric->is_utilization))
+		return NAN;
+	vec_for_each(row, &metric->tracks[SCOPE_PMU]) {
+		if (!subject_is_part_of(&row->subject, &sum->subject))
+			continue;
+		if (row->intervals != sum->intervals)
+			return NAN;
+		value += additive_value(metric, &row->mean);
+	}
+	return metric->is_utilization ? value / sum->mean.peak.bytes_per_second : value;
+}
+
+/*
  * Without counts, a rate is still the mean over time. A ratio is only known to lie between its
  * extremes, since nothing says how much each interval weighs.
  */
@@ -34,7 +57,9 @@ static void evaluate_values(struct track *track)
 	const struct spread *spread = &track->spread;
 	struct result *mean = &track->mean;
 
-	mean->value = track->weighted_sum / track->weight;
+	mean->value = sum_of_rows(track);
+	if (isnan(mean->value))
+		mean->value = track->weighted_sum / track->weight;
 	mean->share = track->measured_seconds / track->seconds;
 	if (!isfinite(mean->value)) {
 		mean->value = NAN;

@@ -62,6 +62,7 @@ void csv_finish(struct reader *reader);
 struct record *entry_new_record(struct reader *reader, enum scope scope);
 struct record *entry_sums(const struct recorded_entry *entry);
 void entry_add(struct reader *reader);
+double additive_value(const struct recorded_metric *metric, const struct result *result);
 bool subject_is_part_of(const struct row_subject *row, const struct row_subject *sum);
 
 /* index.c */

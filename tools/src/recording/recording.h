@@ -44,6 +44,7 @@ struct track {
 	struct coverage coverage;
 	struct distribution distribution;
 	unsigned long intervals;
+	unsigned long added_up;		/* intervals in which it is the sum of its rows */
 	double seconds, measured_seconds;
 	double weighted_sum, weight;	/* of the values */
 	double peak_sum, peak_seconds;

@@ -35,6 +35,7 @@ struct plot {
 	unsigned int columns;
 	double low, high;	/* of the values, and of zero */
 	double left, right, bottom;
+	double keys_width;	/* of the legend so far */
 };
 
 void print_escaped(FILE *out, const char *text)
@@ -275,12 +276,13 @@ static void print_line(const struct plot *plot, const struct trace *trace, size_
 	fputs("</title></path>\n", plot->out);
 }
 
-static void print_key(const struct plot *plot, size_t place, const char *class, const char *name)
+static void print_key(struct plot *plot, const char *class, const char *name)
 {
-	double x = plot->left + place * 105;
+	double x = plot->left + plot->keys_width;
 
 	fprintf(plot->out, "<path class=\"%s\" d=\"M%.0f 10h16\"/>", class, x);
 	print_label(plot, x + 22, 10, "start", name);
+	plot->keys_width += 34 + 6.5 * strlen(name);
 }
 
 /* The peak that all the lines share, unless it is so far above them that it would flatten them. */
@@ -333,13 +335,13 @@ void print_line_chart(FILE *out, const struct comparison *comparison,
 			if (!row->in[run])
 				continue;
 			make_trace(&trace, &plot, comparison->run[run], row->in[run]);
-			print_key(&plot, lines, format("line c%zu", lines), name);
+			print_key(&plot, format("line c%zu", lines), name);
 			print_line(&plot, &trace, lines, name);
 			mark_gaps(&plot, &trace);
 		}
 	}
 	if (peak) {
-		print_key(&plot, lines, "peak", "peak");
+		print_key(&plot, "peak", "peak");
 		fprintf(out, "<path class=\"peak\" d=\"M%.0f %.1fH%.0f\"/>", plot.left,
 			y_of(&plot, peak), plot.right);
 	}

@@ -5,7 +5,8 @@
 
 #include "report/sheet.h"
 
-#define MAX_NOTES 16	/* of a metric */
+#define MAX_NOTES	16	/* of a metric */
+#define GAPS		"Gaps in"
 
 static struct result p95_of(const struct track *track)
 {
@@ -141,7 +142,7 @@ static void add_standing(struct vec *notes, const struct track *track)
 	if (isnan(track->mean.value))
 		add_reason(notes, "-", track, track->mean);
 	else if (track->missing.reason != REASON_UNDEFINED)
-		add_reason(notes, "Gaps in", track, track->missing);
+		add_reason(notes, GAPS, track, track->missing);
 }
 
 /* Returns a list of struct note. */
@@ -161,6 +162,23 @@ struct vec details_notes(const struct paired_metric *metric)
 				add_note(&notes, "*", NULL, assumption);
 	free(rows.at);
 	return notes;
+}
+
+/* NULL, or a note on why some intervals have no value. */
+const char *first_gap(const struct vec *metrics)
+{
+	const struct paired_metric *metric;
+	const struct note *note;
+
+	vec_for_each(metric, metrics) {
+		struct vec notes = details_notes(metric);
+
+		vec_for_each(note, &notes)
+			if (streq(note->mark, GAPS))
+				return format("%s %s%s: %s", GAPS, note->row,
+					      note->other_rows ? " and others" : "", note->cause);
+	}
+	return NULL;
 }
 
 char *note_text(const struct note *note, const char *metric)

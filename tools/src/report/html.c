@@ -9,7 +9,6 @@
 
 #define PAGE_WIDTH	1100
 #define LEAD_WIDTH	520
-#define OPEN_METRICS	4
 #define CONSTANT	0.02	/* of the highest value */
 
 static const char head[] =
@@ -31,19 +30,21 @@ static const char head[] =
 	"dt, thead, .hint { color: var(--soft) }\n"
 	".warning { border-left: 4px solid #d98e04; padding-left: .7em }\n"
 	".lead { display: flex; flex-wrap: wrap; gap: 1em 2em }\n"
+	"p.hint { white-space: pre-wrap }\n"
 	".lead > * { flex: 1 1 420px; max-width: 720px }\n"
 	".lead > :first-child { flex-basis: 600px; overflow-x: auto }\n"
 	"table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }\n"
 	"td, th { text-align: right; padding: .1em .4em; white-space: nowrap }\n"
 	"td:first-child, td.hint { text-align: left } td.hint { white-space: normal }\n"
-	"thead, td.hint { font-size: .85em } .sum { font-weight: 600 }\n"
+	"thead, td.hint { font-size: .85em } .sum td:not(.hint) { font-weight: 600 }\n"
 	".marks { display: inline-block; width: 1.5em; text-align: left; padding-left: .15em;\n"
 	"  font-weight: 400; color: var(--soft) }\n"
 	".metric { border-top: 1px solid var(--rule); overflow-x: auto }\n"
 	".metric > summary, .headings { display: flex; gap: .6em; padding: .2em 0 }\n"
 	".metric > summary::before, .headings::before { content: '\\25b8'; flex: 0 0 1em }\n"
 	".metric[open] > summary::before { content: '\\25be' } .headings::before { content: '' }\n"
-	"summary { cursor: pointer } .metric > details { margin: .2em 0 .4em 1.6em }\n"
+	"summary { cursor: pointer }\n"
+	".metric > details, .metric > p { margin: .2em 0 .4em 1.6em }\n"
 	".name { flex: 0 1 19em; overflow-wrap: anywhere } .remark { flex: 1 1 0 }\n"
 	".value { flex: 0 0 9.5em; text-align: right }\n"
 	"svg { display: block; width: 100% } text { font-size: 11px; fill: var(--soft) }\n"
@@ -182,7 +183,7 @@ struct page {
 	FILE *out;
 	const struct comparison *comparison;
 	const struct paired_metric *lead;	/* its line chart is beside the summary */
-	unsigned int opened;
+	bool has_open_map;	/* the other metrics start as one line each */
 	struct sheet means;
 };
 
@@ -193,13 +194,13 @@ static void print_metric(struct page *page, const struct paired_metric *metric)
 	bool pmus_differ = rows_differ(comparison, &metric->rows[SCOPE_PMU]);
 	bool slices_differ = rows_differ(comparison, &metric->rows[SCOPE_SLICE]);
 	bool constant = is_constant(metric);
-	bool open = !constant && (pmus_differ || slices_differ) && page->opened < OPEN_METRICS;
+	bool open = !constant && (pmus_differ || slices_differ) && !page->has_open_map;
 	const struct line *line;
 	FILE *out = page->out;
 
 	summary_add_mean(&page->means, comparison->runs, metric);
 	line = page->means.lines.at[page->means.lines.len - 1];
-	page->opened += open;
+	page->has_open_map |= open;
 	fprintf(out, "<details class=metric%s><summary>", open ? " open" : "");
 	print_figures(out, line, remark_on(metric, constant, pmus_differ, line->note));
 	fputs("</summary>\n", out);

@@ -26,6 +26,7 @@ struct line {
 	struct cell cells[SHEET_COLUMNS];
 	size_t len;
 	const char *note;	/* or NULL */
+	bool note_is_long;	/* too long for its line on a terminal */
 };
 
 struct sheet {
@@ -65,6 +66,7 @@ void summary_add_mean(struct sheet *sheet, size_t runs, const struct paired_metr
 /* details.c */
 struct sheet details_sheet(size_t runs, const struct vec *metrics, bool narrow);
 struct vec details_notes(const struct paired_metric *metric);
+const char *first_gap(const struct vec *metrics);
 char *note_text(const struct note *note, const char *metric);
 
 /* text.c and html.c. @named has the metrics that the command line names, or is NULL. */

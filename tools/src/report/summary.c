@@ -87,7 +87,8 @@ static struct line *add_figure(struct sheet *sheet, size_t runs, const char *tit
 	for (size_t run = 0; run < runs; run++) {
 		results[run] = figure_of(row->in[run], figure, unit);
 		line_add_result(line, &results[run], unit_of(figure, unit), true);
-		legend_add(&sheet->legend, &results[run]);
+		if (results[run].reason != REASON_NO_COUNTS)
+			legend_add(&sheet->legend, &results[run]);
 	}
 	if (runs == 2)
 		line_add_text(line, change_text(&results[0], &results[1], unit_of(figure, unit)));
@@ -124,9 +125,10 @@ void summary_add_mean(struct sheet *sheet, size_t runs, const struct paired_metr
 			line->cells[run + 1].text =
 				format("%.3g to %.3g %s", track->spread.min, track->spread.max,
 				       metric->unit);
-		} else if (track && track->impossible.reason && !track->mean.impossible) {
-			line->note = "impossible at times";
+			line->note = line->note ?: "a mean needs JSON";
 		}
+		if (track && track->impossible.reason && !track->mean.impossible)
+			line->note = "impossible at times";
 	}
 }
 
@@ -170,9 +172,12 @@ static void add_busiest(struct summary *summary, const char *title,
 		figure = MEAN_SHARE;
 	line = add(summary, title, &found, figure, metric->unit);
 	line->note = (first ?: second)->name;
-	vec_for_each(row, &metric->rows[scope])
-		if (first && second && row->in[1] == second && row->in[0] != first)
+	vec_for_each(row, &metric->rows[scope]) {
+		if (first && second && row->in[1] == second && row->in[0] != first) {
 			line->note = format("%s, then %s", first->name, row->name);
+			line->note_is_long = true;
+		}
+	}
 }
 
 /* Memory traffic may also be the sum of several kinds of PMU, none of which is a channel. */

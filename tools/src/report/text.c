@@ -46,9 +46,15 @@ static void print_sheet(FILE *out, const struct sheet *sheet, const char *indent
 			table_add_cell(table, " %s", line->cells[i].text ?: "");
 			table_add_cell(table, "%s", line->cells[i].marks.text);
 		}
-		table_add_cell(table, "%s%s", line->note ? " " : "", line->note ?: "");
+		if (line->note && !line->note_is_long)
+			table_add_cell(table, " %s", line->note);
+		else
+			table_add_cell(table, "%s", "");
 	}
 	table_print(table, out, width_of(out));
+	vec_for_each(line, &sheet->lines)
+		if (line->note_is_long)
+			print_line(out, format("%s: %s", line->cells[0].text, line->note));
 }
 
 static void print_facts(FILE *out, const struct recording *run)
@@ -128,14 +134,13 @@ static void add_other_metrics(struct sheet *sheet, const struct comparison *comp
 void print_text(FILE *out, const struct comparison *comparison, const struct vec *named)
 {
 	struct sheet summary = summary_sheet(comparison);
-	char *legend;
+	const char *legend, *gap;
 
 	if (comparison->runs == 1) {
 		print_facts(out, comparison->run[0]);
 	} else {
 		print_origin(out, comparison->run[0], 1);
 		print_origin(out, comparison->run[1], 2);
-		fputc('\n', out);
 	}
 	if (!named && !has_common_traffic(comparison) && has_few_rows(comparison))
 		named = &comparison->metrics;
@@ -148,8 +153,12 @@ void print_text(FILE *out, const struct comparison *comparison, const struct vec
 	legend = legend_line(&summary.legend, width_of(out) ?: USUAL_COLUMNS);
 	if (legend)
 		print_line(out, legend);
-	if (named)
+	if (named) {
 		print_details(out, comparison->runs, named);
-	else
-		print_line(out, "For each PMU's values, add a metric's name, or 'all'.");
+		return;
+	}
+	gap = first_gap(&comparison->metrics);
+	if (gap)
+		print_line(out, gap);
+	print_line(out, "For each PMU's values, add a metric's name, or 'all'.");
 }
