@@ -130,6 +130,9 @@ def json_files() -> Iterator[Result]:
                 ("blank lines, and no last newline", "\n" + "\n".join(lines).rstrip(), ""),
                 ("a command's half line", "".join(f"50% {{done}}{text}" for text in lines), ""),
                 ("sorted as text", "".join(sorted(lines)), ""),
+                ("no line like the one before", "".join(
+                    text.replace(": ", ":", index % 2) for index, text in enumerate(lines)), ""),
+                ("a key twice", RAMP.replace('"name": "reads"', '"name": 7, "name": "reads"'), ""),
                 ("reversed", "".join(reversed(lines)), ""),
                 ("compressed", gzip.compress(RAMP.encode()), ""),
                 ("a command's lines", "".join(f'{text}a, "b\n' for text in lines),

@@ -28,12 +28,16 @@ static void leave_allocated(void *memory __attribute__((unused)))
 {
 }
 
-/* The result is in the scratch space, and is freed with that. Sets *@used also at an error. */
-static const json_t *parse(struct reader *reader, const char *text, size_t len, size_t *used)
+/* The result lasts until the next call. Sets *@used also at an error. */
+static json_t *parse(struct reader *reader, const char *text, size_t len, size_t *used)
 {
 	json_error_t error;
 	json_t *value;
 
+	repeat_forget(&reader->repeat);
+	if (reader->json_mark)
+		obstack_free(&reader->scratch, reader->json_mark);
+	reader->json_mark = obstack_alloc(&reader->scratch, 0);
 	parsing = reader;
 	parsed_bytes = 0;
 	json_set_alloc_funcs(allocate, leave_allocated);
@@ -159,17 +163,17 @@ static void describe_run(struct reader *reader, const json_t *report)
 	}
 }
 
-static void take_date(struct reader *reader, const json_t *report)
+static void take_date(struct reader *reader, const char *text)
 {
 	struct tm date = {};
-	const char *fraction = strptime(json_text(report, "date"), "%Y-%m-%dT%H:%M:%S", &date);
+	const char *fraction = strptime(text, "%Y-%m-%dT%H:%M:%S", &date);
 
 	if (fraction)
 		clock_set_date(&reader->clock,
 			       timegm(&date) + strtod(fraction, NULL) - reader->entry.time);
 }
 
-static bool add_report(struct reader *reader, const json_t *report)
+static bool add_report(struct reader *reader, const json_t *report, const char *date)
 {
 	const json_t *metrics = json_object_get(report, "metrics"), *metric;
 	double time = json_number(report, "time");
@@ -180,7 +184,7 @@ static bool add_report(struct reader *reader, const json_t *report)
 	if (!reader->recording->metrics.len && json_array_size(metrics))
 		describe_run(reader, report);
 	reader->entry.time = time;
-	take_date(reader, report);
+	take_date(reader, date);
 	json_array_foreach(metrics, i, metric)
 		add_metric(reader, metric);
 	return true;
@@ -196,19 +200,26 @@ void json_read_line(struct reader *reader)
 {
 	struct lines *lines = &reader->lines;
 	const char *end = lines->text + lines->len;
-	const char *text = find_report(lines->text, end) ?: memchr(lines->text, '{', lines->len);
+	struct repeat *repeat = &reader->repeat;
 	bool damaged = false;
+	const char *text;
 
+	if (repeat_apply(repeat, lines->text, lines->len) &&
+	    add_report(reader, repeat->report, repeat->date))
+		return;
+
+	text = find_report(lines->text, end) ?: memchr(lines->text, '{', lines->len);
 	while (text) {
-		void *mark = obstack_alloc(&reader->scratch, 0);
 		size_t used;
+		json_t *report = parse(reader, text, end - text, &used);
 
-		if (!add_report(reader, parse(reader, text, end - text, &used))) {
+		if (!add_report(reader, report, json_text(report, "date"))) {
 			damaged = true;
 			/* The parser may have run into the beginning of the next report. */
 			used = used > strlen("{\"time\"") + 1 ? used - strlen("{\"time\"") : 1;
+		} else if (text == lines->text && used + 1 == lines->len && end[-1] == '\n') {
+			repeat_remember(repeat, report, text, lines->len);
 		}
-		obstack_free(&reader->scratch, mark);
 		text = find_report(text + used, end);
 	}
 	if (damaged)

@@ -55,6 +55,7 @@ struct recording *recording_read(const char *path, const struct vec *corrections
 		read_line_of_either_format(&reader);
 	csv_finish(&reader);
 	lines_close(&reader.lines, &recording->notes);
+	repeat_forget(&reader.repeat);
 	obstack_free(&reader.scratch, NULL);
 	if (!recording->metrics.len)
 		refuse_file(&reader.lines);

@@ -8,6 +8,7 @@
 #include "lib/json.h"
 #include "recording/lines.h"
 #include "recording/recording.h"
+#include "recording/repeat.h"
 
 #define obstack_chunk_alloc	malloc
 #define obstack_chunk_free	free
@@ -44,6 +45,8 @@ struct reader {
 	struct recorded_entry entry;
 	struct obstack scratch;	/* what the entry's texts are in */
 	struct csv *csv;
+	struct repeat repeat;
+	void *json_mark;	/* where the latest JSON begins in the scratch space */
 	void *texts, *metrics, *tracks;	/* tsearch() trees */
 	size_t kept_bytes, rows;
 	struct vec socket_ids;	/* firmware's, in decimal, if the file lists them */
