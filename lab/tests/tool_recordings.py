@@ -196,6 +196,8 @@ def csv_files() -> Iterator[Result]:
         for name, text in (
                 ("saved by a spreadsheet", "\ufeff" + _saved([map(str.title, header), *records],
                                                              quoting=csv.QUOTE_ALL)),
+                ("with semicolons", _saved(whole, delimiter=";")),
+                ("with tabs", _saved(whole, delimiter="\t")),
                 ("with an index", _saved([index or "", *row] for index, row in enumerate(whole))),
                 ("with a column more", _saved([*row, "per second"] for row in whole)),
                 ("with its columns reversed", _saved(row[::-1] for row in whole)),
@@ -225,9 +227,11 @@ def csv_files() -> Iterator[Result]:
             yield same(f"only the {name}",
                        sorted(row for row in _table(at, "run") if "/s" in row[1]),
                        [row for row in clean if (row[0] == "total") == totals and "/s" in row[1]])
+        yield at.expect("mmio-pmu report run", 0, "Memory moved - no total recorded",
+                        name="rows that may have been filtered are not added up")
 
         for text, message in (
-                (original.replace(",", ";"), "not separated by commas"),
+                (original.replace(",", ";").replace(".", ","), "for a time such as 1.5"),
                 (_saved(row[:2] + row[3:] for row in whole), "there is no column 'filter'"),
                 (_saved([*row, row[4]] for row in whole), "two columns are named 'value'"),
                 (_saved([0, *row] for row in records), "with no header to name them"),

@@ -7,6 +7,8 @@
 #define DATE_SLACK	1.0
 /* A row's seconds come from the kernel, whose clock may run at a slightly other speed. */
 #define CLOCK_SLACK	1.01
+/* PMUs are read in turn, so a row's seconds may be this much less than the report's. */
+#define JITTER		1.5
 
 void clock_end_run(struct clock *clock)
 {
@@ -24,12 +26,11 @@ void clock_set_date(struct clock *clock, double began)
 	clock->began = began;
 }
 
-/* PMUs are read in turn, so a small difference from the row's last time is not a gap. */
 static double start_of(const struct coverage *coverage, double time, double seconds)
 {
 	double previous = time > coverage->last ? coverage->last : 0;
 
-	if (time - previous <= 1.5 * seconds)
+	if (time - previous <= JITTER * seconds)
 		return previous;
 	return time - seconds;
 }
@@ -63,12 +64,20 @@ static bool cover(struct coverage *coverage, double time, double seconds)
 						 coverage->longest / 2;
 }
 
+/* Whether the row has had the beginning of this run already, and here has a beginning again. */
+static bool starts_again(struct coverage coverage, double time, double seconds)
+{
+	if (opens_run(time, seconds, coverage.opening))
+		return true;
+	return time <= JITTER * seconds && !cover(&coverage, time, seconds);
+}
+
 bool clock_place(struct clock *clock, struct coverage *coverage, double time, double seconds,
 		 struct span *span)
 {
 	double start;
 
-	if (coverage->run == clock->runs && opens_run(time, seconds, coverage->opening))
+	if (coverage->run == clock->runs && starts_again(*coverage, time, seconds))
 		clock_end_run(clock);
 	if (!clock->running || coverage->run != clock->runs)
 		*coverage = (struct coverage){ .first = time, .on_axis = coverage->on_axis };

@@ -273,17 +273,14 @@ static void skip_row(struct reader *reader)
 	const struct csv *csv = reader->csv;
 	struct lines *lines = &reader->lines;
 
-	if (strcasestr(csv->cells[0], "metric") && strcasestr(csv->cells[0], "seconds"))
-		lines_refuse(lines, "the columns are not separated by commas; %s",
-			     "save the file so, with decimal points");
-	else if (csv->len < NEEDED_COLUMNS)
+	if (csv->len < NEEDED_COLUMNS)
 		lines_skip(lines, "is not a report");
 	else if (!csv->header_cells)
 		lines_skip(lines, "has other columns than stat's, with no header to name them");
 	else if (!fits_columns(csv))
 		lines_skip(lines, "has %zu cells for %zu columns", csv->len, csv->header_cells);
 	else
-		lines_skip(lines, "has '%.40s' for its time", cell(csv, TIME));
+		lines_skip(lines, "has '%.40s' for a time such as 1.5", cell(csv, TIME));
 }
 
 static void take_row(struct reader *reader)
@@ -355,6 +352,21 @@ static void abandon_row(struct reader *reader)
 	lines_skip(&reader->lines, "is not a report");
 }
 
+/* A spreadsheet may have saved the file with semicolons or tabs. The header shows which. */
+static void take_separator(struct csv *csv, const struct lines *lines)
+{
+	char *line = must(strndup(lines->text, lines->len));
+	const char *after = strcasestr(line, column_names[MEASURED]);
+
+	if (after) {
+		after += strlen(column_names[MEASURED]);
+		after += strspn(after, "\"");
+		if (*after && strchr(",;\t", *after))
+			csv_set_delim(&csv->parser, *after);
+	}
+	free(line);
+}
+
 void csv_read_line(struct reader *reader)
 {
 	struct lines *lines = &reader->lines;
@@ -364,6 +376,8 @@ void csv_read_line(struct reader *reader)
 	if (!reader->csv)
 		reader->csv = new_csv();
 	csv = reader->csv;
+	if (!csv->header_cells)
+		take_separator(csv, lines);
 	parsed = csv_parse(&csv->parser, lines->text, lines->len, end_cell, end_row, reader);
 	if (parsed != lines->len)
 		lines_refuse(lines, "%s", csv_strerror(csv_error(&csv->parser)));

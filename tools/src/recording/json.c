@@ -201,8 +201,7 @@ void json_read_line(struct reader *reader)
 	struct lines *lines = &reader->lines;
 	const char *end = lines->text + lines->len;
 	struct repeat *repeat = &reader->repeat;
-	bool damaged = false;
-	const char *text;
+	const char *text, *damage = NULL;
 
 	if (repeat_apply(repeat, lines->text, lines->len) &&
 	    add_report(reader, repeat->report, repeat->date))
@@ -214,7 +213,9 @@ void json_read_line(struct reader *reader)
 		json_t *report = parse(reader, text, end - text, &used);
 
 		if (!add_report(reader, report, json_text(report, "date"))) {
-			damaged = true;
+			damage = "is not a whole report on one line";
+			if (report)
+				damage = "lacks the number 'time' or the list 'metrics'";
 			/* The parser may have run into the beginning of the next report. */
 			used = used > strlen("{\"time\"") + 1 ? used - strlen("{\"time\"") : 1;
 		} else if (text == lines->text && used + 1 == lines->len && end[-1] == '\n') {
@@ -222,6 +223,6 @@ void json_read_line(struct reader *reader)
 		}
 		text = find_report(text + used, end);
 	}
-	if (damaged)
-		lines_skip(lines, "is not a whole report on one line");
+	if (damage)
+		lines_skip(lines, "%s", damage);
 }

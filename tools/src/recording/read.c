@@ -31,8 +31,8 @@ static void read_line_of_either_format(struct reader *reader)
 static void __attribute__((noreturn)) refuse_file(const struct lines *lines)
 {
 	if (lines->skipped)
-		fail("%s: line %lu %s, and no other is a report of 'mmio-pmu stat --json' or --csv",
-		     lines->name, lines->first_skipped, lines->first_cause);
+		fail("%s: line %lu %s, and no line is as %s writes it", lines->name,
+		     lines->first_skipped, lines->first_cause, "'mmio-pmu stat --json' or --csv");
 	if (lines->cut)
 		fail("%s: its only report is cut short", lines->name);
 	fail("%s: the file has no reports", lines->name);

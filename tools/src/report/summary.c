@@ -101,11 +101,16 @@ static struct line *add(struct summary *summary, const char *title, const struct
 	return add_figure(&summary->sheet, summary->comparison->runs, title, row, figure, unit);
 }
 
-static const char *measured_note(size_t runs, const struct paired_row *row)
+static const char *overall_note(size_t runs, const struct paired_metric *metric)
 {
-	for (size_t run = 0; run < runs; run++)
-		if (row->in[run] && row->in[run]->mean.share < 1)
-			return format("measured %s", measured_text(runs, row));
+	for (size_t run = 0; run < runs; run++) {
+		const struct track *overall = metric->overall.in[run];
+
+		if (metric->in[run] && !overall)
+			return "no total recorded";
+		if (overall && overall->mean.share < 1)
+			return format("measured %s", measured_text(runs, &metric->overall));
+	}
 	return NULL;
 }
 
@@ -115,13 +120,11 @@ void summary_add_mean(struct sheet *sheet, size_t runs, const struct paired_metr
 	struct line *line = add_figure(sheet, runs, metric->label, &metric->overall, MEAN,
 				       metric->unit);
 
-	line->note = measured_note(runs, &metric->overall);
+	line->note = overall_note(runs, metric);
 	for (size_t run = 0; run < runs; run++) {
 		const struct track *track = metric->overall.in[run];
 
-		if (!track && metric->in[run]) {
-			line->note = "no total";
-		} else if (track && track->mean.reason == REASON_NO_COUNTS) {
+		if (track && track->mean.reason == REASON_NO_COUNTS) {
 			line->cells[run + 1].text =
 				format("%.3g to %.3g %s", track->spread.min, track->spread.max,
 				       metric->unit);
@@ -205,7 +208,7 @@ static void add_moved(struct summary *summary, const char *title,
 	struct line *line = add(summary, title, &metric->overall, MOVED, metric->unit);
 
 	line->kind = LINE_SUM;
-	line->note = measured_note(summary->comparison->runs, &metric->overall);
+	line->note = overall_note(summary->comparison->runs, metric);
 }
 
 static void add_shares(struct summary *summary, const struct paired_metric *metric)
