@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from lab.bench import board, correctness, drivers, measure, watching
+from lab.bench import board, correctness, drivers, measure, recordings, watching
 from lab.bench.report import Outcome
 from lab.harness.paths import TOP
 from lab.harness.process import LabError, say
@@ -16,6 +16,7 @@ from lab.harness.process import LabError, say
 OTHER_PARTS: dict[str, Callable[[], Outcome]] = {
     "tests": correctness.run,
     "watching": watching.run,
+    "report": recordings.run,
 }
 _PARTS = (*drivers.PARTS, *OTHER_PARTS)
 _PAGE = TOP / "Documentation/performance.txt"
