@@ -73,6 +73,23 @@ def changes() -> Iterator[Result]:
                          at.read("out")[-2000:])
 
 
+def offline_socket() -> Iterator[Result]:
+    def values() -> list[tuple[int, bool]]:
+        return [(row["socket"], row["value"] is not None)
+                for line in at.read("out").split("\n")[-2:-1]
+                for row in json.loads(line)["metrics"][0]["pmus"]]
+
+    with fake_server.server(0) as at:
+        at.add_other_pmu("uncore_imc_0", {**_PLAIN, "cpumask": "0-1"})
+        with at.background("stat", "--json", "-I", "100", "-o", "out", "reads"):
+            for step, (online, counts) in enumerate((("0-1", True), ("0", False), ("0-1", True))):
+                at.write("sys/bus/event_source/devices/uncore_imc_0/cpumask", f"{online}\n")
+                at.write("sys/devices/system/cpu/online", f"{online}\n")
+                yield Result(f"{step}: a PMU of all sockets has both rows, with CPUs {online}",
+                             eventually(lambda: values() == [(0, True), (1, counts)]),
+                             at.read("out")[-2000:])
+
+
 def clashing_filters() -> Iterator[Result]:
     """Linux's L3C driver would apply the latency's filter to the hit ratio's events too."""
     with fake_sysfs.empty() as at:
@@ -257,8 +274,8 @@ def absent() -> Iterator[Result]:
 
 
 def check_jobs() -> Iterator[Job]:
-    for check in (identity, changes, clashing_filters, sockets, grace, common_names, without_model,
-                  without_unit, mapfile, absent):
+    for check in (identity, changes, offline_socket, clashing_filters, sockets, grace,
+                  common_names, without_model, without_unit, mapfile, absent):
         yield Check(check.__name__, check)
 
 

@@ -79,6 +79,13 @@ static bool same_cpus(const struct cpus *a, const struct cpus *b)
 }
 
 /* A place that is known stays, since a driver may move to a far CPU. */
+static bool place_may_change(const struct pmu *pmu)
+{
+	if (pmu->spans_sockets)
+		return pmu->mask.len > pmu->widest_mask.len;
+	return pmu->socket < 0 || pmu->mask.len > 1;
+}
+
 static bool update_mask(struct pmu *pmu)
 {
 	struct cpus mask = cpus_read(pmu->dir, "cpumask");
@@ -90,7 +97,7 @@ static bool update_mask(struct pmu *pmu)
 	free(pmu->mask.at);
 	pmu->mask = mask;
 	pmu->generation++;
-	if (!pmu->spans_sockets && (pmu->socket < 0 || mask.len > 1))
+	if (place_may_change(pmu))
 		pmu_find_socket(pmu);
 	return true;
 }

@@ -170,6 +170,8 @@ void pmu_find_socket(struct pmu *pmu)
 
 	pmu->spans_sockets = spans_sockets(&pmu->mask);
 	if (pmu->spans_sockets) {
+		free(pmu->widest_mask.at);
+		pmu->widest_mask = cpus_read(pmu->dir, "cpumask");
 		pmu->node = -1;
 		pmu->socket = -1;
 		return;

@@ -59,6 +59,7 @@ struct pmu {
 	double peak;			/* the user's, in B/s, or 0 */
 	int node, socket;		/* -1 if unknown, or if it spans several */
 	bool spans_sockets;		/* the mask has CPUs in each, with counters of their own */
+	struct cpus widest_mask;	/* if so, with those of sockets that went offline */
 	struct vec root_ports;		/* of a PCIe PMU, as "0000:00:01.0" */
 	struct vec pci_devices;		/* below those */
 

@@ -132,8 +132,8 @@ void plan_add(struct planner *planner, const struct formula *formula, const stru
 	on_pmu.filter = filter;
 	if (!fault && !pmu->spans_sockets)
 		fault = add_row(planner, formula, &on_pmu, pmu->socket);
-	for (size_t i = 0; pmu->spans_sockets && i < pmu->mask.len && !fault; i++)
-		fault = add_row(planner, formula, &on_pmu, cpu_socket(pmu->mask.at[i]));
+	for (size_t i = 0; pmu->spans_sockets && i < pmu->widest_mask.len && !fault; i++)
+		fault = add_row(planner, formula, &on_pmu, cpu_socket(pmu->widest_mask.at[i]));
 	if (fault && *wish->filter)
 		refusal(planner)("%s/%s/: %s", formula->metric->name, wish->filter, fault);
 	else if (fault)
