@@ -20,7 +20,7 @@ static const struct pmu *pmu_of_port(const struct pci_function *port)
 	if (!port)
 		return NULL;
 	vec_for_each(pmu, inventory_pmus())
-		if (is_pcie_pmu(pmu) && vec_has_string(&pmu->root_ports, port->name))
+		if (vec_has_string(&pmu->root_ports, port->name) && is_pcie_pmu(pmu))
 			break;
 	return pmu;
 }

@@ -5,7 +5,6 @@
 #include "machine/inventory.h"
 #include "machine/pci.h"
 #include "machine/place.h"
-#include "metric/metric.h"
 
 #define FROM_LABELS "pmus.json"
 
@@ -111,14 +110,6 @@ struct peak memory_peak(int socket)
 	return result(&sum).bytes_per_second ? sum.peak : channels_of(-1).peak;
 }
 
-/* How far from the memory the PMU sees its traffic, or -1 if it does not. */
-static int distance_of(const struct pmu *pmu)
-{
-	const struct metric *metric = pmu_metric(pmu, "memory_bandwidth");
-
-	return metric ? (int)metric->distance : -1;
-}
-
 /* @socket is -1 for the whole machine, in which a PMU that spans sockets counts once for each. */
 static unsigned int count_in(const struct vec *pmus, int distance, int socket)
 {
@@ -126,7 +117,7 @@ static unsigned int count_in(const struct vec *pmus, int distance, int socket)
 	unsigned int count = 0;
 
 	vec_for_each(pmu, pmus) {
-		if (distance_of(pmu) != distance)
+		if (pmu->memory_distance != distance)
 			continue;
 		if (pmu->spans_sockets)
 			count += socket < 0 ? socket_count() : 1;
@@ -141,7 +132,7 @@ static bool all_have_sockets(int distance)
 	const struct pmu *pmu;
 
 	vec_for_each(pmu, inventory_pmus())
-		if (distance_of(pmu) == distance && !pmu->spans_sockets &&
+		if (pmu->memory_distance == distance && !pmu->spans_sockets &&
 		    !socket_exists(pmu->socket))
 			return false;
 	return true;
@@ -170,8 +161,8 @@ static struct peak share_of(const struct vec *pmus, int distance, int socket)
 
 static struct peak controllers_peak(const struct vec *pmus, int socket)
 {
-	int distance = distance_of(pmus->at[0]);
-	const struct pmu *pmu;
+	const struct pmu *pmu = pmus->at[0];
+	int distance = pmu->memory_distance;
 	struct sum sum = {};
 
 	vec_for_each(pmu, pmus)

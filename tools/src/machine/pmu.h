@@ -68,6 +68,7 @@ struct pmu {
 	/* Filled by metrics_attach(): */
 	struct vec metrics;
 	struct map metric_names;
+	int memory_distance;		/* the Distance of its memory_bandwidth, or -1 */
 	struct map formulas, operands;
 };
 

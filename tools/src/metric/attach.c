@@ -200,4 +200,7 @@ void metrics_attach(struct pmu *pmu)
 	attach_by_events(pmu, &without_target);
 	map_clear(&events);
 	settle_metrics(pmu);
+
+	metric = pmu_metric(pmu, "memory_bandwidth");
+	pmu->memory_distance = metric ? (int)metric->distance : -1;
 }
