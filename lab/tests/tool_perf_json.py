@@ -15,7 +15,7 @@ from lab.harness.install import fake_sysfs, tool
 from lab.harness.paths import TOP
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.tests._recordings import same
-from lab.tests._stat import STAT, listed, opened, report, said, totals
+from lab.tests._stat import STAT, listed, opened, report, rounded, said, totals
 
 _EVENT = {"format/event": "config:0-15"}
 _IMX = {"format/event": "config:0-7,16-23", "format/axi_id": "config1:0-17",
@@ -158,6 +158,27 @@ def whole_tree() -> Iterator[Result]:
                         "already defined", "and otherwise in", name="folders that disagree")
 
 
+def by_cpu() -> Iterator[Result]:
+    """Each case is a CPU, a PMU, perf's metric and what a million counts a second come to."""
+    intel = {"format/event": "config:0-7", "format/umask": "config:8-15"}
+    cases = [
+        ("GenuineIntel-6-8F-8", "x86", "uncore_imc_0", {**intel, "fake/rates": "0xcf05 * * * 1e6"},
+         "memory_bandwidth_read", 64),
+        ("AuthenticAMD-25-11-1", "x86", "amd_umc_0",
+         {"format/event": "config:0-7", "format/rdwrmask": "config:8-9",
+          "fake/rates": "0x10a * * * 1e6"}, "umc_mem_read_bandwidth", 64),
+        ("0x00000000480fd020", "arm64", "hisi_sccl1_ddrc0_0",
+         {"identifier": "0x00000030", "format/event": "config:0-7", "events/flux_wr": "config=0x83",
+          "fake/rates": "0x83 * * * 1e6\n0 * * * 1.2e9"}, "memory_write_bandwidth", 32e6)]
+    for cpu, arch, pmu, files, metric, want in cases:
+        with fake_sysfs.empty() as at:
+            at.add_other_pmu(pmu, files)
+            done = at.run(f"PERF_CPUID={cpu} {STAT} --json --metrics {_arch()}/{arch} {metric}")
+            got = [] if done.returncode else json.loads(done.stdout)["metrics"]
+            yield Result(f"{metric} on {cpu}", [rounded(each["total"]) for each in got] == [want],
+                         done.stdout)
+
+
 def ours() -> Iterator[Result]:
     """Of two entries in a file with one name and Unit, perf keeps one, whatever their Compat."""
     for path in tool.METRIC_FILES:
@@ -211,5 +232,6 @@ def jobs(tier: Tier) -> Iterator[Job]:
     yield from check_jobs()
     yield Check("arm64", arm64)
     yield Check("whole_tree", whole_tree)
+    yield Check("by_cpu", by_cpu)
     for series in ("6.12", "6.1") if tier == "full" else ("6.12",):
         yield Check(f"perf-{series}", functools.partial(older_perf, series))
