@@ -169,6 +169,10 @@ def summary() -> Iterator[Result]:
                         0, "Mean share of peak at least 37.50 %", name="a peak that is a bound")
         yield at.expect("sed 2d after | mmio-pmu report -", 0, "moved 720.00 GB ~*+ measured 75%",
                         name="the bytes of absent reports are not made up")
+        at.write("port", recordings.run([[7]], "pcie_inbound_bandwidth").replace(
+            '"pmu_0"', '"pcie_0", "device": {"name": "eth1, eth2", "scope": "whole port"}'))
+        yield at.expect("mmio-pmu report port eth2", 0, "Device 7.00 B/s * eth1, eth2 (whole port)",
+                        "MEASURED", "eth1, eth2 (whole port) 7.00 B/s", name="a device's run")
         for arguments, most in (("before", 23), ("before after", 23), ("before after all", 200)):
             lines = at.run(f"script -qc 'stty cols 80; mmio-pmu report {arguments}' /dev/null"
                            ).stdout.splitlines()

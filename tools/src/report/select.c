@@ -48,9 +48,15 @@ static bool names_row(const char *name, const struct paired_row *row)
 {
 	const struct row_subject *subject = &(row->in[0] ?: row->in[1])->subject;
 	struct pmu pmu = { .name = subject->pmu, .alias = "" };
+	struct vec devices;
+	bool is_device;
 
-	return *name && (streq(name, subject->label) || streq(name, subject->device) ||
-			 pmu_name_matches(&pmu, name));
+	devices = split(subject->device, ", ");
+	is_device = vec_has_string(&devices, name);
+	vec_free_items(&devices);
+	if (!*name)
+		return false;
+	return is_device || streq(name, subject->label) || pmu_name_matches(&pmu, name);
 }
 
 /* A term is a filter that the metric was recorded with, or a name of the metric. */

@@ -143,11 +143,19 @@ static bool has_peak(const struct paired_row *row)
 	return false;
 }
 
+/* The rows are those of --device or --per-device, and not all of the machine's traffic. */
+static bool is_of_devices(const struct recorded_metric *metric)
+{
+	const struct track *first = metric ? *vec_begin(&metric->tracks[SCOPE_PMU]) : NULL;
+
+	return first && *first->subject.device;
+}
+
 static const struct track *busiest(const struct recorded_metric *metric, enum scope scope)
 {
 	const struct track *track, *found = NULL;
 
-	if (!metric || metric->tracks[scope].len < 2)
+	if (!metric || (metric->tracks[scope].len < 2 && !is_of_devices(metric)))
 		return NULL;
 	vec_for_each(track, &metric->tracks[scope])
 		if (!isnan(track->mean.value) && (!found || track->mean.value > found->mean.value))
@@ -269,6 +277,9 @@ static void add_pcie(struct summary *summary, const char *title, const char *lab
 	if (!metric)
 		return;
 	add_moved(summary, title, metric);
+	if (is_of_devices(metric->in[0]) || is_of_devices(metric->in[1]))
+		add_busiest(summary, metric->rows[SCOPE_PMU].len > 1 ? "Hottest device" : "Device",
+			    metric, SCOPE_PMU);
 	if (has_peak(&metric->overall))
 		add_shares(summary, metric);
 	else
