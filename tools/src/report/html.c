@@ -276,7 +276,8 @@ static void print_metrics(struct page *page, const struct vec *metrics)
 			print_metric(page, metric);
 	print_legend(page->out, &page->means.legend);
 	fputs("<p class=hint>Where a line breaks off or a map is hatched, there is no value.\n"
-	      "Grey marks on the time axis show such gaps however short they are.</p>\n", page->out);
+	      "Grey marks on the time axis show such gaps however short they are.</p>\n",
+	      page->out);
 }
 
 static void print_run(FILE *out, const struct comparison *comparison, size_t run)

@@ -150,6 +150,7 @@ struct vec select_metrics(const struct comparison *comparison, const struct vec 
 	const char *name;
 
 	metrics_load(&(struct vec){});
+	metrics_load_for(NULL);
 	vec_for_each(name, names)
 		vec_add(&requests, parse_request(name));
 	vec_for_each(metric, &comparison->metrics) {
