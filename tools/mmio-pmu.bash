@@ -17,11 +17,16 @@ _mmio_pmu()
 	-I | --interval | -n | --count | --listen | --wait)
 		return
 		;;
+	--device)
+		words=$(ls "${SYSFS_PATH:-/sys}"/{class/net,block,bus/pci/devices} 2>/dev/null)
+		mapfile -t COMPREPLY < <(compgen -W "$(grep -x '[[:alnum:]_.:-]*[^:]' <<< "$words")" -- "$cur")
+		return
+		;;
 	--only)
 		mapfile -t COMPREPLY < <(compgen -W "counters metrics" -- "$cur")
 		return
 		;;
-	-o | --output | --prometheus | --metrics | --labels | --html | --textfile | --report)
+	-o | --output | --metrics | --labels | --html | --textfile | --report)
 		compopt -o default
 		return
 		;;
@@ -29,13 +34,8 @@ _mmio_pmu()
 
 	case $COMP_CWORD,${COMP_WORDS[1]},$cur in
 	1,*) words="list stat top report serve check --help --version" ;;
-	*,list,-*) words="--json --names --metrics --labels --help" ;;
-	*,stat,-*) words="--event --per-socket --per-node --per-slice --labels
-		--interval --count --output --json --csv --line --prometheus --metrics --help" ;;
-	*,top,-*) words="--interval --ascii --metrics --labels --help" ;;
-	*,serve,-*) words="--listen --textfile --interval --per-slice --metrics --labels --help" ;;
-	*,check,-*) words="--only --no-traffic --wait --write-counts --json --report --metrics --help" ;;
-	*,report,-*) words="--event --html --metrics --help" ;;
+	*,-*) words=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null |
+		sed -n 's/^ \{2,6\}\(-., \)\?\(--[a-z-]*\).*/\2/p') ;;
 	*,report,*) compopt -o default ;;
 	*,list,* | *,check,*) words=$("$1" list 2>/dev/null | sed -n '/ has /!s/^\([[:alnum:]_.-]\+\)\(  .*\)\?$/\1/p') ;;
 	# compgen expands its words, and a metric's name is free text.

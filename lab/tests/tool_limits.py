@@ -100,10 +100,6 @@ def few_files() -> Iterator[Result]:
         yield at.expect(f"ulimit -n 32; {STAT} hits", 1, "too many events")
 
 
-def _is_running(pid_file: Path) -> bool:
-    return Path(f"/proc/{pid_file.read_text().strip()}").exists()
-
-
 def _waits_in(pid: int, place: str) -> bool:
     return place in Path(f"/proc/{pid}/wchan").read_text()
 
@@ -114,15 +110,12 @@ def endings() -> Iterator[Result]:
         for name in ("unread", "unopened"):
             os.mkfifo(at.top / name)
         reader = os.open(at.top / "unread", os.O_RDWR)
-        stubborn = "trap '' TERM; echo $$ > stubborn; exec sleep 100"
         cases: dict[str, tuple[list[str], int, Callable[[int], bool]]] = {
             "its output is not read": (
                 ["-o", "unread", "--json", "hits/port=0-7/"], 128 + signal.SIGTERM,
                 lambda pid: _waits_in(pid, "pipe_write")),
             "its output is not opened": (["-o", "unopened", "hits"], -signal.SIGTERM,
-                                         lambda pid: _waits_in(pid, "wait_for_partner")),
-            "its command ignores it": (["hits", "--", "sh", "-c", stubborn], 128 + signal.SIGKILL,
-                                       lambda pid: (at.top / "stubborn").exists())}
+                                         lambda pid: _waits_in(pid, "wait_for_partner"))}
         runs = {name: subprocess.Popen(["mmio-pmu", "stat", "-I", "10", *case[0]], cwd=at.top,
                                        env=at.environment, stdout=subprocess.DEVNULL)
                 for name, case in cases.items()}
@@ -137,13 +130,22 @@ def endings() -> Iterator[Result]:
                        (True, cases[name][1]))
         os.close(reader)
 
-        workload = "-- sh -c 'echo $$ > pid; exec sleep 100 > /dev/null 2>&1'"
-        for name, output in (("a full disk", "-o /dev/full"), ("a closed pipe", "| true")):
-            arguments = f"{workload} {output}" if "|" in output else f"{output} {workload}"
-            done = at.run(f"set -o pipefail; mmio-pmu stat hits -I 500 {arguments}")
-            yield same(f"{name} ends the command too", (
-                done.returncode, "cannot write" in done.stdout, _is_running(at.top / "pid")),
-                (1, True, False))
+        # It outlasts the two seconds that a stuck output is given.
+        slow = "trap 'sleep 3; exit 7' TERM; : > started; while sleep .1; do :; done"
+        with subprocess.Popen(["mmio-pmu", "stat", "-o", "slow", "hits", "--", "sh", "-c", slow],
+                              cwd=at.top, env=at.environment) as run:
+            eventually((at.top / "started").exists)
+            run.terminate()
+            yield same("a command that is slow to end is left to finish",
+                       (run.wait(), "elapsed" in (at.top / "slow").read_text()), (7, True))
+
+        workload = "-- sh -c 'until grep -q cannot said; do sleep .05; done; : > finished' 2> said"
+        for name, arguments in (("a full disk", f"-o /dev/full {workload}"),
+                                ("a closed pipe", f"{workload} | true")):
+            done = at.run(f"set -o pipefail; rm -f finished; mmio-pmu stat --csv -I 50 hits"
+                          f" {arguments}")
+            yield same(f"{name} is an error, and the command finishes",
+                       (done.returncode, (at.top / "finished").exists()), (1, True))
 
 
 def text() -> Iterator[Result]:
@@ -156,7 +158,8 @@ def text() -> Iterator[Result]:
                     ScaleUnit=f"1@{odd}."), _metric("unread", f"hits {odd}."),
             _metric("unknown", "\\\x1b")]))
         for command in ("mmio-pmu list", "mmio-pmu list --names", STAT, f"{STAT} --csv",
-                        f"{STAT} --prometheus p; cat p"):
+                        f"{STAT} --line all", *(f"mmio-pmu {words}$'\\e[2J'" for words in (
+                            "", "stat --", "stat -I ", "stat -o no/", "stat -- ", "report "))):
             shown = at.run(command).stdout
             yield Result(f"{command} spells control characters out",
                          r"\x1b[2J" in shown and not re.search(f"[{odd[0]}{odd[4:]}]", shown),

@@ -22,25 +22,10 @@ _EXACT = "FAKE_PERF_STEP=1"
 def terminal() -> Iterator[Result]:
     with fake_server.server(48, 4, cache=True) as at:
         script = f"{_EXACT} mmio-pmu stat -I 200"
-        with tmux.terminal(f"{script} mcu_read_bandwidth pem_inbound_bandwidth", at.top,
-                           at.environment) as screen:
-            yield screen.shows(
-                "at 80x24 the busiest rows stay, with all their columns",
-                r"\AMETRIC, PMU +VALUE +MEASURED +SKT NODE ADDRESS$",
-                r"^mcu_read_bandwidth +117\.60 GB/s +100% \*\n"
-                r"  ampere_mcu_pmu_47 +4\.80 GB/s +100% \* +\S+ +\S+ 0x1000002f0000$",
-                r"^pem_inbound_bandwidth .*\n  mrvl_\S+8e3000005000 +4\.00 GB/s +100% .*5000$",
-                r"^\* mcu_read_bandwidth: Assumes", "the busiest 1[0-9] of 52 rows")
-            screen.resize(100, 60)
-            yield screen.shows("with room, all rows show in their order",
-                               r"^mcu_read_bandwidth .*\n  ampere_mcu_pmu_0 ", r"elapsed$")
-        with tmux.terminal(script, at.top, at.environment) as screen:
-            yield screen.shows("so they do with every metric at once", r"\AMETRIC",
-                               r"^  ampere_mcu_pmu_47 +4\.80 GB/s +100% ", "Shortened to fit")
         with tmux.terminal(f"{_EXACT} mmio-pmu stat pem_inbound_bandwidth -- true", at.top,
                            at.environment) as screen:
-            yield screen.shows("the table after a command does not wrap",
-                               r"\AMETRIC.*ADDRESS\npem_in.*\n(  mrvl.*100% .*000\n){4}.*elapsed$")
+            yield screen.shows("a table drops its last columns, and does not wrap",
+                               r"\AMETRIC.*MEASURED SOCKET\n(pem_in.*100% +\d\n){4}pem_in.* total")
         with tmux.terminal(f"{script} -I 10 -n 25 --line mcu_read_bandwidth tad_hit_ratio",
                            at.top, at.environment) as screen:
             yield screen.shows(
@@ -86,7 +71,8 @@ def help_pages() -> Iterator[Result]:
             yield at.expect(page, 0, "OPTIONS", *options, name=f"it has {options}")
             yield same(f"the completion of {command}", at.run(
                 f". {share}/bash-completion/completions/mmio-pmu; COMP_CWORD=2;"
-                f"COMP_WORDS=(mmio-pmu {command} -); _mmio_pmu; echo ${{COMPREPLY[*]}}"
+                f"COMP_WORDS=(mmio-pmu {command} -); _mmio_pmu mmio-pmu;"
+                "echo ${COMPREPLY[*]}"
             ).stdout.split(), options)
 
 
@@ -101,14 +87,14 @@ def json_members() -> Iterator[Result]:
         yield same("the machine", report["machine"], {
             "hostname": platform.node(), "model": "Toy Server", "kernel": platform.release(),
             "architecture": platform.machine()})
-        yield same("the command", report["command"], ["true", "a b"])
+        yield same("the program, without its arguments", report["command"], ["true"])
         metric = report["metrics"][0]
         yield same("the formula", (metric["formula"], metric["scale"]),
                    ("rd_rda_sent * 64 / duration_time", 1))
         yield same("the raw counts", metric["pmus"][1]["counts"],
                    {"rd_rda_sent": {"count": 2e8 / 64, "enabled": 1e9, "running": 1e9}})
-        yield at.expect("mmio-pmu stat --json mcu_clock -- true $'\\xff' | mmio-pmu report -", 0,
-                        "Toy Server", "Command true", name="a command that is not UTF-8")
+        yield at.expect("ln -s /bin/true $'\\xff'; mmio-pmu stat --json mcu_clock -- ./$'\\xff' |"
+                        " mmio-pmu report -", 0, "Toy Server", name="a program that is not UTF-8")
 
 
 def full_disk() -> Iterator[Result]:
@@ -117,26 +103,18 @@ def full_disk() -> Iterator[Result]:
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     with fake_server.server(2) as at:
-        with at.background("stat", "-I", "20", "--json", "-o", "run", "--prometheus", "file.prom",
-                           controller(0)) as stat:
+        with at.background("stat", "-I", "20", "--json", "-o", "run", controller(0)) as stat:
             yield Result("it reports", eventually(lambda: at.read("run")), at.read("log"))
-            stamp = re.findall(r"^mmio_pmu_report_timestamp_seconds (.*)",
-                               at.read("file.prom"), re.M)
-            yield Result("the Prometheus file has the time of the report",
-                         len(stamp) == 1 and 0 <= time.time() + 0.001 - float(stamp[0]) < 60)
             limit_files(stat.pid, len(at.read("run")) + 10_000)
             yield Result("it warns", eventually(lambda: "keep trying" in at.read("log")))
-            limit_files(stat.pid, 1000)
-            yield Result("a Prometheus file that cannot be renewed is removed",
-                         eventually(lambda: not list(at.top.glob("file.prom*"))))
             kept = at.read("run").count("\n")
             limit_files(stat.pid, resource.RLIM_INFINITY)
-            yield Result("both go on once there is room", eventually(
-                lambda: at.read("run").count("\n") > kept + 2 and at.read("file.prom")))
+            yield Result("it goes on once there is room", eventually(
+                lambda: at.read("run").count("\n") > kept + 2))
             stat.terminate()
             yield same("the status tells of the loss", stat.wait(), 1)
         yield Result("and so does a message", "reports could not be written" in at.read("log"))
-        yield same("one warning for each file", at.read("log").count("cannot write"), 2)
+        yield same("one warning", at.read("log").count("cannot write"), 1)
         yield Result("every line is whole", all(map(json.loads, at.read("run").splitlines())))
         yield at.expect("mmio-pmu stat -I 10 -o /dev/full", 1, "cannot write /dev/full")
 

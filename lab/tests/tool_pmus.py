@@ -212,16 +212,12 @@ def assumptions() -> Iterator[Result]:
         rows = csv.DictReader(at.run(f"{STAT} --csv sum | tee run.csv").stdout.splitlines())
         yield same("CSV", {row["pmu"]: row["assumption"] for row in rows}, {**own, "total": both})
         yield at.expect("mmio-pmu report run.csv", 0, both, name="a report of the CSV has both")
-        samples = at.run(f"{STAT} --prometheus x.prom sum && grep ^mmio_pmu_value x.prom").stdout
-        yield same("Prometheus", dict(re.findall(
-            r'pmu="(\w+)",unit="/s"(?:,assumption="(.*)")?}', samples)), own)
         for metric in kinds:
             lines = at.run(f"FAKE_PERF_STEP=1 mmio-pmu stat {metric} -- true").stdout.splitlines()
             yield same(f"the table of {metric}", (
-                [line.split()[1] for line in lines if " * " in line],
+                [line.split()[1] for line in lines if "% * " in line],
                 [line for line in lines if line.startswith("*")]), (
-                ["a_0", "a_1", "c_0"], [f"* {metric} on a_0 and 1 more: Assumes little.",
-                                        f"* {metric} on c_0: Assumes lit"]))
+                ["a_0", "a_1", "c_0"], ["* rests on an assumption: see mmio-pmu list"]))
 
 
 def rescan() -> Iterator[Result]:
@@ -232,11 +228,12 @@ def rescan() -> Iterator[Result]:
         at.add_counting_pmu(".late", {"fake/rates": "1 * * * 70", "cpumask": ""})
         at.add_other_pmu(".other", {"format/event": "config:8-15", "events/reads": "event=1",
                                     "fake/rates": "0x100 * * * 800"})
-        steps = ["true", "mv .late toy_pmu_1", "echo 0 > .on; mv .on toy_pmu_1/cpumask",
+        steps = ["true", "mv .late toy_pmu_1; until grep -q toy_pmu_1 $out; do sleep .01; done",
+                 "echo 0 > .on; mv .on toy_pmu_1/cpumask",
                  "mv toy_pmu_0 .gone", "mv .again toy_pmu_0",
                  "mv toy_pmu_1 .gone1; mv .other toy_pmu_1"]
         at.write("script", "".join(f"""
-            (cd sys/bus/event_source/devices; {step})
+            (out=$PWD/out; cd sys/bus/event_source/devices; {step})
             n=$(($(wc -l < out) + 4)); until [ $(wc -l < out) -ge $n ]; do sleep .01; done
             sed -n ${{n}}p out""" for step in steps))
         shown = at.run("FAKE_PERF_STEP=1 mmio-pmu stat --json -o out -I 10 reads -- sh script")

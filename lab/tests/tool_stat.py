@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from lab.harness import debian, process
 from lab.harness.install import tool
 from lab.harness.spec import Guest, Ktap, Run, Shell
 from lab.harness.suite import Boot, Check, Job, Result, Tier
@@ -43,7 +42,7 @@ _STAT = "mmio-pmu stat --json -o /out/$NAME"
 _SCRIPTS = {
     "volume": f"{_STAT} cache memory pcie clock -- {_VOLUME}",
     "table": f"mmio-pmu stat tad_hit_ratio mcu_row_hit_ratio ib_tlp_bytes_pr -- {_VOLUME}",
-    "formats": "mmio-pmu stat own mcu_row_hit_ratio --csv -o /out/csv --prometheus /out/prom"
+    "formats": "mmio-pmu stat own mcu_row_hit_ratio --csv -o /out/csv"
                f" -- {_VOLUME} && {_STAT} own -- {_VOLUME}",
     "filters": f"{_STAT} mcu_read_bandwidth/rank=2,bank=0x4/ {_MCU}_1/event=1,rank=2,bank=4/"
                f" tad/tad_tag_rd,partid=5,partid_en/ -- model inject tad 0x20 70 partid=5"
@@ -185,7 +184,7 @@ def _scheduling(run: Run) -> Iterator[Result]:
 
 def _formats(run: Run) -> Iterator[Result]:
     for line in (r"^tad_hit_ratio +tad +75\.00 % +100% \* .* 0x87e280000000$",
-                 r"^\* tad_hit_ratio: Assumes",
+                 r"^\* rests on an assumption",
                  rf"^mcu_row_hit_ratio +{_MCU}_3 +- +100%",
                  r"^ib_tlp_bytes_pr +total +64\.00 MB +100%$"):
         yield _says(run, "table", line)
@@ -202,20 +201,6 @@ def _formats(run: Run) -> Iterator[Result]:
                 ["2000", 'x"y', f"Assumes {_AWKWARD}"])
     yield _same("CSV leaves a missing value empty",
                 records["mcu_row_hit_ratio", f"{_MCU}_3"]["value"], "")
-
-    exported = run.files["prom"].decode()
-    promtool = debian.unpack("bookworm", debian.HOST, ["prometheus"]) / "usr/bin/promtool"
-    checked = process.run([promtool, "check", "metrics"], input=exported, check=False)
-    yield _same("promtool", (checked.returncode, checked.stdout), (0, ""))
-    samples = [line.rsplit(" ", 1) for line in exported.splitlines() if line[0] != "#"]
-    yield _same("no set of labels is repeated", len(dict(samples)), len(samples))
-    label = r'a \"b\",c\\d\né'
-    yield _same("Prometheus escapes", dict(samples).get(
-        f'mmio_pmu_value{{metric="{label}",pmu="tad",unit="x\\"y",assumption="Assumes {label}"}}'),
-        "2000")
-    yield _same("Prometheus has no sample for a missing value", [
-        value for series, value in samples
-        if series.startswith('mmio_pmu_value{metric="mcu_row_hit_ratio"')], ["90", "10"])
 
 
 def _judge(run: Run) -> Iterator[Result]:

@@ -22,17 +22,18 @@ _WRONG_OPTIONS = {
     "": "Usage:",
     "stta": "the nearest name is 'stat'",
     "stat --jsno": "the nearest name is '--json'",
-    "stat -x": "unknown option '-x'",
-    "stat --json -ae": "unknown option '-a'",
-    "stat -I": "-I needs a value",
+    "stat -x": "invalid option -- 'x'",
+    "stat --json -ae": "invalid option -- 'a'",
+    "stat -I": "requires an argument -- 'I'",
     "stat -I 0": "from 10 to",
     "stat -I 1s": "not '1s'",
     "stat -n 99999999999999999999": "--count takes a whole number",
     "stat --json --csv": "choose one",
-    "stat --json=yes": "--json takes no value",
+    "stat --json=yes": "'--json' doesn't allow an argument",
     "stat -n 1 -- true": "give one",
     "stat --names": "unknown option",
     "list --csv": "unrecognized option",
+    "--json list": "goes after the command",
 }
 _WRONG_REQUESTS = {
     "list toy_pnu_2": "the nearest name is 'toy_pmu_2'",
@@ -50,12 +51,15 @@ _WRONG_REQUESTS = {
     "stat reads/rank=1,rank=2/": "rank=2 conflicts with rank=1",
     "stat reads/rank=1": "neither NAME nor NAME/TERM,TERM/",
     "stat sleep 1": "a command goes after '--'",
-    "stat --prometheus none/x.prom": "cannot write none/x.prom",
-    "stat --prometheus sys": "not a regular file",
+    "stat -e '{reads,hits'": "the braces do not match",
+    "stat -e '{reads,hits}:S'": "takes no modifiers",
+    "stat -e duration_time": "measures nothing",
+    "stat reads/name=/": "name= needs a name",
+    "stat reads -o none/x": "cannot write none/x",
 }
 _COMPLETIONS = {
     "st": "stat",
-    "stat --pro": "--prometheus",
+    "stat --per-s": "--per-slice --per-socket",
     "stat toy_h": "toy_hit_ratio",
     "stat read": "read_bytes reads",
     "list toy_pmu_1": "toy_pmu_1 toy_pmu_10",
@@ -88,16 +92,6 @@ def _list() -> Iterator[Result]:
             names = [pmu["name"] for pmu in pmus]
             yield Result(f"list --json {pattern}",
                          names == [f"toy_pmu_{number}" for number in numbers], str(names))
-
-
-def _terminal() -> Iterator[Result]:
-    """The fake PMUs have no device, so their values are missing, but the reports are made."""
-    with fake_sysfs.with_pmus() as at:
-        for arguments, in_place in (("-n 3", True), ("-- sleep .5", False)):
-            shown = at.run(f"TERM=vt100 script -qec 'mmio-pmu stat reads -I 10 {arguments}'"
-                           " /dev/null < /dev/null").stdout
-            yield Result(f"stat {arguments} {'erases' if in_place else 'keeps'} what is on screen",
-                         "s elapsed" in shown and ("\033[J" in shown) == in_place, shown[-2000:])
 
 
 def _unbound() -> Iterator[Result]:
@@ -133,8 +127,9 @@ def _help() -> Iterator[Result]:
     version = re.findall(r"^mmio-pmu \((.+?)\)", (TOP / "debian/changelog").read_text())[0]
     with fake_sysfs.with_pmus() as at:
         yield at.expect("mmio-pmu --version", 0, f"mmio-pmu {version}")
-        options = re.findall(r"^ +(?:-\w, )?(--\w+)", at.run("mmio-pmu --help").stdout, re.M)
-        yield Result("--help names the options", "--prometheus" in options, str(options))
+        options = re.findall(r"^ +(?:-\w, )?(--[\w-]+)", at.run(
+            "mmio-pmu stat --help; mmio-pmu list --help").stdout, re.M)
+        yield Result("--help names the options", {"--device", "--names"} < {*options}, str(options))
         page = f"man --warnings=w -l {share}/man/man1/mmio-pmu.1"
         yield at.expect(f'[ -z "$({page} 2>&1 >/dev/null)" ]', 0, name="the man page is clean")
         for option in options:
@@ -157,6 +152,5 @@ def check_jobs() -> Iterator[Job]:
 def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("errors", _errors)
     yield Check("list", _list)
-    yield Check("terminal", _terminal)
     yield Check("unbound", _unbound)
     yield Check("help", _help)

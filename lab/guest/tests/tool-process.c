@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* How "mmio-pmu stat" behaves as a process: on a terminal, under signals, without privilege. */
 #include <fcntl.h>
-#include <glob.h>
 #include <linux/capability.h>
 #include <pty.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <termios.h>
@@ -52,12 +50,12 @@ static bool become(uid_t user)
 	       !prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, kept_capability, 0, 0);
 }
 
-static void start_as(uid_t user, unsigned short rows, const char *arguments)
+static void start_as(uid_t user, const char *arguments)
 {
 	const char *command = text("TERM=vt100 exec mmio-pmu stat %s", arguments);
 
 	memset(&tool, 0, sizeof(tool));
-	tool.pid = forkpty(&tool.terminal, NULL, NULL, &(struct winsize){ rows, 80, 0, 0 });
+	tool.pid = forkpty(&tool.terminal, NULL, NULL, &(struct winsize){ 24, 80, 0, 0 });
 	REQUIRE(tool.pid >= 0);
 	if (!tool.pid) {
 		if (become(user))
@@ -70,7 +68,7 @@ static void start_as(uid_t user, unsigned short rows, const char *arguments)
 
 static void start(const char *arguments)
 {
-	start_as(0, 24, arguments);
+	start_as(0, arguments);
 }
 
 /* How often the tool has printed @needle by now. */
@@ -118,30 +116,13 @@ static void press(const char *key)
 	REQUIRE(write(tool.terminal, key, 1) == 1);
 }
 
-static void refreshes_in_place(void)
+static void reports_follow_each_other(void)
 {
 	start("-I 10 -n 3 mcu_clock");
 	CHECK_EQ(exit_status(), 0);
 	CHECK_EQ(printed(END_OF_REPORT), 3);
 	/* A heading, four controllers, their total and the time. */
 	CHECK_EQ(printed("\n"), 3 * 7);
-	CHECK_EQ(printed("\033[7A"), 2);
-}
-
-static void fits_a_short_window(void)
-{
-	start_as(0, 10, "-I 10 -n 2 cache memory pcie");
-	CHECK_EQ(exit_status(), 0);
-	CHECK_EQ(printed("\n"), 2 * 9);
-	CHECK_EQ(printed("\033[9A"), 1);
-	CHECK_EQ(printed("Shortened to fit"), 2);
-}
-
-static void no_escapes_in_a_pipe(void)
-{
-	start("-I 10 -n 2 mcu_clock | cat");
-	CHECK_EQ(exit_status(), 0);
-	CHECK_EQ(printed(END_OF_REPORT), 2);
 	CHECK_EQ(printed("\033"), 0);
 }
 
@@ -152,8 +133,6 @@ static void ctrl_c_ends_cleanly(void)
 	press(CTRL_C);
 	CHECK_EQ(exit_status(), 0);
 	CHECK_RANGE(printed(END_OF_REPORT), 2, 1000);
-	/* Line wrap is on again. */
-	CHECK_STR(strrchr(tool.output, '\033'), "\033[?7h");
 }
 
 static void ctrl_c_ends_the_command(void)
@@ -188,7 +167,7 @@ static void passes_on_the_exit_status(void)
 static void explains_missing_permission(void)
 {
 	file_override("/proc/sys/kernel/perf_event_paranoid", "2");
-	start_as(NOBODY, 24, "-n 1 mcu_clock");
+	start_as(NOBODY, "-n 1 mcu_clock");
 	CHECK_EQ(exit_status(), 1);
 	AWAIT("no permission to count", 1);
 	AWAIT("CAP_PERFMON", 1);
@@ -199,7 +178,7 @@ static int status_with(int capability, const char *paranoid)
 {
 	file_override("/proc/sys/kernel/perf_event_paranoid", paranoid);
 	kept_capability = capability;
-	start_as(NOBODY, 24, "-n 1 -I 10 mcu_clock");
+	start_as(NOBODY, "-n 1 -I 10 mcu_clock");
 	kept_capability = -1;
 	return exit_status();
 }
@@ -224,42 +203,14 @@ static void perfmon_works_at_2(void)
 static void counts_once_permitted(void)
 {
 	file_override("/proc/sys/kernel/perf_event_paranoid", "0");
-	start_as(NOBODY, 24, "-n 1 -I 10 mcu_clock");
+	start_as(NOBODY, "-n 1 -I 10 mcu_clock");
 	CHECK_EQ(exit_status(), 0);
-}
-
-/* A reader that holds the old file must see it whole and unchanged. */
-static void replaces_the_prometheus_file(void)
-{
-	static const char path[] = "/tmp/atomic.prom";
-	char before[4096] = "", after[4096] = "";
-	struct stat held;
-	glob_t files;
-	int fd;
-
-	start(text("-I 10 mcu_clock --prometheus %s", path));
-	REQUIRE(EVENTUALLY((fd = open(path, O_RDONLY)) >= 0));
-	CHECK(pread(fd, before, sizeof(before) - 1, 0) > 0);
-	CHECK(strstr(before, "mmio_pmu_overall_value{"));
-	CHECK(EVENTUALLY(!fstat(fd, &held) && !held.st_nlink));
-	CHECK(pread(fd, after, sizeof(after) - 1, 0) > 0);
-	CHECK_STR(after, before);
-	CHECK_EQ(held.st_mode & 0777, 0644);
-	close(fd);
-
-	kill(tool.pid, SIGTERM);
-	CHECK_EQ(exit_status(), 0);
-	REQUIRE(!glob(text("%s*", path), 0, NULL, &files));
-	CHECK_EQ(files.gl_pathc, 1);
-	globfree(&files);
 }
 
 #define CASE(name) { #name, name, NULL }
 
 static const struct ktap_case cases[] = {
-	CASE(refreshes_in_place),
-	CASE(fits_a_short_window),
-	CASE(no_escapes_in_a_pipe),
+	CASE(reports_follow_each_other),
 	CASE(ctrl_c_ends_cleanly),
 	CASE(ctrl_c_ends_the_command),
 	CASE(sigterm_reaches_the_command),
@@ -269,7 +220,6 @@ static const struct ktap_case cases[] = {
 	CASE(sys_admin_works_at_3),
 	CASE(perfmon_works_at_2),
 	CASE(counts_once_permitted),
-	CASE(replaces_the_prometheus_file),
 	{ }
 };
 

@@ -2,6 +2,7 @@
 #include <err.h>
 #include <errno.h>
 #include <math.h>
+#include <poll.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <spawn.h>
@@ -19,12 +20,13 @@
 #define EXIT_NOT_FOUND	127
 #define EXIT_SIGNALLED	128
 
-/* How long the last report may take, once this program is told to stop. */
+/* How long an output may be stuck, once this program is told to stop. */
 #define GRACE_SECONDS	2
 
 static sigset_t caught, original_mask;
 static volatile sig_atomic_t child, child_status, stop_signal;
 static sem_t ended;
+static int output_fd;
 
 static void end_run(void)
 {
@@ -57,6 +59,17 @@ static void stop(const siginfo_t *info)
 		kill(child, info->si_signo);
 }
 
+static void end_grace(void)
+{
+	struct pollfd output = { .fd = output_fd, .events = POLLOUT };
+
+	if (child || !stop_signal)
+		return;
+	if (!poll(&output, 1, 0))
+		_exit(EXIT_SIGNALLED + stop_signal);
+	alarm(GRACE_SECONDS);
+}
+
 /* A report is not cut short: its writes restart, and only the end of the grace breaks them off. */
 static void take_signal(int number, siginfo_t *info, void *context __attribute__((unused)))
 {
@@ -64,18 +77,19 @@ static void take_signal(int number, siginfo_t *info, void *context __attribute__
 
 	if (number == SIGCHLD)
 		reap();
-	else if (number != SIGALRM)
+	else if (number == SIGALRM)
+		end_grace();
+	else
 		stop(info);
-	else if (!child)
-		_exit(EXIT_SIGNALLED + (stop_signal ?: SIGALRM));
 	errno = saved_errno;
 }
 
-void process_catch_signals(void)
+void process_catch_signals(int fd)
 {
 	static const int signals[] = { SIGINT, SIGTERM, SIGHUP, SIGCHLD, SIGALRM };
 	struct sigaction action = { .sa_sigaction = take_signal }, old;
 
+	output_fd = fd;
 	sem_init(&ended, 0, 0);
 	action.sa_flags = SA_SIGINFO | SA_RESTART;
 	sigfillset(&action.sa_mask);

@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
-/* From here on SIGINT, SIGTERM and SIGHUP end the run, even if the output is stuck. */
-void process_catch_signals(void);
+/* From here on SIGINT, SIGTERM and SIGHUP end the run, even if the output to @fd is stuck. */
+void process_catch_signals(int fd);
 
 /* However this program exits, it first lets the command finish. */
 void process_start_command(char **argv);

@@ -218,7 +218,7 @@ int stat_main(int argc, char **argv)
 	for_people = run.format == FORMAT_TEXT || run.format == FORMAT_LINE;
 	output = output_open(run.path, run.command && for_people ? STDERR_FILENO : STDOUT_FILENO,
 			     run.format);
-	process_catch_signals();
+	process_catch_signals(output_fd(output));
 
 	/* Opening a pipe can take any time. */
 	run.start = monotonic_seconds();

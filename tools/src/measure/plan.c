@@ -56,7 +56,6 @@ static bool belongs_in(const struct series *series, const struct row *row, const
 
 static struct series *new_series(const struct row *row, const struct wish *wish, const char *name)
 {
-	const struct counter *first = row->counters.at[0];
 	struct unit measured = unit_parse(row->metric->unit);
 	struct series *series = zalloc(sizeof(*series));
 
@@ -69,7 +68,7 @@ static struct series *new_series(const struct row *row, const struct wish *wish,
 		.swept = wish->swept->len,
 	};
 	series->unit = unit_parse(series->unit_text);
-	series->kind = value_kind_of(row->tally.equation, &measured, first->snapshot);
+	series->kind = value_kind_of(&row->tally, &measured);
 	return series;
 }
 

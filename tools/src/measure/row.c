@@ -120,6 +120,7 @@ static char *add_event(struct row *row, const struct operand *operand, const cha
 	}
 	if (!fault)
 		fault = add_parts(row, counter, terms);
+	row->tally.counts[row->counters.len - 1].snapshot = counter->snapshot;
 	free(terms);
 	free(own);
 	return fault;

@@ -51,14 +51,28 @@ double count_value(const struct count *count)
 	return count->scaled * (count->enabled / count->covered);
 }
 
-enum value_kind value_kind_of(const struct equation *equation, const struct unit *unit,
-			      bool has_snapshot)
+/* A value that doubles when all counts and the time do is a count. */
+enum value_kind value_kind_of(const struct tally *tally, const struct unit *unit)
 {
+	const struct equation *equation = tally->equation;
+	double counts[equation->events.len + 1], once, twice;
+	struct inputs inputs = { counts, tally->caps, .seconds = 1, .pmus = 1, .sources = 1 };
+	const char *withheld = NULL;
+
 	if (unit->is_rate)
 		return VALUE_RATE;
-	if (vec_has_string(&equation->events, equation->formula) && !has_snapshot)
-		return VALUE_COUNT;
-	return VALUE_LEVEL;
+	for (size_t i = 0; i < equation->events.len; i++) {
+		if (tally->counts[i].snapshot)
+			return VALUE_LEVEL;
+		counts[i] = 1000 * sqrt(i + 2);
+	}
+	once = equation_solve(equation, &inputs, &withheld);
+
+	for (size_t i = 0; i < equation->events.len; i++)
+		counts[i] *= 2;
+	inputs.seconds *= 2;
+	twice = equation_solve(equation, &inputs, &withheld);
+	return once && fabs(twice / once - 2) < 1e-9 ? VALUE_COUNT : VALUE_LEVEL;
 }
 
 static bool has_all_counts(const struct tally *tally)

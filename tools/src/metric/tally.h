@@ -61,8 +61,7 @@ struct count count_of(struct reading reading, bool snapshot);
 /* For all the time that it was enabled; NAN if it never ran. A level gives its mean. */
 double count_value(const struct count *count);
 
-enum value_kind value_kind_of(const struct equation *equation, const struct unit *unit,
-			      bool has_snapshot);
+enum value_kind value_kind_of(const struct tally *tally, const struct unit *unit);
 
 /*
  * Adds an interval of @seconds to a longer time. Both have the same equation. An interval that

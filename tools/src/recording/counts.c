@@ -182,29 +182,6 @@ static struct result evaluate_sum(const struct recorded_entry *entry, const stru
 	return result;
 }
 
-/* A count that doubles when all counts and the time do is an amount; else it is a level. */
-static enum value_kind kind_of(const struct tally *tally, const char *unit)
-{
-	const struct equation *equation = tally->equation;
-	double counts[equation->events.len + 1], once, twice;
-	struct inputs inputs = { counts, tally->caps, 1, 1, 1 };
-	const char *withheld = NULL;
-
-	if (unit_parse(unit).is_rate)
-		return VALUE_RATE;
-	for (size_t i = 0; i < equation->events.len; i++) {
-		if (tally->counts[i].snapshot)
-			return VALUE_LEVEL;
-		counts[i] = 1000 * sqrt(i + 2);
-	}
-	once = equation_solve(equation, &inputs, &withheld);
-	for (size_t i = 0; i < equation->events.len; i++)
-		counts[i] *= 2;
-	inputs.seconds *= 2;
-	twice = equation_solve(equation, &inputs, &withheld);
-	return once && same_value(twice, 2 * once) ? VALUE_COUNT : VALUE_LEVEL;
-}
-
 /* With corrections, this replaces the results of the entry's records. */
 void counts_add(struct reader *reader, struct recorded_metric *metric)
 {
@@ -230,7 +207,9 @@ void counts_add(struct reader *reader, struct recorded_metric *metric)
 	if (corrected)
 		take_corrected_unit(reader, metric);
 	if (!metric->kind_is_known) {
-		metric->kind = kind_of(&entry->records->track->counts->interval, metric->unit);
+		struct unit unit = unit_parse(metric->unit);
+
+		metric->kind = value_kind_of(&entry->records->track->counts->interval, &unit);
 		metric->kind_is_known = true;
 	}
 	for (record = entry->records; corrected && record < sums; record++) {

@@ -78,6 +78,11 @@ struct output *output_open(const char *path, int fd, enum output_format format)
 	return output;
 }
 
+int output_fd(const struct output *output)
+{
+	return output->fd;
+}
+
 static void measure_screen(struct output *output)
 {
 	struct winsize window = {};

@@ -13,6 +13,8 @@ enum output_format { FORMAT_TEXT, FORMAT_LINE, FORMAT_CSV, FORMAT_JSON };
  */
 struct output *output_open(const char *path, int fd, enum output_format format);
 
+int output_fd(const struct output *output);
+
 /* @report must be the same struct each time. */
 void output_report(struct output *output, const struct report *report);
 
