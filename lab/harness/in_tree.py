@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Linux's own drivers for the modelled devices, unmodified, as modules for the newest kernel."""
+"""Linux's own drivers for the modelled devices, unmodified, as modules for their kernel."""
 
 import dataclasses
 import shutil
@@ -14,23 +14,23 @@ KERNEL = "newest"
 _LICENSE = '#include <linux/module.h>\nMODULE_LICENSE("GPL");\n'
 
 
-def is_built_in(module: str) -> bool:
+def is_built_in(module: str, version: str = KERNEL) -> bool:
     """Such a driver has its devices from the boot on, and needs no building."""
-    kernel = kernels.get(KERNEL)
+    kernel = kernels.get(version)
     listed = kernel.root / "lib/modules" / kernel.release / "modules.builtin"
     return f"/{module}.ko" in listed.read_text()
 
 
-def _sources() -> dict[str, list[Path]]:
-    """Return the files of each module that a table names."""
-    perf = kernels.source(KERNEL) / "drivers/perf"
+def _sources(version: str) -> dict[str, list[Path]]:
+    """Return the files of each module that a table names, if that Linux has them."""
+    perf = kernels.source(version) / "drivers/perf"
     found: dict[str, list[Path]] = {}
     for table in tables.read_all():
         for driver in table.linux:
             found |= {Path(name).stem: [perf / name] for name in driver.libraries}
-            if not is_built_in(driver.module):
+            if not is_built_in(driver.module, version):
                 found[driver.module] = [perf / name for name in driver.sources]
-    return found
+    return {module: files for module, files in found.items() if all(map(Path.exists, files))}
 
 
 def _rules(module: str, sources: list[Path]) -> str:
@@ -43,10 +43,10 @@ def _rules(module: str, sources: list[Path]) -> str:
     return rules
 
 
-def modules() -> list[Path]:
+def modules(version: str = KERNEL) -> list[Path]:
     """Return the modules, which have the names that they have in the kernel."""
-    kernel = kernels.get(KERNEL)
-    sources = _sources()
+    kernel = kernels.get(version)
+    sources = _sources(version)
     kbuild = "".join(_rules(*each) for each in sources.items())
     files = sorted({file for each in sources.values() for source in each
                     for file in (source, *source.parent.glob("*.h"))})
@@ -63,10 +63,10 @@ def modules() -> list[Path]:
     return sorted(cache.step("in-tree", inputs, build).glob("*.ko"))
 
 
-def instead(guest: Guest) -> Guest:
+def instead(guest: Guest, version: str = KERNEL) -> Guest:
     """Return the same guest with the in-tree drivers in place of the project's."""
     return dataclasses.replace(
-        guest, kernel=KERNEL, drivers=False, modules=[*guest.modules, *modules()],
+        guest, kernel=version, drivers=False, modules=[*guest.modules, *modules(version)],
         append=f"{guest.append} LAB_IN_TREE=1",
         # They clear and preload counters, which the models would otherwise report.
         qemu_args=[*guest.qemu_args, "-global", "lab-pmu.counter-writes=on"])

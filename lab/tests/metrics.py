@@ -50,7 +50,7 @@ def guests() -> dict[str, Guest]:
     return {name: guest for name, guest in families.each_once().items() if formulas(guest)}
 
 
-def _counts(formula: Formula) -> dict[str, int]:
+def counts(formula: Formula) -> dict[str, int]:
     """Return a different count for each event, so that a wrong one cannot pass for it."""
     events = set(re.findall(r"\b[a-z]\w+", formula.expression))
     return {event: 100_000 + zlib.crc32(event.encode()) % 900_000 for event in events}
@@ -58,8 +58,8 @@ def _counts(formula: Formula) -> dict[str, int]:
 
 def traffic(pmu: str, batch: Sequence[Formula]) -> str:
     """Return the arguments with which the guest's "traffic" injects the counts."""
-    counts = {event: count for each in batch for event, count in _counts(each).items()}
-    return " ".join([pmu, *(f"{event.replace('__', '-')}={n}" for event, n in counts.items())])
+    wanted = {event: count for each in batch for event, count in counts(each).items()}
+    return " ".join([pmu, *(f"{event.replace('__', '-')}={n}" for event, n in wanted.items())])
 
 
 def _step(board: Board, first: int) -> Shell:
@@ -77,9 +77,9 @@ def _over_common_time(formula: Formula, row: Mapping[str, Any]) -> Mapping[str, 
     """Where a driver refuses groups, each event of a rate has a time of its own."""
     times = {name: each["enabled"] / 1e9 for name, each in row["counts"].items()}
     if len(set(times.values())) == 1 or not re.search(r"\bt\b", formula.expression):
-        return _counts(formula)
+        return counts(formula)
     return {event: count * row["seconds"] / times.get(event, row["seconds"])
-            for event, count in _counts(formula).items()}
+            for event, count in counts(formula).items()}
 
 
 def judge(board: Board, run: Run) -> Iterator[Result]:
