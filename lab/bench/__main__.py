@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from lab.bench import board, correctness, drivers, measure, recordings, watching
+from lab.bench import board, command, correctness, drivers, measure, recordings, watching
 from lab.bench.report import Outcome
 from lab.harness.paths import TOP
 from lab.harness.process import LabError, say
@@ -15,6 +15,7 @@ from lab.harness.process import LabError, say
 # The parts that stand alone, each in a file of its own
 OTHER_PARTS: dict[str, Callable[[], Outcome]] = {
     "tests": correctness.run,
+    "stat": command.run,
     "watching": watching.run,
     "report": recordings.run,
 }

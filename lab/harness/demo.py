@@ -43,13 +43,13 @@ _ACTS = (
          " ".join(f"ampere_mcu_pmu_0 0x01 {count} bank={bank} rank={rank}" for count, bank, rank
                   in ((3000, 0, 0), (2000, 2, 1), (700, 1, 0), (77, 2, 2))),
          _counts({_FILTERED: 3000 + 2000})),
-    _Act("Three of four cache lookups hit, 1 GiB is read from memory, and 64 MB arrive by PCIe.",
-         "mmio-pmu stat tad_hit_ratio mcu_read_bandwidth ib_tlp_bytes_pr --",
-         f"tad 0x20 1000000 tad 0x1f 750000 ampere_mcu_pmu_0 0x0f {2**30 // 64} "
-         f"{_PEM.format(0)} 0x04 {64_000_000 // 4}",
-         {"the hit ratio is 75%": r"tad_hit_ratio +tad +75\.00 %",
-          "memory was read": r"mcu_read_bandwidth +total +[1-9]",
-          "64 MB arrived": r"ib_tlp_bytes_pr +total +64\.00 MB"}),
+    _Act("One controller reads 640 MB of memory, another 320 MB, and three of four cache lookups "
+         "hit.",
+         "mmio-pmu stat --",
+         f"tad 0x20 1000000 tad 0x1f 750000 ampere_mcu_pmu_0 0x0f {640_000_000 // 64} "
+         f"ampere_mcu_pmu_1 0x0f {320_000_000 // 64} {_PEM.format(0)} 0x04 {64_000_000 // 4}",
+         {"960 MB were moved": r"^\S.* 960 ?MB? ", "the hit ratio is 75%": r" 75\.0%",
+          "the first controller is the busiest": r"[#_]0 "}),
 )
 
 

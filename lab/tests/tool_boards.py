@@ -34,10 +34,10 @@ class Board(NamedTuple):
 _BOARDS = {
     "Yitian": Board("ali_drw_*", _DRW, _MEMORY, "6.1"),
     "Altra": Board("arm_dmc620_*", "arm_dmc620_10008c000", _MEMORY, "6.1"),
-    "Kunpeng": Board("hisi_sccl5_*", "hisi_sccl5_ddrc1", _MEMORY, "6.1"),
+    "Kunpeng": Board("hisi_sccl5_*", "hisi_sccl5_ddrc2", _MEMORY, "6.1"),
     "CN10K": Board("mrvl_ddr_pmu_87e1c*", "mrvl_ddr_pmu_87e1c0000000", _MEMORY, "newest"),
-    "Odyssey": Board("mrvl_pcie_*", "mrvl_pcie_rc_pmu_8e0000005000", _PCIE, "newest"),
-    "AmpereOne": Board("ampere_mcu_*", "ampere_mcu_pmu_1", _MEMORY, "6.12"),
+    "Odyssey": Board("mrvl_pcie_*", "mrvl_pcie_rc_pmu_8e1000005000", _PCIE, "newest"),
+    "AmpereOne": Board("ampere_mcu_*", "ampere_mcu_pmu_2", _MEMORY, "6.12"),
     "Grace": Board("nvidia_scf_* nvidia_pcie_pmu_0 nvidia_*link*", "nvidia_pcie_pmu_0", _PCIE,
                    "6.12"),
     "Tegra410": Board("nvidia_ucf_* nvidia_*_rc_*", "nvidia_ucf_pmu_0", _MEMORY, "newest"),

@@ -68,7 +68,8 @@ def help_pages() -> Iterator[Result]:
                                  at.run(f"mmio-pmu {command} --help").stdout, re.M)
             page = f"man --warnings=w -l {share}/man/man1/mmio-pmu-{command}.1"
             yield at.expect(f'[ -z "$({page} 2>&1 >/dev/null)" ]', 0, name=f"man {command}")
-            yield at.expect(page, 0, "OPTIONS", *options, name=f"it has {options}")
+            text = at.run(f"MANWIDTH=200 {page}").stdout
+            yield same("it has every option", [each for each in options if each not in text], [])
             yield same(f"the completion of {command}", at.run(
                 f". {share}/bash-completion/completions/mmio-pmu; COMP_CWORD=2;"
                 f"COMP_WORDS=(mmio-pmu {command} -); _mmio_pmu mmio-pmu;"

@@ -212,12 +212,12 @@ def assumptions() -> Iterator[Result]:
         rows = csv.DictReader(at.run(f"{STAT} --csv sum | tee run.csv").stdout.splitlines())
         yield same("CSV", {row["pmu"]: row["assumption"] for row in rows}, {**own, "total": both})
         yield at.expect("mmio-pmu report run.csv", 0, both, name="a report of the CSV has both")
-        for metric in kinds:
+        for metric, footnote in zip(kinds, (both, "rests on an assumption: see mmio-pmu list")):
             lines = at.run(f"FAKE_PERF_STEP=1 mmio-pmu stat {metric} -- true").stdout.splitlines()
             yield same(f"the table of {metric}", (
                 [line.split()[1] for line in lines if "% * " in line],
                 [line for line in lines if line.startswith("*")]), (
-                ["a_0", "a_1", "c_0"], ["* rests on an assumption: see mmio-pmu list"]))
+                ["a_0", "a_1", "c_0"], [f"* {footnote}"]))
 
 
 def rescan() -> Iterator[Result]:

@@ -31,7 +31,7 @@ _WRONG_OPTIONS = {
     "stat --json --csv": "choose one",
     "stat --json=yes": "'--json' doesn't allow an argument",
     "stat -n 1 -- true": "give one",
-    "stat --names": "unknown option",
+    "stat --names": "unrecognized option",
     "list --csv": "unrecognized option",
     "--json list": "goes after the command",
 }

@@ -37,7 +37,7 @@ static bool share_any(const struct source *source, struct part **parts, size_t l
 static bool extend(struct group *group, struct part **parts, size_t len)
 {
 	size_t before = group->events.len;
-	bool fits = !group->started && before + len <= MOST_MEMBERS;
+	bool fits = !group->started && !group->alone && before + len <= MOST_MEMBERS;
 
 	for (size_t i = 0; i < len && fits; i++)
 		fits = group_find(group, &parts[i]->encoding) ||
@@ -92,6 +92,7 @@ static size_t open_group(struct source *source, struct part **parts, size_t len)
 		group_free(group);
 		return 0;
 	}
+	group->alone = parts[0]->alone;
 	share(group, parts, taken);
 	vec_add(&source->groups, group);
 	return taken;
@@ -100,16 +101,15 @@ static size_t open_group(struct source *source, struct part **parts, size_t len)
 int source_fit(struct source *source, const struct vec *wanted)
 {
 	struct part **parts = (struct part **)wanted->at;
-	bool has_groups = !source->pmu->driver->open_resets;
 	size_t len;
 
 	for (size_t done = 0; done < wanted->len; done += len) {
-		len = has_groups ? wanted->len - done : 1;
+		len = parts[done]->alone ? 1 : wanted->len - done;
 		if (share_any(source, parts + done, len))
 			continue;
 		if (!source_get_ready(source))
 			return -ENODEV;
-		if (has_groups && join_any(source, parts + done, len))
+		if (!parts[done]->alone && join_any(source, parts + done, len))
 			continue;
 		len = open_group(source, parts + done, len);
 		if (!len)

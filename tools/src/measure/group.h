@@ -22,6 +22,7 @@ struct group {
 	struct vec events;
 	bool started;
 	bool used;		/* by the plan */
+	bool alone;		/* its one event is to stay so */
 	bool joined;		/* it has the events of more than one row */
 	/* Of the latest interval: */
 	uint64_t enabled, running;

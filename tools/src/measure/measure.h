@@ -13,6 +13,7 @@
 /* One perf event of a counter. */
 struct part {
 	struct encoding encoding;
+	bool alone;		/* it must not be in a group with others */
 	const struct open_event *event;	/* NULL while it is not counted */
 };
 

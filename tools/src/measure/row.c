@@ -78,6 +78,7 @@ static char *add_parts(const struct row *row, struct counter *counter, const cha
 		char *whole = format("%s,%s", terms, choice);
 
 		vec_add(&counter->parts, part);
+		part->alone = row->metric->ungrouped || row->pmu->driver->open_resets;
 		fault = encode_terms(row->pmu, whole, &part->encoding);
 		counter->snapshot = part->encoding.snapshot;
 		free(whole);
