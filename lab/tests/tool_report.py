@@ -38,6 +38,11 @@ def figures() -> Iterator[Result]:
                    [["pmu_0", "10.00 B/s", "20.00 B/s", "30.00 B/s", "30.00 B/s", "37%"],
                     ["pmu_1", "-", "-", "-", "-", "0%"]])
 
+        at.write("late", recordings.line(1, [10]) + recordings.line(2, [10], 1.8)
+                 + recordings.line(3, [10], 0.2))
+        yield same("a late reading leaves no gap",
+                   rows(at.run("mmio-pmu report late").stdout)[0][5], "100%")
+
         dice = random.Random(1)
         values = [10 ** dice.uniform(2, 11) for _ in range(20_000)]
         at.write("wide", recordings.run([value] for value in values))

@@ -26,11 +26,12 @@ void clock_set_date(struct clock *clock, double began)
 	clock->began = began;
 }
 
+/* A row that was read late has a long interval and then a short one, with no gap between. */
 static double start_of(const struct coverage *coverage, double time, double seconds)
 {
 	double previous = time > coverage->last ? coverage->last : 0;
 
-	if (time - previous <= JITTER * seconds)
+	if (time - previous <= JITTER * seconds + coverage->lateness)
 		return previous;
 	return time - seconds;
 }
@@ -67,6 +68,9 @@ static bool cover(struct coverage *coverage, double time, double seconds)
 /* Whether the row has had the beginning of this run already, and here has a beginning again. */
 static bool starts_again(struct coverage coverage, double time, double seconds)
 {
+	/* A longer run must be told from a second interval that was read late. */
+	if (time > coverage.last)
+		return opens_run(time, seconds, coverage.opening / 5);
 	if (opens_run(time, seconds, coverage.opening))
 		return true;
 	return time <= JITTER * seconds && !cover(&coverage, time, seconds);
@@ -93,6 +97,7 @@ bool clock_place(struct clock *clock, struct coverage *coverage, double time, do
 	if (clock->runs == 1)
 		clock->start = clock->first;
 	coverage->on_axis += time - start;
+	coverage->lateness = fmin(fmax(coverage->lateness + seconds - (time - start), 0), seconds);
 	*span = (struct span){ clock->offset + start, clock->offset + time };
 	return cover(coverage, time, seconds);
 }

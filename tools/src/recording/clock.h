@@ -20,6 +20,7 @@ struct clock {
 struct coverage {
 	unsigned long run;
 	double first, last, seconds;
+	double lateness;	/* by which it was last read after the report's time */
 	double longest;		/* of its intervals */
 	double opening;		/* the length of the run's first interval; 0 if it lacks that */
 	double on_axis;		/* its time in all runs */

@@ -49,7 +49,7 @@ static struct result bytes_moved(const struct track *track, const char *unit)
 
 	result.value = result_amount(&result, &parsed);
 	if (track->presence < 1 && !result_is_partial(&result))
-		result.lacks = "the reports that the file does not have";
+		result.omission = "Leaves out the reports that the file does not have.";
 	return result;
 }
 
