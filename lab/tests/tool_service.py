@@ -49,6 +49,9 @@ _ALONE = {
         up 1; inject 1000; scrape first""",
     "without a host, it takes IPv6 too": "wget -qO- 'http://[::1]:9838/metrics' | grep mmio_pmu_up",
     **_REBIND,
+    "a dead device is not up, and then counts again": f"""
+        model die {_CONTROLLER:#x}; up 0; grep 'reason="down"' /out/last
+        model revive {_CONTROLLER:#x}; up 1; inject 250; scrape revived""",
     "top draws": "mmio-pmu top -n 1 | grep tad:slice",
     "it ends": """kill "$(pidof mmio-pmu)"; await '! scrape last'""",
 }
@@ -108,7 +111,8 @@ def _debian_root() -> Path:
 def _boot(scripts: Mapping[str, str], files: Mapping[str, Path], bytes_read: Mapping[str, list[int]]
           ) -> Iterator[Result]:
     steps = [Shell(name, _FUNCTIONS + script) for name, script in scripts.items()]
-    run = boot(Guest(cpus=2, files=files, steps=steps, timeout=1200))
+    run = boot(Guest(cpus=2, files=files, steps=steps, timeout=1200, append="ipv6.disable=0",
+                     allow=["device is down: "]))
     yield from run.results
     family = f'mmio_pmu_memory_read_bytes_total{{pmu="ampere_mcu_pmu@{_CONTROLLER:x}"'
     for scrape, want in bytes_read.items():
@@ -119,7 +123,7 @@ def _boot(scripts: Mapping[str, str], files: Mapping[str, Path], bytes_read: Map
 
 
 def alone() -> Iterator[Result]:
-    return _boot(_ALONE, tool.guest_files(), _BYTES_READ)
+    return _boot(_ALONE, tool.guest_files(), {**_BYTES_READ, "revived": [1750 * 64]})
 
 
 def packaged() -> Iterator[Result]:
