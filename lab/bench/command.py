@@ -26,9 +26,13 @@ Command = Callable[[int], list[str]]
 
 
 def _add_pmus(at: FakeSysfs, count: int) -> None:
+    at.write("sys/bus/platform/drivers/mmio_pmu_cspmu/uevent", "")
     for number in range(count):
-        at.add_counting_pmu(f"ampere_mcu_pmu_{number}", {
-            "type": "1", "identifier": "0x00000a16", "address": f"{number + 1 << 16:#x}",
+        address = number + 1 << 16
+        at.add_device(f"{address:x}.pmu", "of:NpmuT(null)Carm,coresight-pmu", "mmio_pmu_cspmu")
+        at.add_pmu(f"ampere_mcu_pmu_{number}", {
+            "type": "1", "identifier": "0x00000a16", "address": f"{address:#x}",
+            "platform_device": f"{address:x}.pmu",
             "numa_node": "0", "associated_cpus": "0", "caps/slices": "1",
             **{f"events/{name}": f"event={code}" for name, code in _EVENTS.items()}})
     (at.top / "sys/devices").symlink_to("/sys/devices")

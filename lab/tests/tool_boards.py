@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lab.harness import in_tree
+from lab.harness.firmware import describe
 from lab.harness.guest import boot
 from lab.harness.install import tool
 from lab.harness.spec import Guest, Run, Shell
@@ -22,6 +23,9 @@ _OURS = "ours"
 _LINUXES = ("6.1", "6.12", "newest")
 _MEMORY, _PCIE = "memory_bandwidth", "pcie_inbound_bandwidth"
 _DRW, _SOCKET_1 = "ali_drw_40021000", "nvidia_cnvlink_pmu_1"
+# Linux's older drivers serve only a die that has CPUs, and QEMU's are all on die 0.
+_DDRC, _LIKE_DDRC = "hisi_sccl0_ddrc0", "hisi_sccl5_ddrc2"
+_DDRC_BASE, _DDRC_SPI = 0x3000_9000_0000, 250
 
 
 class Board(NamedTuple):
@@ -34,7 +38,7 @@ class Board(NamedTuple):
 _BOARDS = {
     "Yitian": Board("ali_drw_*", _DRW, _MEMORY, "6.1"),
     "Altra": Board("arm_dmc620_*", "arm_dmc620_10008c000", _MEMORY, "6.1"),
-    "Kunpeng": Board("hisi_sccl5_*", "hisi_sccl5_ddrc2", _MEMORY, "6.1"),
+    "Kunpeng": Board(_DDRC, _DDRC, _MEMORY, "6.1"),
     "CN10K": Board("mrvl_ddr_pmu_87e1c*", "mrvl_ddr_pmu_87e1c0000000", _MEMORY, "newest"),
     "Odyssey": Board("mrvl_pcie_*", "mrvl_pcie_rc_pmu_8e1000005000", _PCIE, "newest"),
     "AmpereOne": Board("ampere_mcu_*", "ampere_mcu_pmu_2", _MEMORY, "6.12"),
@@ -56,8 +60,8 @@ END
     {_STAT}first -I 500 {_DRW}/{_MEMORY}/ -- timeout 100 sh second.sh
     {_STAT}around {_DRW}/hif_rd/ -- sh -c 'mmio-pmu stat {_DRW}/hif_wr/ -- sleep 1'
     model disarm all""")
-_BOTH = Shell("two users", f"{_STAT}outer hisi_sccl5_ddrc0/flux_rd/ -- {_STAT}inner"
-                           " hisi_sccl5_ddrc0/flux_rd/ -- traffic hisi_sccl5_ddrc0 flux_rd=1000")
+_BOTH = Shell("two users", f"{_STAT}outer {_DDRC}/flux_rd/ -- {_STAT}inner {_DDRC}/flux_rd/ --"
+                           f" traffic {_DDRC} flux_rd=1000")
 _OFFLINE = Shell("CPUs go and return", f"""
     cat > offline.sh <<'END'
     {_AWAIT}
@@ -69,7 +73,8 @@ END
 
 
 def _formula(guest: Guest, board: Board) -> metrics.Formula:
-    return next(each for each in metrics.formulas(guest)[board.busy] if each.metric == board.metric)
+    formulas = metrics.formulas(guest)[_LIKE_DDRC if board.busy == _DDRC else board.busy]
+    return next(each for each in formulas if each.metric == board.metric)
 
 
 def _ask(guest: Guest, name: str, board: Board) -> Shell:
@@ -113,16 +118,29 @@ def _judge_second_user(run: Run, resets: bool) -> Iterator[Result]:
                [_totals(run, name)[0]["value"] for name in ("outer", "inner")], [1000, 1000])
 
 
-def measure(drivers: str) -> Iterator[Result]:
+def _machine(has_tegra410: bool) -> Guest:
+    """A Linux that does not know Tegra410 gives its PMUs the names of Grace's."""
     guest = next(iter(metrics.guests().values()))
+    ddrc = describe.Device("DDR0", "", "HISI0233", [(_DDRC_BASE, 0x10000)],
+                           {"hisilicon,scl-id": 0, "hisilicon,ch-id": 0}, spi=_DDRC_SPI, uid=99)
+    return dataclasses.replace(
+        guest, board="+".join(name for name in str(guest.board).split("+")
+                              if has_tegra410 or name != "cspmu-tegra410"),
+        tables=[describe.ssdt([ddrc])],
+        devices=[f"lab-hisi-ddrc,variant=v1,base={_DDRC_BASE:#x},irq={_DDRC_SPI},pmu={_DDRC}"])
+
+
+def measure(drivers: str) -> Iterator[Result]:
     linuxes = _LINUXES if drivers == _OURS else _LINUXES[:_LINUXES.index(drivers) + 1]
     boards = {name: board for name, board in _BOARDS.items() if board.since in linuxes}
+    guest = _machine("Tegra410" in boards)
     steps = [*(_ask(guest, *each) for each in boards.items()), _SECOND_USER, _BOTH,
              *([_OFFLINE] if "Grace" in boards else [])]
     machine = dataclasses.replace(guest, files=tool.guest_files(), steps=steps)
     if drivers != _OURS:
         machine = in_tree.instead(dataclasses.replace(machine, autoload=False, steps=[
-            _linux.load(_linux.bound(guest), clean=True),
+            _linux.load([pmu for pmu in _linux.bound(guest) if "AmpereOne" in boards or
+                         not pmu.startswith(("ampere", "nvidia", "arm_cspmu"))], clean=True),
             _linux.await_pmus([board.busy for board in boards.values()]), *steps]), drivers)
     run = boot(machine)
     yield from run.results

@@ -76,6 +76,17 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	return 0;
 }
 
+static const char stat_doc[] =
+	"Measures until COMMAND ends, or every second until Ctrl-C.\n"
+	"Without names it shows memory, cache and PCIe by socket.\v"
+	"NAME is a PMU, a metric, an event, or a group such as 'bandwidth' or 'all'.\n"
+	"A TERM is a filter, as in perf, or after a PMU something to measure on it.\n"
+	"A range, as in rank=0-3, measures each of its values, or each bit of a mask.\n"
+	"\n"
+	"Examples: mmio-pmu stat -- sleep 5\n"
+	"          mmio-pmu stat --device eth0\n"
+	"          mmio-pmu stat --per-socket mcu_read_bandwidth/rank=0-3/";
+
 static const struct argp stat_argp = {
 	.options = (const struct argp_option[]){
 		{ "per-socket", OPTION_PER_SOCKET, NULL, 0, "add a total for each socket", 0 },
@@ -88,13 +99,7 @@ static const struct argp stat_argp = {
 	},
 	.parser = parse_option,
 	.args_doc = "[NAME[/TERM,.../]...] [-- COMMAND...]",
-	.doc = "Measures until COMMAND ends, or every second until Ctrl-C. Without names it shows memory, cache and PCIe by socket.\v"
-	       "NAME is a PMU, a metric, a metric group such as 'bandwidth' or 'all', or an event. "
-	       "A TERM is a filter, as in perf, or after a PMU something to measure on it. "
-	       "A range, as in rank=0-3, measures each of its values, or each bit of a mask.\n\n"
-	       "Examples: mmio-pmu stat -- sleep 5\n"
-	       "          mmio-pmu stat --device eth0\n"
-	       "          mmio-pmu stat --per-socket mcu_read_bandwidth/rank=0-3/",
+	.doc = stat_doc,
 	.children = (const struct argp_child[]){
 		{ .argp = &requests_argp }, { .argp = &per_slice_argp },
 		{ .argp = &per_device_argp }, { .argp = &pace_argp }, {}

@@ -46,7 +46,8 @@ char *printable(const char *text)
 
 char *csv_cell(const char *text)
 {
-	char *plain = spell_controls(text, true), *cell = zalloc(2 * strlen(plain) + 4), *end = cell;
+	char *plain = spell_controls(text, true);
+	char *cell = zalloc(2 * strlen(plain) + 4), *end = cell;
 	char first = plain[strspn(plain, "\n ")];
 	bool quoted = strpbrk(plain, "\",\n");
 

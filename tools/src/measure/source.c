@@ -135,18 +135,26 @@ void sources_start(void)
 	}
 }
 
-/* perf stops the clock of an event whose CPU goes offline. The rest of the time did pass. */
-static void stretch_if_stopped(struct source *source, struct group *group, double seconds)
+/*
+ * perf stops the clock of an event whose CPU goes offline, but the rest of the time did pass.
+ * @seconds is the time of the group that was read just before, and becomes that of this one.
+ */
+static void stretch_if_stopped(struct source *source, struct group *group, double *seconds)
 {
-	if (group->stopped || group->enabled / 1e9 >= seconds * SHORT_SHARE - SHORT_SECONDS ||
-	    !group_stands_still(group))
+	double own = group->enabled / 1e9;
+
+	if (group->stopped)
 		return;
-	group->enabled = seconds * 1e9;
+	if (own >= *seconds * SHORT_SHARE - SHORT_SECONDS || !group_stands_still(group)) {
+		*seconds = own;
+		return;
+	}
+	group->enabled = *seconds * 1e9;
 	source->broken = true;
 }
 
 /* Returns false if it is not counting as it should. */
-static bool read_source(struct source *source, double seconds)
+static bool read_source(struct source *source, double *seconds)
 {
 	bool ran = false, stopped = false;
 	struct group *group;
@@ -168,7 +176,7 @@ bool sources_read(double seconds)
 	bool suspect = false;
 
 	vec_for_each(source, &sources) {
-		if (read_source(source, seconds))
+		if (read_source(source, &seconds))
 			continue;
 		inventory_suspect(source->pmu);
 		suspect = true;

@@ -18,7 +18,7 @@ struct source {
 	struct cpus cpus;
 	bool *leads_package;	/* by CPU: it is the first of its socket and die */
 
-	enum reason reason;	/* why it did not count in the latest interval, or cannot be opened */
+	enum reason reason;	/* why it has not counted, or cannot be opened */
 	const char *detail;
 	bool broken;		/* its events must be opened anew */
 };

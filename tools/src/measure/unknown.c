@@ -48,7 +48,8 @@ void fail_for_name(const struct planner *planner, const char *name)
 	if (file_exists(pmu_bus(), name))
 		fail("%s does not count for the whole system; use perf for it", name);
 	if (is_program(name))
-		fail("no PMU, metric or event here is called '%s'; a command goes after '--'", name);
+		fail("no PMU, metric or event here is called '%s'; a command goes after '--'",
+		     name);
 
 	vec_for_each(pmu, inventory_pmus()) {
 		pmu_add_names(pmu, &known);

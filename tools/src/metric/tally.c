@@ -5,7 +5,7 @@
 #include "metric/tally.h"
 
 /* Rounding must not make 100% impossible. */
-#define PERCENT_SLACK	0.000001
+#define ROUNDING	0.000001
 /* A count and its time are not read at the same instant, and clocks are not exact. */
 #define PEAK_SLACK	1.02
 
@@ -72,7 +72,7 @@ enum value_kind value_kind_of(const struct tally *tally, const struct unit *unit
 		counts[i] *= 2;
 	inputs.seconds *= 2;
 	twice = equation_solve(equation, &inputs, &withheld);
-	return once && fabs(twice / once - 2) < 1e-9 ? VALUE_COUNT : VALUE_LEVEL;
+	return once && fabs(twice / once - 2) < ROUNDING ? VALUE_COUNT : VALUE_LEVEL;
 }
 
 static bool has_all_counts(const struct tally *tally)
@@ -230,7 +230,7 @@ static enum reason why_impossible(double value, const struct bounds *bounds)
 	const struct unit *unit = &bounds->unit;
 	double peak = bounds->peak.bytes_per_second;
 
-	if (unit->kind == UNIT_PERCENT && (value < -PERCENT_SLACK || value > 100 + PERCENT_SLACK))
+	if (unit->kind == UNIT_PERCENT && (value < -ROUNDING || value > 100 + ROUNDING))
 		return REASON_OUT_OF_RANGE;
 	if (unit->kind != UNIT_PERCENT && !unit->is_none && value < 0)
 		return REASON_OUT_OF_RANGE;

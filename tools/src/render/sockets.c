@@ -182,8 +182,9 @@ static const char *short_name(const struct row *channel)
 	return channel->name + common;
 }
 
-static void add_channel(struct text_table *table, const struct row *channel, enum fit fit)
+static void add_channel(struct text_table *table, const struct subtotal *sum, enum fit fit)
 {
+	const struct row *channel = busiest_channel(sum);
 	const char *name = fit == FIT_ROOMY ? channel->name : short_name(channel);
 
 	table_add_cell(table, "%s%s", name[strspn(name, "0123456789")] ? "" : "#", name);
@@ -230,7 +231,7 @@ static void add_line(struct text_table *table, const struct sheet *sheet, int pl
 		if (answer->question->figure != FIGURE_BUSIEST)
 			continue;
 		if (result && result->value > 0)
-			add_channel(table, busiest_channel(sum_at(sheet, answer->series, place)), fit);
+			add_channel(table, sum_at(sheet, answer->series, place), fit);
 		else
 			table_add_cell(table, "%s", "");
 	}
@@ -279,7 +280,8 @@ bool report_sockets(FILE *out, const struct report *report, int columns)
 		table = lay_out(&sheet, ++fit);
 	}
 	table_print(table, out, columns);
-	print_footer(out, report, &legend, columns, fit == FIT_NO_UNITS ? "; rates are in B/s" : "");
+	print_footer(out, report, &legend, columns,
+		     fit == FIT_NO_UNITS ? "; rates are in B/s" : "");
 	free(sheet.places);
 	return true;
 }

@@ -98,7 +98,7 @@ void put_general(struct obstack *out, double number, int digits)
 		put_digits(out, (int64_t)number, 0);
 		return;
 	}
-	if (!(number >= 1e-4 && number < powers[digits])) {
+	if (!(number >= 0.0001 && number < powers[digits])) {
 		obstack_printf(out, "%.*g", digits, number);
 		return;
 	}

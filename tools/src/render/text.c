@@ -34,7 +34,9 @@ static char *footnote(const struct vec *plan, const struct legend *legend, int c
 {
 	struct legend others = *legend;
 	char *rest, *line = NULL;
-	const char *notes[] = { only_assumption(plan), "rests on an assumption: see mmio-pmu list" };
+	const char *notes[2] = {
+		only_assumption(plan), "rests on an assumption: see mmio-pmu list",
+	};
 
 	others.assumed = false;
 	rest = legend_line(&others, columns);
