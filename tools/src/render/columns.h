@@ -39,7 +39,7 @@ struct cell {
 };
 
 enum {
-	VARIES = 1,		/* from one interval to the next */
+	VARIES = 1,		/* from one interval to the next; all such are in the CSV */
 	IN_CSV = 2,
 	IN_JSON_ROW = 4,	/* a member of each PMU */
 	IN_JSON_VALUE = 8,	/* a member of all that has a value */

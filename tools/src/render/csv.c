@@ -47,20 +47,41 @@ static void put_cell(struct obstack *out, const void *entry, const void *of_colu
 	}
 }
 
+/* @constant has a string before each cell that varies, and one at the end. */
+static void put_record(struct obstack *out, const void *entry, const void *constant)
+{
+	const char *text = constant;
+
+	for (const struct report_column *column = report_columns; column->name; column++) {
+		size_t len;
+
+		if (!(column->flags & VARIES))
+			continue;
+		len = strlen(text);
+		obstack_grow(out, text, len);
+		text += len + 1;
+		put_cell(out, entry, column);
+	}
+	put_text(out, text);
+}
+
 static void add_record(struct template *template, const struct entry *entry)
 {
-	entry = obstack_copy(&template->store, entry, sizeof(*entry));
+	struct obstack *store = &template->store;
+
+	entry = obstack_copy(store, entry, sizeof(*entry));
 	for (const struct report_column *column = report_columns; column->name; column++) {
 		if (!(column->flags & IN_CSV))
 			continue;
 		if (column != report_columns)
-			obstack_1grow(&template->text, ',');
+			obstack_1grow(store, ',');
 		if (column->flags & VARIES)
-			template_add_hole(template, put_cell, entry, column);
+			obstack_1grow(store, '\0');
 		else
-			put_cell(&template->text, entry, column);
+			put_cell(store, entry, column);
 	}
-	obstack_1grow(&template->text, '\n');
+	obstack_grow0(store, "\n", 1);
+	template_add_hole(template, put_record, entry, obstack_finish(store));
 }
 
 void report_csv(struct template *template, const struct report *report)

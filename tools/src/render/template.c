@@ -45,6 +45,9 @@ void template_print(struct template *template, struct obstack *out)
 	const char *text = obstack_base(&template->text);
 	size_t done = 0;
 
+	/* Nearly always enough. Growing by steps would copy a large report several times. */
+	obstack_make_room(out, 2 * obstack_object_size(&template->text) +
+			       4 * obstack_object_size(&template->holes));
 	for (; hole < end; hole++) {
 		obstack_grow(out, text + done, hole->offset - done);
 		done = hole->offset;
