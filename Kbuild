@@ -53,7 +53,10 @@ obj-$(CONFIG_MMIO_PMU_FUJITSU) += mmio_pmu_fujitsu.o
 mmio_pmu_fujitsu-y := vendors/fujitsu/fujitsu.o
 
 obj-$(CONFIG_MMIO_PMU_HISI) += mmio_pmu_hisi.o
-mmio_pmu_hisi-y := vendors/hisilicon/hisi.o
+mmio_pmu_hisi-y := vendors/hisilicon/hisi.o vendors/hisilicon/cpa.o \
+	vendors/hisilicon/ddrc.o vendors/hisilicon/hha.o vendors/hisilicon/l3c.o \
+	vendors/hisilicon/mn.o vendors/hisilicon/noc.o vendors/hisilicon/pa.o \
+	vendors/hisilicon/sllc.o vendors/hisilicon/uc.o
 
 obj-$(CONFIG_MMIO_PMU_DDR) += mmio_pmu_ddr.o
 mmio_pmu_ddr-y := vendors/marvell/ddr.o

@@ -3,6 +3,10 @@
 #include "redirect.h"
 #include "table.h"
 
+#ifdef TABLE_WITHOUT_SUITE
+#include TABLE_SOURCE
+#else
+
 /* The file initialises one of these; the other stays empty. */
 static struct mpmu_driver mpmu_this_driver;
 static const struct mpmu_cspmu_variant these_variants[TABLE_MOST_VARIANTS];
@@ -40,3 +44,5 @@ static struct kunit_suite table_suite = {
 };
 
 kunit_test_suite(table_suite);
+
+#endif

@@ -84,7 +84,7 @@ def _table_with_made_up_cpus() -> Path:
     """QEMU's CPUs have no threads, so this copy of the table is told what its ID registers say."""
     kernel = kernels.get(Guest.kernel)
     sources = {**modules.external_sources(kernel, LAB / "tests/made-up-cpus"),
-               "table.c": (TOP / "vendors/hisilicon/hisi.c").read_bytes()}
+               **{path.name: path.read_bytes() for path in TOP.glob("vendors/hisilicon/*.[ch]")}}
     return modules.build_sources(kernel, "made-up-cpus", sources) / "hisi_made_up.ko"
 
 

@@ -4,8 +4,7 @@
 import re
 from collections.abc import Iterator
 
-from lab.harness import kernels
-from lab.harness.paths import TOP
+from lab.harness import kernels, tables
 from lab.harness.spec import Guest, Ktap, Result, Run
 from lab.harness.suite import Boot, Job, Tier
 from lab.tests import _clock
@@ -15,9 +14,9 @@ STEP = Ktap("modprobe mmio_pmu_kunit && cat /sys/kernel/debug/kunit/mmio_pmu_*/r
 
 def every_table_ran(run: Run) -> Iterator[Result]:
     ran = set(re.findall(r"^ok \d+ mmio_pmu_table_(\w+)", run.output.get(STEP.name, ""), re.M))
-    for path in sorted((TOP / "vendors").glob("*/*.c")):
-        name = f"{path.parent.name}__{path.stem}".replace("-", "_")
-        yield Result(f"{path.relative_to(TOP)} has passed its suite", name in ran)
+    for table in tables.read_all():
+        name = f"{table.path.parent.name}__{table.name}".replace("-", "_")
+        yield Result(f"{table.family} has passed its suite", name in ran)
 
 
 def jobs(_: Tier) -> Iterator[Job]:

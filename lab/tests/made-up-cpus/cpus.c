@@ -13,4 +13,4 @@ MODULE_PARM_DESC(part, "The part number in MIDR_EL1");
 #define read_cpuid_mpidr() mpidr_of[smp_processor_id()]
 #define read_cpuid_part_number() part
 
-#include "table.c"
+#include "hisi.c"
