@@ -12,6 +12,8 @@ from lab.harness.paths import CACHE, LAB, TOP
 from lab.harness.process import LabError, say
 
 TEST_MODULES = LAB / "modules"
+# All of the driver's source that a table from outside can see
+PUBLIC_HEADERS = ("framework/mmio_pmu.h", "vendors/arm/cspmu.h")
 SPARSE = "C=2"
 _WARNINGS = "W=1"
 _DRIVER_DIRECTORIES = ("framework", "vendors", "acpi", "kunit")

@@ -42,9 +42,9 @@ def modules_for(guest: Guest, kernel: Kernel) -> list[Path]:
     sources = {f"{_PREFIX}{path.parent.name}.c": path.read_bytes()
                for path in sorted(boards.SHAPES.glob("*/table.c"))}
     kbuild = "".join(f"obj-m += {name.removesuffix('.c')}.o\n" for name in sources)
-    kbuild += "ccflags-y += -Werror\nKBUILD_EXTRA_SYMBOLS += $(M)/symbols\n"
+    kbuild += "ccflags-y += -Werror -I$(M)/framework\nKBUILD_EXTRA_SYMBOLS += $(M)/symbols\n"
     built = modules.build_sources(kernel, "shapes", {
         **sources, "Kbuild": kbuild.encode(),
-        "mmio_pmu.h": (TOP / "framework/mmio_pmu.h").read_bytes(),
+        **{name: (TOP / name).read_bytes() for name in modules.PUBLIC_HEADERS},
         "symbols": (modules.build(kernel) / "Module.symvers").read_bytes()})
     return [built / f"{_PREFIX}{name}.ko" for name in wanted]

@@ -54,8 +54,10 @@ def _external_modules(kernel: kernels.Kernel) -> list[Path]:
     symbols = modules.build(kernel) / "Module.symvers"
     with cache.scratch() as scratch:
         repository = Path(shutil.copytree(_EXTERNAL, scratch / _EXTERNAL.name))
-        shutil.copy(TOP / "framework/mmio_pmu.h", repository)
+        for name in modules.PUBLIC_HEADERS:
+            cache.update(repository / name, (TOP / name).read_bytes())
         with open(repository / "Kbuild", "a") as kbuild:
+            kbuild.write("ccflags-y += -I$(M)/framework\n")
             kbuild.write(f"KBUILD_EXTRA_SYMBOLS += {symbols}\n")
         return sorted(modules.build_alone(kernel, repository).glob("*.ko"))
 

@@ -38,7 +38,7 @@ install-arch-source:
 	rm -rf "$(arch_source)"
 	cd $(top) && for file in framework/mmio_pmu.h framework/version.h framework/compat/Kbuild \
 		framework/arch/Kbuild framework/arch/*.[ch] framework/arch/probes/*.c \
-		tools/dkms/kernels.sh; do \
+		vendors/arm/cspmu.h tools/dkms/kernels.sh; do \
 		install -D -m 644 $$file "$(arch_source)/$$file" || exit; \
 	done
 	install ../dkms-install "$(arch_source)/tools"

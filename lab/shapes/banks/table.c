@@ -5,20 +5,18 @@
 #define FAR_CODE	BIT(7)
 #define FAR_BANK	BIT(8)
 
-static const struct mpmu_event banks_events[] = {
+MPMU_LIST(struct mpmu_event, banks_events, {
 	{ "far_reads", 0x01, .bank = 1 },
 	{ "far_writes", 0x02, .bank = 1 },
 	{ "far_snoops", FAR_CODE | 0x03 },
 	{ "far_retries", FAR_CODE | 0x04 },
-	{ }
-};
+});
 
-static const struct mpmu_field banks_fields[] = {
+MPMU_LIST(struct mpmu_field, banks_fields, {
 	{ MPMU_FORMAT("event", 0, 7, 0), .to = MPMU_LANES32(0x008, 8, .mask = GENMASK(6, 0)) },
 	{ MPMU_FORMAT("far", 0, 8, 8), .picks_bank = true },
 	{ MPMU_FORMAT("port", 1, 3, 0), .to = MPMU_REG32(0x000, .mask = GENMASK(11, 8)) },
-	{ }
-};
+});
 
 /* The top bit of a code is another way to ask for the far bank. */
 static const char *banks_encode(const struct mpmu_desc *desc, u64 *config, const u64 *leader)

@@ -5,7 +5,7 @@
  */
 #include "mmio_pmu.h"
 
-static const struct mpmu_event constraints_events[] = {
+MPMU_LIST(struct mpmu_event, constraints_events, {
 	{ "upper_a", 0xc0 },
 	{ "upper_b", 0xc1 },
 	{ "upper_c", 0xcf },
@@ -14,26 +14,22 @@ static const struct mpmu_event constraints_events[] = {
 	{ "lower_c", 0xdf },
 	{ "first_a", 0xe0 },
 	{ "first_b", 0xef },
-	{ }
-};
+});
 
-static const struct mpmu_constraint constraints_list[] = {
+MPMU_LIST(struct mpmu_constraint, constraints_list, {
 	{ 0xc0, 0xcf, GENMASK(3, 2) },
 	{ 0xd0, 0xdf, GENMASK(1, 0) },
 	{ 0xe0, 0xef, BIT(0) },
-	{ }
-};
+});
 
-static const struct mpmu_field constraints_fields[] = {
+MPMU_LIST(struct mpmu_field, constraints_fields, {
 	{ .name = "event", .bits = GENMASK(11, 8) | GENMASK(3, 0),
 	  .to = MPMU_ARRAY32(0x010, 4, .mask = GENMASK(19, 16) | GENMASK(3, 0)) },
-	{ }
-};
+});
 
-static const struct mpmu_write arm[] = {
+MPMU_LIST(struct mpmu_write, arm, {
 	{ MPMU_ARRAY32(0x020, 4), 1 },
-	{ }
-};
+});
 
 static const struct mpmu_desc constraints = {
 	.name = "constraints",

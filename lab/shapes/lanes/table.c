@@ -8,29 +8,27 @@
 #define CONTROL(...)	MPMU_REG32(0x000, __VA_ARGS__)
 #define FILTER(...)	MPMU_ARRAY32(0x040, 4, __VA_ARGS__)
 
-static const struct mpmu_event lanes_events[] = {
+MPMU_LIST(struct mpmu_event, lanes_events, {
 	{ "Read_Hit", 0x01 },
 	{ "READ_MISS", 0x02 },
-	{ }
-};
+});
 
-static const struct mpmu_field lanes_fields[] = {
+MPMU_LIST(struct mpmu_field, lanes_fields, {
 	{ MPMU_FORMAT("event", 0, 7, 0),
 	  .to = MPMU_LANES32(0x010, 12, .lanes = 2, .stride = 8, .mask = GENMASK(7, 0)) },
 	{ MPMU_FORMAT("ports", 1, 7, 0), .to = FILTER(.mask = GENMASK(7, 0), .invert = true),
 	  .if_zero = 0xff },
 	{ MPMU_FORMAT("length", 1, 11, 8), .to = FILTER(.mask = GENMASK(15, 12)),
 	  .min = 2, .max = 9 },
-	{ MPMU_ROUTE(1, 11, 8), .to = FILTER(.mask = BIT(8)), .if_set = 1 },
+	{ .from = "length", .to = FILTER(.mask = BIT(8)), .if_set = 1 },
 	{ MPMU_FORMAT("reads", 1, 12, 12), .to = FILTER(.mask = GENMASK(17, 16)),
 	  .if_set = 1, .excludes = "writes" },
 	{ MPMU_FORMAT("writes", 1, 13, 13), .to = FILTER(.mask = GENMASK(17, 16)), .if_set = 2 },
 	{ MPMU_FORMAT("stream", 1, 23, 16), .to = MPMU_REG32(0x040, .mask = GENMASK(31, 24)) },
-	{ MPMU_ROUTE(1, 23, 16), .to = CONTROL(.mask = BIT(20)), .if_set = 1 },
-	{ }
-};
+	{ .from = "stream", .to = CONTROL(.mask = BIT(20)), .if_set = 1 },
+});
 
-static const struct mpmu_fixed lanes_fixed[] = {
+MPMU_LIST(struct mpmu_fixed, lanes_fixed, {
 	{
 		.event = { "Cycles", 0xff },
 		.counter = { .value = MPMU_REG64(0x134), .width = 48 },
@@ -38,14 +36,12 @@ static const struct mpmu_fixed lanes_fixed[] = {
 		.index = 6,
 		.any_filter = true,
 	},
-	{ }
-};
+});
 
-static const struct mpmu_write lanes_init[] = {
+MPMU_LIST(struct mpmu_write, lanes_init, {
 	{ MPMU_REG32(0x004, .mask = BIT(3)), 1 },		/* the PMU's clock */
 	{ MPMU_REG32(0x030, .mask = GENMASK(6, 0)), 0 },	/* its interrupt mask */
-	{ }
-};
+});
 
 static const struct mpmu_desc lanes = {
 	.name = "lanes_node{node}",

@@ -22,20 +22,18 @@ MPMU_LIST(struct mpmu_write, power_up, { { POWER, 0xa5 } });
 MPMU_LIST(struct mpmu_write, power_down, { { POWER, 0 } });
 MPMU_LIST(struct mpmu_write, park, { { SELECT, 0x3f }, { TAG, 0 } });
 
-static const struct mpmu_field sequences_fields[] = {
+MPMU_LIST(struct mpmu_field, sequences_fields, {
 	{ MPMU_FORMAT("event", 0, 6, 0), .to = SELECT, .max = 0x3e },
 	{ MPMU_FORMAT("tag", 1, 15, 0), .to = TAG },
-	{ }
-};
+});
 
-static const struct mpmu_fixed sequences_fixed[] = {
+MPMU_LIST(struct mpmu_fixed, sequences_fixed, {
 	{
 		.event = { "cycles", 0x40 },
 		.counter = { .value = MPMU_REG32(0x018), .width = 40,
 			     .high = MPMU_REG32(0x014, .mask = GENMASK(7, 0)) },
 	},
-	{ }
-};
+});
 
 #define SEQUENCES_DESC								\
 	.name = "sequences_{index}", .identifier = "shape_sequences",		\

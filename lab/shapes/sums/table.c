@@ -10,25 +10,27 @@
 static const u32 second_rank[] = { 0x180, 0 };
 static const u32 second_rank_lines[] = { 0x1a0, 0 };
 
-static const struct mpmu_field sums_fields[] = {
-	{ MPMU_FORMAT("event", 0, 7, 0), .to = MPMU_ARRAY32(0, 4, .mask = GENMASK(6, 0)) },
-	{ }
-};
+MPMU_LIST(struct mpmu_region, sums_regions, {
+	{ MPMU_SLICES },
+});
 
-static const struct mpmu_fixed sums_fixed[] = {
+MPMU_LIST(struct mpmu_field, sums_fields, {
+	{ MPMU_FORMAT("event", 0, 7, 0), .to = MPMU_ARRAY32(0, 4, .mask = GENMASK(6, 0)) },
+});
+
+MPMU_LIST(struct mpmu_fixed, sums_fixed, {
 	{
 		.event = { "bytes", 0x80 },
 		.counter = { .value = MPMU_REG64(0x120, .mask = COUNT_BITS), .width = 36,
 			     .plus = second_rank_lines, .multiplier = 64 },
 	},
-	{ }
-};
+});
 
 static const struct mpmu_desc sums = {
 	.name = "sums",
 	.identifier = "shape_sums",
 	.window = 0x1a8,
-	.slices.ranges = true,
+	.regions = sums_regions,
 	.counter = { .value = MPMU_ARRAY64(0x100, 8, .mask = COUNT_BITS), .width = 36,
 		     .plus = second_rank },
 	.banks = { { .count = 4 } },
