@@ -20,6 +20,8 @@ _REPORT = re.compile(
     r"|list_(add|del) corruption|suspected memory leak|Kernel memory leak detector disabled"
     r"|Initramfs unpacking failed|ACPI (BIOS )?Error")
 _LEVEL_ERROR = 3
+# For Guest.allow, where a test kills or resets devices
+DEVICE_DOWN = "device is down: "
 _MODEL_TRACE = "lab-pmu: trace: "
 
 

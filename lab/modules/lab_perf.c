@@ -2,7 +2,8 @@
 /*
  * Stands in for other users of the perf core: throttling, which stops and starts
  * counting events only on new kernels, a foreign driver that holds a PMU name, and
- * a busy machine, on which an open or a migration stalls.
+ * a busy machine, on which an open or a migration stalls. It also shows what perf
+ * would answer another CPU in the middle of rescheduling.
  */
 #include <linux/delay.h>
 #include <linux/file.h>
@@ -167,6 +168,36 @@ static int stall_move_command(const char *descriptor)
 	return with_event(descriptor, hold_context);
 }
 
+static unsigned long long count_at_del;
+module_param(count_at_del, ullong, 0444);
+
+static struct perf_event *watched;
+static void (*real_del)(struct perf_event *event, int flags);
+
+static void watching_del(struct perf_event *event, int flags)
+{
+	real_del(event, flags);
+	if (event != watched)
+		return;
+	count_at_del = local64_read(&event->count);
+	event->pmu->del = real_del;
+}
+
+static int watch_next_del(struct perf_event *event)
+{
+	count_at_del = 0;
+	watched = event;
+	real_del = event->pmu->del;
+	event->pmu->del = watching_del;
+	return 0;
+}
+
+/* Note the event's count as its next del() returns. */
+static int watch_del_command(const char *descriptor)
+{
+	return with_event(descriptor, watch_next_del);
+}
+
 static struct lab_command commands[] = {
 	{ "take_name", take_name_command },
 	{ "release_name", release_name_command },
@@ -174,6 +205,7 @@ static struct lab_command commands[] = {
 	{ "start", start_command },
 	{ "stall_open", stall_open_command },
 	{ "stall_move", stall_move_command },
+	{ "watch_del", watch_del_command },
 	{ }
 };
 

@@ -8,12 +8,14 @@ import sys
 from collections.abc import Iterator
 
 from lab.harness import families, kernels, runner, suite
+from lab.harness.console import DEVICE_DOWN
 from lab.harness.process import say
 from lab.harness.spec import Guest, Ktap, Result, Run
 
 # Percent of the operations. The threads come on top, as not every device can run them, and
 # many threads on more CPUs than the host has are slow.
 _CASES = {"sequence": 100, "threads": 15}
+_STORM = 1  # percent, on the whole board at once; its suspends and removals are slow
 _SECONDS_PER_OPERATION = 0.02  # far more than any host needs
 
 
@@ -25,7 +27,9 @@ def _job(board: str, machine: Guest, kernel: str, seed: int, operations: int) ->
 
     steps = [Ktap(f"SEED={seed} OPERATIONS=$(({operations * percent} / 100 / $(model list | wc -l)"
                   f" + 1)) random /{case}", case) for case, percent in _CASES.items()]
-    guest = Guest(kernel, machine.firmware, machine.board, steps,
+    steps.append(Ktap(f"SEED={seed} OPERATIONS={operations * _STORM // 100} random /storm",
+                      "storm"))
+    guest = Guest(kernel, machine.firmware, machine.board, steps, allow=[DEVICE_DOWN],
                   timeout=Guest.timeout + operations * _SECONDS_PER_OPERATION)
     return suite.Boot(f"soak/{board}", guest, enough)
 

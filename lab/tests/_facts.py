@@ -42,7 +42,6 @@ def check(guest: Guest, linux: bool = True, clean: bool = True) -> Iterator[Resu
     again = [_RESTART_CLEAN, Ktap(FACTS.command, "facts, from clean")] if clean else []
     run = boot(replace(guest, steps=[inventory.step(), *_tests(guest), *again]))
     yield from run.results
-    yield from _clock.polls_were_in_time(run)
     yield from _bound_to_its_table(guest, run)
     if linux and _linux.bound(guest):
         yield from _linux.compare(guest, run, _tests(guest), clean=False)

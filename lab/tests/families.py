@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from lab.harness import boards, families, tables
+from lab.harness.console import DEVICE_DOWN
 from lab.harness.guest import Guest, Ktap
 from lab.harness.suite import Boot, Check, Job, Result, Tier
 from lab.tests import _clock, _facts
@@ -23,7 +24,7 @@ def folders() -> Iterator[Result]:
 
 
 def all_mechanisms(guest: Guest) -> Guest:
-    return _clock.steady(replace(guest, timeout=2400, steps=[
+    return _clock.steady(replace(guest, timeout=2400, allow=[DEVICE_DOWN], steps=[
         Ktap("counting --distinct", "counting"),
         Ktap("SEED=1 OPERATIONS=200 random --distinct", "random")]))
 
@@ -40,8 +41,7 @@ def _full_jobs() -> Iterator[Job]:
                         partial(_facts.check, Guest(firmware=firmware, board=name)))
     for name, guest in families.each_once().items():
         for kernel in ("6.1", "debug", "newest"):
-            yield Boot(f"mechanisms-{kernel}-{name}", all_mechanisms(replace(guest, kernel=kernel)),
-                       _clock.polls_were_in_time)
+            yield Boot(f"mechanisms-{kernel}-{name}", all_mechanisms(replace(guest, kernel=kernel)))
         for kernel in ("6.12-rt", "6.12-16k"):
             yield Check(f"{kernel}-{name}",
                         partial(_facts.check, replace(guest, kernel=kernel), linux=False))

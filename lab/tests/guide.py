@@ -68,7 +68,6 @@ def walk() -> Iterator[Result]:
     yield from boot(Guest(
         firmware="acpi", board=None, cpus=2, drivers=False, files={"/root": built},
         tables=[describe.ssdt([device])], devices=[f"lab-qcom-l3,base={BASE:#x},pmu=l3cache_0_2"],
-        allow=["poll timer ran late"],
         steps=[Shell("load", " && ".join(["cd /root", *loading])),
                Ktap("counting /sysfs. /count. /names. /group.full")])).results
 

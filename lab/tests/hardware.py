@@ -8,20 +8,20 @@ from dataclasses import replace
 from functools import partial
 
 from lab.harness import families, in_tree
+from lab.harness.console import DEVICE_DOWN
 from lab.harness.firmware import describe
 from lab.harness.guest import boot
 from lab.harness.spec import Guest, Ktap, Run, Shell
-from lab.harness.suite import Check, Job, Result, Tier
+from lab.harness.suite import Boot, Check, Job, Result, Tier
 from lab.tests import _clock, _linux
 
 _END_OF_BIND = Shell("end the trace",
                      "model trace all off && model stats all reads && model stats all writes")
 _ACCESS = re.compile(r"(\S+) at 0x\w+: (\d+)-bit (read|write) at \+(0x\w+)")
-_DEAD = "every register reads as all ones"
 _TOO_FAST = "160000500000.*too fast to poll"
-_STEPS = (Ktap("hardware --distinct '!/dead.'", "alive"),
-          Shell("reload", "unload-drivers.sh && coldplug"),
-          Ktap("hardware --distinct /dead.", "dead"))
+_CASES = Ktap("hardware --distinct", "cases")
+# A board for each further kernel: slices, fixed counters, each kind of overflow, and restarts.
+_FEW_SHAPES = "lifetime+cspmu-grace+sequences"
 
 
 def _traced(guest: Guest) -> Guest:
@@ -64,7 +64,7 @@ def _binds_as_gently_as_linux(guest: Guest, our_run: Run) -> Iterator[Result]:
 
 def _families(guest: Guest) -> Iterator[Result]:
     guest = _traced(guest)
-    run = boot(replace(guest, steps=[_END_OF_BIND, *_STEPS], allow=[*guest.allow, _DEAD]))
+    run = boot(replace(guest, steps=[_END_OF_BIND, _CASES], allow=[*guest.allow, DEVICE_DOWN]))
     yield from run.results
     yield from _binds_as_gently_as_linux(guest, run)
 
@@ -91,14 +91,22 @@ def _oddities(kernel: str) -> Iterator[Result]:
                        echo 1 > /sys/devices/system/cpu/cpu$cpu/online || exit
                    done && cat {" ".join(f"{pmu}/cpumask" for pmu in absent)}"""),
              Shell("32-bit byte counters are too fast to poll",
-                   "! ls /sys/bus/event_source/devices | grep nvidia_pcie"), *_STEPS]
+                   "! ls /sys/bus/event_source/devices | grep nvidia_pcie"), _CASES]
     yield from boot(_clock.steady(Guest(kernel, board=None, cpus=2, nodes=1, devices=devices,
                                         dts=describe.dts(nodes), steps=steps,
-                                        expect=[_TOO_FAST], allow=[_DEAD]))).results
+                                        expect=[_TOO_FAST], allow=[DEVICE_DOWN]))).results
+
+
+def _few_shapes(kernel: str) -> Job:
+    return Boot(f"shapes-{kernel}", _clock.steady(Guest(
+        kernel, "dt", _FEW_SHAPES, [_CASES], allow=[DEVICE_DOWN], timeout=1800,
+        qemu_args=["-global", "lab-shape-sequences.freezes=on"])))
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
     for name, guest in families.each_once().items():
         yield Check(name, partial(_families, guest))
+    for kernel in ("6.1", "newest", *(("6.12", "debug") if tier == "full" else ())):
+        yield _few_shapes(kernel)
     for kernel in ("6.12", "6.1", "debug", "newest") if tier == "full" else ("6.12",):
         yield Check(f"oddities-{kernel}", partial(_oddities, kernel))

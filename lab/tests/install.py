@@ -42,7 +42,7 @@ def _with_acme(guest: Guest) -> Guest:
     device = describe.Device("ACME", "", "ACME0001", [(_ACME_BASE, 0x1000)])
     return dataclasses.replace(
         guest, devices=[f"lab-qcom-l3,base={_ACME_BASE:#x},dirty=off,pmu=acme_l3_0"],
-        dts=_ACME_NODE, tables=[describe.ssdt([device])], allow=["poll timer ran late"],
+        dts=_ACME_NODE, tables=[describe.ssdt([device])],
         steps=[*guest.steps, _ACME_COUNTS, _ACME_CHECKS])
 
 

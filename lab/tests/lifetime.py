@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lab.harness import cache, debian, families, kernels, modules
+from lab.harness.console import DEVICE_DOWN
 from lab.harness.guest import Guest, Ktap, Shell, boot
 from lab.harness.paths import LAB, TOP
 from lab.harness.suite import Boot, Check, Job, Result, Tier, matrix
@@ -39,7 +40,7 @@ _QUICK_RCU = "rcupdate.rcu_expedited=1"
 # CPUs that wait for each other, and the debug kernel's tick, then cost the same on any host.
 _IN_TURN = ("-icount", "shift=1,sleep=off")
 _PROVOKED = (r"failed with error -(12|16)", r"driver_sysfs_add failed", r"is in use",
-             r"cannot be mapped", r"table wrong refused")
+             r"cannot be mapped", r"table wrong refused", DEVICE_DOWN)
 _REMOVE_TAD = """pmu=/sys/bus/event_source/devices/tad && device=$(cat $pmu/platform_device) &&
 modprobe lab_device && echo $device > /sys/kernel/debug/lab_device/remove && sleep 1 &&
 [ ! -e /sys/bus/platform/devices/$device ] && [ -e $pmu/type ]"""
@@ -78,7 +79,7 @@ def _odd_tables() -> list[Result]:
     return boot(Guest("debug", "dt", None, steps, cpus=2, nodes=1, devices=devices, dts=_ODD_NODES,
                       modules=_external_modules(kernels.get("debug")), qemu_args=_IN_TURN,
                       memory=kernels.SMALL_MEMORY,
-                      expect=["wrong_clear: overflow flags do not clear"])).results
+                      expect=["wrong_clear: device is down: its overflow flags"])).results
 
 
 def _examples(kernel: str) -> list[Result]:
@@ -120,9 +121,11 @@ def _kexec(guest: Guest) -> list[Result]:
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
-    # Only the newest kernel detaches open events from a PMU that goes away.
-    yield Boot("removal-newest", Guest("newest", "dt", "lifetime", [Ktap("lifetime K19")],
-                                       append=_QUICK_RCU, qemu_args=_IN_TURN))
+    # Only the newest kernel detaches open events from a PMU that goes away. The other cases
+    # chosen here depend on what perf does inside.
+    steps = [Ktap("lifetime K19 death: 'del()' 'stay so' 'during a move' 'again and again'")]
+    yield Boot("removal-newest", Guest("newest", "dt", "lifetime", steps,
+                                       append=_QUICK_RCU, qemu_args=_IN_TURN, allow=[DEVICE_DOWN]))
     for kernel, firmware in matrix(tier):
         # Races also need CPUs that really run at once.
         at_once = tier == "full" and firmware == "dt" and kernel != "debug"

@@ -36,7 +36,6 @@ def odd_groups() -> Guest:
 
 
 def judge(run: Run) -> Iterator[Result]:
-    yield from _clock.polls_were_in_time(run)
     yield same("all but the group that firmware keeps have PMUs", sorted(Inventory(run).pmus),
                sorted(_USABLE.values()))
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,16 @@ int pmu_type(const char *pmu)
 int pmu_owner(const char *pmu)
 {
 	return cpus_first(cpus_parse(pmu_file(pmu, "cpumask") ?: ""));
+}
+
+bool pmu_is_up(const char *pmu)
+{
+	return !strcmp(pmu_file(pmu, "status") ?: "", "ok");
+}
+
+bool pmu_is_down(const char *pmu)
+{
+	return !fnmatch("down: ?*", pmu_file(pmu, "status") ?: "", 0);
 }
 
 struct perf_event_attr event_attr(int type, struct config config, unsigned int flags)

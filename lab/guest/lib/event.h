@@ -30,6 +30,9 @@ const char *pmu_file(const char *pmu, const char *file);
 /* Both are -1 if there is none. */
 int pmu_type(const char *pmu);
 int pmu_owner(const char *pmu);
+/* Whether its status is "ok"; and whether it is "down", with a reason. */
+bool pmu_is_up(const char *pmu);
+bool pmu_is_down(const char *pmu);
 
 /* These headers have no config3, so it must be 0 here. */
 struct perf_event_attr event_attr(int type, struct config config, unsigned int flags);

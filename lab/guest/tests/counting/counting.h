@@ -52,8 +52,8 @@ void full_set_group(const struct device *dev, int *fds);
 void full_set_check(const struct device *dev, const int *fds);
 
 /*
- * The first open resets a device, which would hide what one event leaves behind
- * for the next. This keeps a disabled event open until the case ends.
+ * A device is set up afresh after its last close, which would hide what one event
+ * leaves behind for the next. This keeps a disabled event open until the case ends.
  */
 void keep_in_use(const struct device *dev);
 

@@ -2,6 +2,9 @@
 /* Whichever CPU an event is opened on or read from, it runs on the owner. */
 
 #include "counting.h"
+#include "switcher.h"
+
+#define RACES 200
 
 static void opened_anywhere(struct device *dev)
 {
@@ -33,10 +36,41 @@ static void read_anywhere(struct device *dev)
 	}
 }
 
+/*
+ * perf deletes and adds the event again at each task switch on its CPU. Each event is new, so
+ * that its reset is a first one. This can fail only where the CPUs really run at once.
+ */
+static void used_while_rescheduled(struct device *dev)
+{
+	const struct event *event = device_nth(dev, 0);
+	int owner = pmu_owner(dev->name);
+
+	keep_in_use(dev);
+	cpu_run_on(cpus_first(cpus_online() & ~(1ULL << owner)));
+	switcher_start(owner);
+	for (int i = 0; i < RACES && !ktap_failed(); i++) {
+		int fd = start(dev, event);
+
+		device_inject(dev, event, 1000);
+		switcher_await(1);
+		CHECK_EQ(event_count(fd), 1000);
+		device_inject(dev, event, 100);
+		switcher_await(1);
+		event_reset(fd);
+		CHECK_EQ(event_count(fd), 0);
+		event_close(fd);
+	}
+}
+
 /* Hotplug is slow, and has a suite of its own: once for each kind of device. */
 static bool is_first_of_its_kind(const struct device *dev)
 {
 	return model_by_kind(dev->model->info.kind, 0) == dev->model;
+}
+
+static bool is_the_first(const struct device *dev)
+{
+	return is_ours(dev) && dev == device_at(0);
 }
 
 static void owner_goes_offline(struct device *dev)
@@ -54,6 +88,7 @@ static void owner_goes_offline(struct device *dev)
 const struct device_case cpu_cases[] = {
 	{ "cpu.opened_anywhere", opened_anywhere, NULL },
 	{ "cpu.read_anywhere", read_anywhere, NULL },
+	{ "cpu.used_while_rescheduled", used_while_rescheduled, is_the_first },
 	{ "cpu.owner_goes_offline", owner_goes_offline, is_first_of_its_kind },
 	{ }
 };

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Nothing runs while no event does. */
+#include "control.h"
 #include "counting.h"
 
 static bool timer_is_armed(void)
@@ -26,12 +27,10 @@ static void counters_stop(struct device *dev)
 	CHECK_EQ(model_stats(dev->model).enabled, 0);
 }
 
-/* Only the first open and the last close do. */
 static void disabled_events_touch_nothing(struct device *dev)
 {
 	int fds[MAX_EVENTS];
 
-	keep_in_use(dev);
 	model_clear_stats(dev->model);
 	full_set_group(dev, fds);
 	event_count(fds[0]);
@@ -40,34 +39,26 @@ static void disabled_events_touch_nothing(struct device *dev)
 	CHECK_EQ(accesses(dev), 0);
 }
 
-static bool timer_lapsed(void)
-{
-	sleep_ms(50);
-	return !timer_is_armed();
-}
-
 /* The timer may fire once more, but must not touch the device then. */
-static void timer_only_for_polling(struct device *dev)
+static void timer_only_while_counting(struct device *dev)
 {
 	int fd;
 
-	REQUIRE(!timer_is_armed() || EVENTUALLY(timer_lapsed()));
+	REQUIRE(driver_timers_lapse());
 	keep_in_use(dev);
+	CHECK(!timer_is_armed());
 	fd = start(dev, device_nth(dev, 0));
-	if (device_polls(dev))
-		CHECK(EVENTUALLY(timer_is_armed()));
-	else
-		CHECK(!timer_is_armed());
+	CHECK(EVENTUALLY(timer_is_armed()));
 
 	event_close(fd);
 	model_clear_stats(dev->model);
-	CHECK(!timer_is_armed() || EVENTUALLY(timer_lapsed()));
+	CHECK(driver_timers_lapse());
 	CHECK_EQ(accesses(dev), 0);
 }
 
 const struct device_case idle_cases[] = {
 	{ "idle.counters_stop", counters_stop, is_programmable },
 	{ "idle.disabled_events_touch_nothing", disabled_events_touch_nothing, NULL },
-	{ "idle.timer_only_for_polling", timer_only_for_polling, is_ours_and_first },
+	{ "idle.timer_only_while_counting", timer_only_while_counting, is_ours_and_first },
 	{ }
 };

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "counting.h"
@@ -17,6 +18,7 @@
 #define PREFIX "mmio_pmu_refused: "
 #define CGROUPS "/tmp/cgroups"
 #define NO_SUCH_TYPE 0x7fff
+#define NOBODY 65534
 
 /* An attempt gives what the open did, or this if the device or kernel has no such mistake. */
 #define NOT_POSSIBLE INT_MIN
@@ -179,6 +181,15 @@ static int try_filter_conflict(const struct device *dev)
 	return try_pair(dev, device_filtered(dev, filter, 0), device_filtered(dev, filter + 1, 0));
 }
 
+/* As perf stat -C does, which would add the two counts up. */
+static int try_second_cpu(const struct device *dev)
+{
+	struct perf_event_attr attr = valid_attr(dev);
+
+	REQUIRE(event_try_open(&attr, -1, 0, NO_GROUP, 0) >= 0);
+	return event_try_open(&attr, -1, 1, NO_GROUP, 0);
+}
+
 /* Last, as the parameter stays set until the case ends. */
 static int try_strict_group(const struct device *dev)
 {
@@ -209,6 +220,7 @@ static const struct mistake {
 	{ "too large a group", try_large_group, EINVAL, "counters" },
 	{ "another PMU's group", try_foreign_leader, EINVAL, "PMU" },
 	{ "conflicting filters", try_filter_conflict, EINVAL, "filter" },
+	{ "a second CPU", try_second_cpu, EINVAL, "another CPU" },
 	{ "a skewed group", try_strict_group, EINVAL, "strict_groups" },
 };
 
@@ -320,8 +332,40 @@ static void cgroup(struct device *dev)
 		REQUIRE(!mount("none", CGROUPS, "cgroup2", 0, NULL));
 	root = open(CGROUPS, O_RDONLY);
 	CHECK(event_try_open(&software, root, cpu, NO_GROUP, PERF_FLAG_PID_CGROUP) >= 0);
+	model_clear_stats(dev->model);
 	CHECK_EQ(event_try_open(&attr, root, cpu, NO_GROUP, PERF_FLAG_PID_CGROUP), -EINVAL);
+	CHECK_EQ(accesses(dev), 0);
 	close(root);
+}
+
+/* Returns the errno of an open by a user without privileges. */
+static int try_as_nobody(const struct device *dev)
+{
+	struct perf_event_attr attr = valid_attr(dev);
+	pid_t child = fork();
+	int status;
+
+	if (!child)
+		_exit(setuid(NOBODY) ? 0 : -try_attr(dev, &attr));
+	REQUIRE(child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status));
+	return WEXITSTATUS(status);
+}
+
+/* perf checks these only after the driver has taken the event. */
+static void by_perf_touches_nothing(struct device *dev)
+{
+	struct perf_event_attr attr = valid_attr(dev);
+	int leader = event_open_software(pmu_owner(dev->name), 0);
+
+	model_clear_stats(dev->model);
+	file_override("/proc/sys/kernel/perf_event_paranoid", "1");
+	CHECK_EQ(try_as_nobody(dev), EACCES);
+	CHECK_EQ(accesses(dev), 0);
+
+	/* Only a leader can be pinned. */
+	attr.pinned = 1;
+	CHECK_EQ(event_try_open(&attr, -1, pmu_owner(dev->name), leader, 0), -EINVAL);
+	CHECK_EQ(accesses(dev), 0);
 }
 
 static void check_not_taken(const struct device *dev, int type, struct config config)
@@ -357,6 +401,7 @@ const struct device_case refusal_cases[] = {
 	{ "refusal.every_stray_bit", every_stray_bit, is_ours },
 	{ "refusal.every_invalid_term", every_invalid_term, has_invalid_terms },
 	{ "refusal.cgroup", cgroup, device_is_first_of_its_shape },
+	{ "refusal.by_perf_touches_nothing", by_perf_touches_nothing, is_ours },
 	{ "refusal.events_of_others", events_of_others, NULL },
 	{ }
 };

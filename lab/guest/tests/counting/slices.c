@@ -116,6 +116,44 @@ static void come_and_go(struct device *dev)
 	CHECK_EQ(event_count(fd), 4 * each);
 }
 
+/* The sum and two slices start and stop in one commit, with the sum in each place. */
+static void in_any_order(struct device *dev)
+{
+	const struct event *event = device_nth(dev, 0);
+
+	for (int place = 0; place < 3; place++) {
+		int leader = NO_GROUP, fds[3];
+		uint64_t all = 0, first = 0;
+
+		/* fds[0] is the sum, and the others are slices 0 and 1. */
+		for (int i = 0; i < 3; i++) {
+			int nth = (i + 3 - place) % 3;
+			unsigned int flags = i ? 0 : EVENT_DISABLED;
+
+			fds[nth] = nth ? open_slice(dev, event, nth - 1, leader, flags)
+				       : device_open(dev, event, leader, flags);
+			if (!i)
+				leader = fds[nth];
+		}
+		for (int round = 0; round < 2; round++) {
+			event_enable(leader);
+			all += inject_everywhere(dev, event, -1);
+			event_disable(leader);
+			/* As much again, which nobody counts */
+			first += inject_everywhere(dev, event, 0);
+		}
+		CHECK_EQ(event_count(fds[0]), all);
+		CHECK_EQ(event_count(fds[1]), first);
+		event_close_all();
+	}
+}
+
+static void in_any_order_traced(struct device *dev)
+{
+	file_override("/sys/kernel/tracing/events/mmio_pmu/mmio_pmu_access/enable", "1");
+	in_any_order(dev);
+}
+
 static bool has_filtered_slices(const struct device *dev)
 {
 	return has_slice_terms(dev) && has_filters(dev);
@@ -174,6 +212,8 @@ const struct device_case slice_cases[] = {
 	{ "slice.in_one_group", in_one_group, has_slice_terms },
 	{ "slice.read_touches_one_slice", read_touches_one_slice, has_slice_terms },
 	{ "slice.come_and_go", come_and_go, has_slice_terms },
+	{ "slice.in_any_order", in_any_order, has_slice_terms },
+	{ "slice.in_any_order_traced", in_any_order_traced, has_slice_terms },
 	{ "slice.with_a_filter", with_a_filter, has_filtered_slices },
 	{ "slice.wrap_seen_by_a_poll", wrap_seen_by_a_poll, has_polled_slices },
 	{ "slice.refusals", refusals, has_slice_terms },

@@ -138,6 +138,7 @@ static void identity(struct device *dev)
 		CHECK(*path == '/' || *path == '\\' ||
 		      !fnmatch("[A-Z][A-Z][A-Z][A-Z]:*", path, 0));
 	CHECK(pmu_file(dev->name, "numa_node"));
+	CHECK_STR(pmu_file(dev->name, "status"), "ok");
 }
 
 const struct device_case sysfs_cases[] = {

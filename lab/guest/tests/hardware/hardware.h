@@ -16,6 +16,6 @@ unsigned int lines_logged(void);
 bool counts_bytes(const struct device *dev);
 
 extern const struct device_case reuse_cases[], programming_cases[], overflow_cases[];
-extern const struct device_case failure_cases[];
+extern const struct device_case forgetful_cases[], line_cases[], ordering_cases[], recovery_cases[];
 
 #endif

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Hardware that is less obliging than its description. Cases called "stuck.*"
- * cost a PMU its interrupt, so reload the drivers after them.
- */
+/* Hardware that is less obliging than its description. The guest must run under -icount. */
 #include <string.h>
 
 #include "hardware.h"
@@ -68,7 +65,8 @@ unsigned int lines_logged(void)
 int main(int argc, char **argv)
 {
 	static const struct device_case *const tables[] = {
-		programming_cases, overflow_cases, reuse_cases, failure_cases, NULL
+		programming_cases, forgetful_cases, ordering_cases, overflow_cases, reuse_cases,
+		recovery_cases, line_cases, NULL
 	};
 
 	return device_main(tables, argc, argv);

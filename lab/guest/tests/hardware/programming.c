@@ -51,6 +51,30 @@ static bool saturates(const struct device *dev)
 	return dev->saturates && has_room(dev);
 }
 
+/* lab/tests/hardware.py makes these freeze all counters when one is full. */
+static bool has_saturating_clock(const struct device *dev)
+{
+	return !strcmp(dev->model->info.kind, "shape-sequences");
+}
+
+/* Nobody has opened the clock, and the event that is open never needs a restart for itself. */
+static void unopened_counter_fills(struct device *dev)
+{
+	const uint64_t eighth_of_the_clock = 1ULL << 37;
+	const struct event *event = device_nth(dev, 0);
+	int fd = device_open(dev, event, NO_GROUP, 0);
+
+	for (int i = 0; i < 14; i++) {
+		device_inject(dev, event, 1000);
+		device_inject(dev, dev->fixed.at, eighth_of_the_clock);
+		model_clear_stats(dev->model);
+		REQUIRE(EVENTUALLY(model_stats(dev->model).counter_reads));
+		/* The poll may be under way on another CPU. */
+		sleep_ms(10);
+	}
+	CHECK_EQ(event_count(fd), 14000);
+}
+
 /* The filtered events stay open, so that the device is not set up afresh. */
 static void stopped_counters_filter_nothing(struct device *dev)
 {
@@ -97,6 +121,7 @@ static void cycles_repeat_the_filter(struct device *dev)
 const struct device_case programming_cases[] = {
 	{ "programming.while_another_runs", selected_while_another_runs, has_room },
 	{ "programming.stopped_during_a_restart", stopped_during_a_restart, saturates },
+	{ "programming.unopened_counter_fills", unopened_counter_fills, has_saturating_clock },
 	{ "programming.stopped_counters_filter_nothing", stopped_counters_filter_nothing,
 	  has_room_and_filters },
 	{ "programming.cycles_repeat_the_filter", cycles_repeat_the_filter, cycles_take_filters },

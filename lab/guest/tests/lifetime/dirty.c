@@ -13,6 +13,11 @@ static bool shares_a_line(const struct device *dev)
 	return false;
 }
 
+static void use_briefly(const struct device *dev)
+{
+	event_close(device_open(dev, device_nth(dev, 0), NO_GROUP, 0));
+}
+
 static void load_on_dirty_hardware(void)
 {
 	uint64_t taken[model_count()];
@@ -25,6 +30,7 @@ static void load_on_dirty_hardware(void)
 	drivers_load();
 
 	for_each_device(dev) {
+		use_briefly(dev);
 		CHECK_MSG(!model_stats(dev->model).irq_level, "%s still interrupts", dev->name);
 		if (dev->programmed.count && !dev->saturates)
 			CHECK_MSG(!model_stats(dev->model).enabled, "%s still counts", dev->name);
@@ -55,6 +61,7 @@ static void bind_beside_a_running_sharer(void)
 	model_set_quirks(late->model, MODEL_QUIRK_IRQ_HELD);
 	model_dirty(late->model);
 	platform_bind(late);
+	use_briefly(late);
 	model_set_quirks(late->model, 0);
 	CHECK_EQ(model_stats(late->model).irq_level, 0);
 

@@ -89,9 +89,17 @@ static void flags_do_not_clear(void)
 	struct perf_event_attr attr = event_attr(pmu_type("wrong_clear"), (struct config){ }, 0);
 
 	klog_skip();
-	for (int try = 0; try < 2; try++)
-		CHECK_EQ(event_try_open(&attr, -1, 0, NO_GROUP, 0), -ENODEV);
-	CHECK(klog_next("overflow flags do not clear"));
+	for (int try = 0; try < 2; try++) {
+		int fd = event_try_open(&attr, -1, 0, NO_GROUP, 0);
+
+		REQUIRE(fd >= 0);
+		CHECK(EVENTUALLY(klog_next("overflow flags do not clear")));
+		CHECK_STR(pmu_file("wrong_clear", "status"),
+			  "down: its overflow flags do not clear");
+		CHECK_EQ(event_read(fd).running, 0);
+		CHECK_EQ(event_count(fd), 0);
+		event_close(fd);
+	}
 }
 
 static void count_on_variant(const struct model *model)
@@ -183,7 +191,7 @@ static void wrong_variants(void)
 const struct ktap_case external_cases[] = {
 	{ "external: a backend counts", backend, NULL },
 	{ "slices: K3 narrow slices wrap unread, one or all", narrow_slices, NULL },
-	{ "odd: flags that do not clear refuse every event", flags_do_not_clear, NULL },
+	{ "odd: nothing runs while flags do not clear", flags_do_not_clear, NULL },
 	{ "external: a CoreSight variant counts", variant, NULL },
 	{ "external: a variant arrives under an open event", variant_arrives_under_an_event, NULL },
 	{ "external: wrong tables are refused by name", wrong_tables, NULL },

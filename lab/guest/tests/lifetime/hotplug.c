@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* K15: CPU hotplug. The perf core stops events while it moves them, so no traffic flows then. */
+/* K15: CPU hotplug. */
 #include "lifetime.h"
 
 #define FLAPS 8
@@ -19,6 +19,23 @@ static void owner_goes_offline(void)
 	board_unplug(pmu_owner(meter->dev->name));
 	meter_inject(meter, 10);
 	CHECK_EQ(event_count(meter->fd), 110);
+}
+
+/* perf takes the events off one CPU, and puts them on the other a grace period later. */
+static void traffic_during_the_move(void)
+{
+	struct meter *meter = meter_open(board_device(SHARED_FILTER));
+	struct model_traffic traffic = meter->event.traffic;
+	struct reading reading;
+	int flow;
+
+	traffic.count = NS_PER_SECOND;
+	flow = model_flow_start(meter->dev->model, MODEL_PER_SECOND, &traffic);
+	board_unplug(pmu_owner(meter->dev->name));
+	meter->expected = model_flow_stop(meter->dev->model, flow);
+	meter_check(meter);
+	reading = event_read(meter->fd);
+	CHECK_EQ(reading.running, reading.enabled);
 }
 
 /* Unaided, Linux 6.1 deadlocks in the last open. */
@@ -80,7 +97,7 @@ static void idle_pmu_returns_to_its_node(void)
 	check_all_count();
 }
 
-/* Moving it would lose counts, and enable the events that are disabled. */
+/* Moving it would lose counts. */
 static void busy_pmu_stays_away(void)
 {
 	struct device *dev = board_device(FREE_RUNNING);
@@ -114,6 +131,7 @@ static void tied_pmu_loses_power(void)
 	board_unplug(2);
 	board_unplug(3);
 	CHECK_STR(pmu_file(dev->name, "cpumask"), "");
+	CHECK_STR(pmu_file(dev->name, "status"), "down: all of its CPUs are offline");
 	CHECK_EQ(event_try_open(&attr, -1, 0, NO_GROUP, 0), -ENODEV);
 
 	before = event_read(meter->fd);
@@ -172,6 +190,71 @@ static void groups_move_whole(void)
 	CHECK_EQ(event_count(member), 110);
 }
 
+/* perf enables every event that it moves. */
+static void check_disabled_across(void (*upheaval)(const struct device *dev), enum role role)
+{
+	const struct device *dev = board_device(role);
+	const struct event *event = device_nth(dev, 0);
+	int running = device_open(dev, event, NO_GROUP, 0);
+	int leader = device_open(dev, event, NO_GROUP, EVENT_DISABLED);
+	int software = event_open_software(pmu_owner(dev->name), EVENT_DISABLED);
+	const int off[] = {
+		device_open(dev, event, NO_GROUP, EVENT_DISABLED),
+		device_open(dev, event, NO_GROUP, EVENT_DISABLED | EVENT_PINNED),
+		device_open(dev, event, running, EVENT_DISABLED),
+		device_open(dev, event, leader, 0),
+		device_open(dev, event, software, 0),
+		leader,
+	};
+
+	upheaval(dev);
+	device_inject(dev, event, 100);
+	CHECK_EQ(event_count(running), 100);
+	for (unsigned int i = 0; i < ARRAY_SIZE(off); i++) {
+		struct reading reading = event_read(off[i]);
+
+		CHECK_MSG(!reading.count && !reading.running,
+			  "%s: disabled event %u counted %lu in %lu ns", dev->name, i,
+			  reading.count, reading.running);
+	}
+
+	event_enable(software);
+	for (unsigned int i = 0; i < ARRAY_SIZE(off); i++)
+		event_enable(off[i]);
+	device_inject(dev, event, 10);
+	for (unsigned int i = 0; i < ARRAY_SIZE(off); i++)
+		CHECK_EQ(event_count(off[i]), 10);
+	event_close_all();
+}
+
+static void cycle_owner(const struct device *dev)
+{
+	int owner = pmu_owner(dev->name);
+
+	board_unplug(owner);
+	board_plug(owner);
+}
+
+static void suspend(const struct device *dev)
+{
+	(void)dev;
+	system_suspend(false);
+}
+
+static void disabled_across_a_move(void)
+{
+	check_disabled_across(cycle_owner, SLICED);
+	check_disabled_across(cycle_owner, TIED_TO_CPU);
+}
+
+/* Only the first CPU stays online, and this PMU is far from it. */
+static void disabled_across_a_suspend(void)
+{
+	start_at_home();
+	check_disabled_across(suspend, FREE_RUNNING);
+	check_disabled_across(suspend, TIED_TO_SOCKET);
+}
+
 /* Returns the CPUs that touch the device when @reader reads an event. */
 static uint64_t cpus_that_read(const struct device *dev, int reader)
 {
@@ -220,6 +303,7 @@ static void open_during_hotplug(void)
 
 const struct ktap_case hotplug_cases[] = {
 	{ "K15 count 100, the owner goes offline, count 10", owner_goes_offline, NULL },
+	{ "K15 nothing is lost during a move", traffic_during_the_move, NULL },
 	{ "K15 down to the last CPU and back", down_to_the_last_cpu, NULL },
 	{ "K15 down to the first CPU and back", down_to_the_first_cpu, NULL },
 	{ "K15 an idle PMU returns to its node", idle_pmu_returns_to_its_node, NULL },
@@ -229,6 +313,8 @@ const struct ktap_case hotplug_cases[] = {
 	{ "K15 a PMU that is tied to a whole package is read from all of it", read_needs_no_ipi,
 	  NULL },
 	{ "K15 groups move whole", groups_move_whole, NULL },
+	{ "K15 disabled events stay so when their CPU goes offline", disabled_across_a_move, NULL },
+	{ "K15 disabled events stay so across a suspend", disabled_across_a_suspend, NULL },
 	{ "K15 a software leader takes a member after a move", moved_software_group_grows, NULL },
 	{ "K15 events are opened while CPUs go up and down", open_during_hotplug, NULL },
 	{ }

@@ -78,7 +78,6 @@ static void rebind(void *arg)
 {
 	struct device *dev = arg;
 
-	model_set_quirks(dev->model, 0);
 	platform_unbind(dev);
 	platform_bind(dev);
 	CHECK_STR(pmu_file(dev->name, "caps/overflow"), "irq");
@@ -110,20 +109,33 @@ static void irq_cannot_be_claimed(void)
 	CHECK(!klog_next("polling"));
 }
 
+static void clear_quirks(void *dev)
+{
+	model_set_quirks(((struct device *)dev)->model, 0);
+}
+
 static void irq_is_stuck(void)
 {
 	struct device *dev = board_device(LEVEL);
 	struct meter *meter = meter_open(dev);
 
 	meter_inject(meter, 100);
-	ktap_defer(rebind, dev);
+	ktap_defer(clear_quirks, dev);
 	klog_skip();
 	model_set_quirks(dev->model, MODEL_QUIRK_IRQ_STUCK);
 	REQUIRE(EVENTUALLY(!strcmp(pmu_file(dev->name, "caps/overflow"), "poll")));
 	meter_outrun_reads(meter);
 	meter_check(meter);
-	CHECK(klog_next("polling"));
-	CHECK(!klog_next("polling"));
+	CHECK(klog_next("is stuck"));
+	CHECK(!klog_next("is stuck"));
+
+	/* The next use gives the line another chance. */
+	meter_close(meter);
+	clear_quirks(dev);
+	meter = meter_open(dev);
+	CHECK_STR(pmu_file(dev->name, "caps/overflow"), "irq");
+	meter_overflow(meter);
+	meter_check(meter);
 }
 
 static void set_priority(void *priority)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "control.h"
 #include "cpu.h"
 #include "device.h"
 #include "klog.h"
@@ -76,37 +77,12 @@ void watch_outwait_polls(void);
 int watch_irq(const struct device *dev);
 uint64_t watch_irqs_taken(const struct device *dev);
 
-/* control.c: modules, and the commands of lab/modules/ */
-bool kernel_is_at_least(int major, int minor);
-/* These return 0 or -errno. */
-int module_try_load(const char *name, const char *parameters);
-int module_try_unload(const char *name);
-int lab_try(const char *module, const char *command, const char *word);
-void module_need(const char *name);
-void lab_do(const char *module, const char *command, const char *word);
-/* All of the project's modules. They come back when the case ends, at the latest. */
-void drivers_unload(void);
-void drivers_load(void);
-/* Run a command of lab_device on @dev. */
-int platform_try(const char *command, const struct device *dev);
-/* Both are undone when the case ends, at the latest; the undoing waits for the PMU. */
-void platform_unbind(struct device *dev);
-void platform_bind(struct device *dev);
-void platform_remove(struct device *dev);
-void platform_restore(struct device *dev);
-bool takes_event(struct device *dev, const struct event *event);
-/* Wait for a PMU of the device's name that accepts events. */
-void await_pmu(struct device *dev);
-
 /* external.c: a PMU of lab/external/, once it takes events */
 struct device external_device(const char *name, const struct model *model);
 
-/* suspend.c */
-void system_suspend(bool wake_dirty);
-
-extern const struct ktap_case boot_cases[], dirty_cases[], external_cases[], hook_cases[],
-	hotplug_cases[], interrupt_cases[], leftover_cases[], moving_cases[], parent_cases[],
-	probe_cases[], reentry_cases[], reload_cases[], removal_cases[], suspend_cases[],
-	throttle_cases[];
+extern const struct ktap_case boot_cases[], death_cases[], dirty_cases[], external_cases[],
+	hook_cases[], hotplug_cases[], interrupt_cases[], leftover_cases[], moving_cases[],
+	parent_cases[], probe_cases[], reentry_cases[], reload_cases[], removal_cases[],
+	reschedule_cases[], suspend_cases[], throttle_cases[];
 
 #endif

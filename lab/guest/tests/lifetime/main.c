@@ -9,8 +9,8 @@ int main(int argc, char **argv)
 		/* Before any removal changes the order of the devices, and so their names. */
 		reload_cases,
 		boot_cases, dirty_cases, hotplug_cases, moving_cases, interrupt_cases,
-		suspend_cases, throttle_cases, reentry_cases, removal_cases, leftover_cases,
-		probe_cases,
+		suspend_cases, throttle_cases, reschedule_cases, reentry_cases, death_cases,
+		removal_cases, leftover_cases, probe_cases,
 	};
 	struct ktap_case *cases = NULL;
 	unsigned int count = 0;

@@ -2,14 +2,6 @@
 /* K10: suspend, during which lab_sleep.ko cuts the models' power. */
 #include "lifetime.h"
 
-void system_suspend(bool wake_dirty)
-{
-	module_need("lab_sleep");
-	REQUIRE(!file_write("/sys/module/lab_sleep/parameters/wake_dirty", wake_dirty ? "Y" : "N"));
-	REQUIRE(!file_write("/sys/power/mem_sleep", "deep"));
-	REQUIRE_MSG(!file_write("/sys/power/state", "mem"), "suspend failed");
-}
-
 static void count_across(bool wake_dirty)
 {
 	meters_open_all();
@@ -41,6 +33,53 @@ static void idle_across(void)
 	meters_close();
 	system_suspend(false);
 	check_all_count();
+}
+
+/* Each time, the idle devices raise their lines with no event to account for it. */
+static void idle_and_dirty_again(void)
+{
+	check_all_count();
+	for (int i = 0; i < 3; i++) {
+		system_suspend(true);
+		sleep_ms(100);
+	}
+	count_across(true);
+}
+
+static bool board_has_slices(void)
+{
+	for_each_device(dev)
+		if (has_slice_terms(dev))
+			return true;
+	return false;
+}
+
+static void sum_and_slice_across(void)
+{
+	for (int slice_first = 0; slice_first < 2; slice_first++) {
+		for_each_device(dev) {
+			struct event sum = *device_nth(dev, 0);
+			struct meter *slice = NULL, *whole;
+
+			if (!has_slice_terms(dev))
+				continue;
+			if (slice_first)
+				slice = meter_open_event(dev, device_sliced(dev, &sum, 0));
+			whole = meter_open_event(dev, sum);
+			if (!slice_first)
+				slice = meter_open_event(dev, device_sliced(dev, &sum, 0));
+
+			slice->event.traffic.placement = MODEL_ONE_SLICE;
+			meter_inject(slice, 1000);
+			whole->event.traffic.placement = MODEL_ONE_SLICE;
+			whole->event.traffic.slice = dev->model->info.slices - 1;
+			meter_inject(whole, 5000);
+			whole->expected += 1000;
+		}
+		system_suspend(false);
+		meters_check();
+		meters_close();
+	}
 }
 
 /* Rotation goes on adding and removing events after the devices have suspended. */
@@ -81,6 +120,8 @@ const struct ktap_case suspend_cases[] = {
 	{ "K10 every device wakes reset", wakes_reset, NULL },
 	{ "K10 every device wakes dirty", wakes_dirty, NULL },
 	{ "K10 every device is idle", idle_across, NULL },
+	{ "K10 idle devices wake dirty again and again", idle_and_dirty_again, NULL },
+	{ "K10 every device keeps a sum and a slice", sum_and_slice_across, board_has_slices },
 	{ "K10 events are taking turns", rotating_across, NULL },
 	{ "K10 a tied PMU's CPUs are offline", unpowered_across, NULL },
 	{ }

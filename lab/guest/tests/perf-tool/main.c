@@ -59,6 +59,40 @@ static void counts_once_on_all_cpus(void)
 	CHECK_COUNT("rd_sent", 4 * 10);
 }
 
+static struct tally count_on_cpus(const char *list)
+{
+	perf_stat(text("-C %s -e tad/event=0x1f/", list), "model inject tad 0x1f 1000");
+	return perf_tally("event=0x1f");
+}
+
+/* perf opens the event on each CPU of the list, and would add the counts up. */
+static void counts_once_on_listed_cpus(void)
+{
+	struct tally all = count_on_cpus(file_read("/sys/devices/system/cpu/online"));
+
+	if (all.counted)
+		CHECK_EQ(all.sum, 1000);
+	else
+		CHECK(strstr(perf_output(), "not supported") || strstr(perf_output(), "Invalid"));
+	CHECK_EQ(count_on_cpus("0").sum, 1000);
+	CHECK_EQ(count_on_cpus("1").sum, 1000);
+}
+
+static void enabled_after_its_cpu_left(void)
+{
+	int owner = pmu_owner("tad");
+	char output[200];
+
+	REQUIRE(!shell("cd /tmp && rm -f control ack && mkfifo control ack", output,
+		       sizeof(output)));
+	CHECK(!perf_stat("-D -1 --control fifo:/tmp/control,/tmp/ack -e tad/event=0x1f/",
+			 text("sh -c 'cpu=/sys/devices/system/cpu/cpu%d/online; echo 0 > $cpu; "
+			      "model inject tad 0x1f 77; echo 1 > $cpu; "
+			      "echo enable > /tmp/control; read done < /tmp/ack; "
+			      "model inject tad 0x1f 1000'", owner)));
+	CHECK_EQ(perf_tally("event=0x1f").sum, 1000);
+}
+
 static void tad_partition(void)
 {
 	CHECK(!perf_stat("-e tad/tad_alloc_any,partid_en=1,partid=5/",
@@ -288,12 +322,9 @@ static void per_thread_is_refused(void)
 	check_quiet_refusal();
 }
 
-/* The kernel refuses a cgroup only after the driver took the event, and a first one resets it. */
+/* The kernel refuses a cgroup only after the driver took the event. */
 static void cgroup_is_refused(void)
 {
-	const struct device *tad = device_by_name("tad");
-
-	device_open(tad, device_nth(tad, 0), NO_GROUP, EVENT_DISABLED);
 	if (!mkdir("/tmp/cgroups", 0755))
 		REQUIRE(!mount("none", "/tmp/cgroups", "cgroup2", 0, NULL));
 	start_refusal();
@@ -312,6 +343,8 @@ int main(int argc, char **argv)
 		{ "count.tad_partition", tad_partition, NULL },
 		{ "count.tad_slices", tad_slices, NULL },
 		{ "count.once_on_all_cpus", counts_once_on_all_cpus, NULL },
+		{ "count.once_on_listed_cpus", counts_once_on_listed_cpus, NULL },
+		{ "count.enabled_after_its_cpu_left", enabled_after_its_cpu_left, NULL },
 		{ "count.intervals", intervals, NULL },
 		{ "group.fits", groups, NULL },
 		{ "group.oversized", oversized_group, NULL },

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Usage: [SEED=N] [OPERATIONS=N] random [PATTERN | !PATTERN]...
- * Each case makes OPERATIONS operations on each device.
+ * Each case makes OPERATIONS operations on each device, but the storm on the whole board.
  */
 #include "random.h"
 
@@ -23,11 +23,17 @@ static bool keeps_running(const struct device *dev)
 	return !dev->pauses_to_program;
 }
 
+static bool is_first(const struct device *dev)
+{
+	return dev == device_at(0);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct device_case cases[] = {
 		{ "sequence", run_sequence, NULL },
 		{ "threads", run_threads, keeps_running },
+		{ "storm", run_storm, is_first },
 		{ }
 	};
 	static const struct device_case *const tables[] = { cases, NULL };

@@ -54,14 +54,21 @@ bool demand_fits(const struct choices *choices, const struct demand *demand);
 /* attributes.c: open and close an event with arbitrary attributes. */
 void try_arbitrary_attributes(const struct choices *choices);
 
+/* mishap.c: a death or a reset of some kind, and its end */
+void mishap_begin(const struct device *dev);
+void mishap_end(const struct device *dev);
+/* False while the device is down. If the event runs, its count must be exact. */
+bool counts_a_new_event(const struct device *dev);
+
 /* Another CPU could take over from the owner. */
 bool can_migrate(const struct device *dev);
 
-/* Hotplug costs as much as a thousand other operations. Even a short run gets one. */
+/* Hotplug or a suspend costs a thousand other operations. Even a short run gets one. */
 #define OPERATIONS_PER_UNPLUG 8000
 bool is_time_to_unplug(uint64_t done, uint64_t total, uint64_t period);
 
 void run_sequence(struct device *dev);
 void run_threads(struct device *dev);
+void run_storm(struct device *first);
 
 #endif

@@ -74,9 +74,28 @@ void reference_traffic(struct reference *ref, const struct choice *choice, bool 
 		if (own->slice >= 0 && own->slice != slice)
 			continue;
 		slot->possible += count;
-		if (ref->all_running || slot->leader->pinned)
+		if (ref->troubled)
+			slot->upset = true;
+		else if (ref->all_running || slot->leader->pinned)
 			slot->sure += count;
 	}
+}
+
+void reference_trouble(struct reference *ref)
+{
+	ref->troubled = true;
+	for_each_slot(slot, ref) {
+		slot->upset = true;
+		slot->sure = 0;
+	}
+}
+
+bool reference_any_on(struct reference *ref)
+{
+	for_each_slot(slot, ref)
+		if (is_on(slot))
+			return true;
+	return false;
 }
 
 void reference_reset(struct slot *slot)
@@ -84,6 +103,13 @@ void reference_reset(struct slot *slot)
 	slot->last.count = 0;
 	slot->sure = 0;
 	slot->possible = 0;
+	slot->upset = false;
+}
+
+/* A fixed counter may run on from zero, and pass its last reading before the next. */
+static bool may_hide_a_reset(const struct reference *ref, const struct slot *slot)
+{
+	return slot->upset && slot->choice != SOFTWARE && ref->choices.at[slot->choice].fixed;
 }
 
 void reference_check(struct reference *ref, struct slot *slot)
@@ -97,8 +123,8 @@ void reference_check(struct reference *ref, struct slot *slot)
 	}
 	enabled = now.enabled - slot->last.enabled;
 	running = now.running - slot->last.running;
-	/* By perf's own account it was never waiting. */
-	if (running == enabled)
+	/* By perf's own account it was never waiting, and its device never down. */
+	if (running == enabled && !may_hide_a_reset(ref, slot))
 		slot->sure = slot->possible;
 
 	growth = now.count - slot->last.count;

@@ -16,6 +16,7 @@ struct slot {
 	bool pinned, enabled;
 	bool failed;		/* pinned, and found no counter; it counts as disabled */
 	bool moves_again;	/* after a migration, a new member moves a software leader */
+	bool upset;		/* the device was troubled since the last reading */
 	struct reading last;
 	/* The least and the most that it can have counted since the last reading */
 	uint64_t sure, possible;
@@ -29,6 +30,8 @@ struct reference {
 	 * room alone does not restore it: perf has to schedule them again.
 	 */
 	bool all_running;
+	/* The device may be dead or reset. Counts may be lost then, with their running time. */
+	bool troubled;
 	uint64_t exact_checks, bounded_checks;
 };
 
@@ -45,6 +48,9 @@ void reference_enabled(struct reference *ref, bool rescheduled);
 /* Traffic of @choice; with @miss, what only the same event without its filter counts. */
 void reference_traffic(struct reference *ref, const struct choice *choice, bool miss,
 		       const struct model_traffic *traffic);
+/* Call before a death or a reset, which takes with it what has not been read. */
+void reference_trouble(struct reference *ref);
+bool reference_any_on(struct reference *ref);
 void reference_reset(struct slot *slot);
 /* Read the event and check it. */
 void reference_check(struct reference *ref, struct slot *slot);

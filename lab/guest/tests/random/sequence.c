@@ -6,20 +6,11 @@
 #include <errno.h>
 #include <string.h>
 
-#include "reference.h"
+#include "sequence.h"
+#include "switcher.h"
 
 /* The number of open events drifts towards a new goal this often. */
 #define PHASE_LENGTH 150
-
-struct sequence {
-	const struct device *dev;
-	struct reference ref;
-	int owner;
-	int offline;		/* the CPU that this sequence has unplugged, or -1 */
-	unsigned int open, goal;
-	bool used;		/* until then, the device is as firmware left it */
-	uint64_t unread;	/* injected since all events were last read */
-};
 
 static struct slot *random_slot(struct sequence *seq)
 {
@@ -46,7 +37,6 @@ static void add_slot(struct sequence *seq, int fd, int choice, struct slot *lead
 		.enabled = !(flags & EVENT_DISABLED),
 	};
 	seq->open++;
-	seq->used = true;
 	journal(leader ? "open %lu, a member: choice %ld, flags %lu"
 		       : "open %lu: choice %ld, flags %lu", fd, choice, flags);
 }
@@ -58,18 +48,23 @@ static int try_open(struct sequence *seq, int choice, int group, unsigned int fl
 	return event_try_config(seq->dev->type, config, flags, seq->owner, group);
 }
 
-/* perf forgets whether the events that it moves were enabled. */
-static void restore_states(struct sequence *seq)
+void enable_again(struct sequence *seq)
 {
 	for_each_slot(slot, &seq->ref)
-		if (!slot->enabled)
-			event_disable(slot->fd);
-	for_each_slot(slot, &seq->ref) {
 		if (slot->enabled)
 			event_enable(slot->fd);
+	seq->ref.all_running = false;
+}
+
+/* A new member moves a software group, which perf then puts in the states that it was opened in. */
+static void restore_states(struct sequence *seq)
+{
+	for_each_slot(slot, &seq->ref) {
+		if (!slot->enabled)
+			event_disable(slot->fd);
 		slot->failed = slot->pinned && !slot->enabled;
 	}
-	seq->ref.all_running = false;
+	enable_again(seq);
 }
 
 static unsigned int leader_flags(void)
@@ -133,7 +128,7 @@ static void open_software_group(struct sequence *seq)
 			open_member(seq, slot);
 }
 
-static void close_slot(struct sequence *seq, struct slot *slot)
+void close_slot(struct sequence *seq, struct slot *slot)
 {
 	journal("close %lu", slot->fd, 0, 0);
 	reference_check(&seq->ref, slot);
@@ -208,25 +203,24 @@ static void read_one(struct sequence *seq)
 	reference_check(&seq->ref, slot);
 }
 
-static bool time_has_moved(int fd, const struct reading *before)
+static void use_from_another_cpu(struct sequence *seq)
 {
-	struct reading now;
+	unsigned int cpu = rng_cpu(cpus_online());
 
-	return !event_try_read(fd, &now) || now.enabled != before->enabled;
+	journal("go to CPU %lu", cpu, 0, 0);
+	REQUIRE(cpu_try_move_to(cpu));
+	if (rng_one_in(4))
+		reset_one(seq);
+	read_one(seq);
+	REQUIRE(cpu_try_move_to(seq->owner));
 }
 
-/* In the midst of a rotation, perf answers another CPU from memory, without asking the driver. */
-static void read_from_another_cpu(struct sequence *seq)
+static void use_while_a_task_switches(struct sequence *seq)
 {
-	struct slot *slot = random_slot(seq);
-	struct reading first;
-
-	journal("read %lu from another CPU", slot->fd, 0, 0);
-	REQUIRE(cpu_try_move_to(rng_cpu(cpus_online())));
-	if (slot->enabled && slot->leader->enabled && event_try_read(slot->fd, &first))
-		REQUIRE(EVENTUALLY(time_has_moved(slot->fd, &first)));
-	reference_check(&seq->ref, slot);
-	REQUIRE(cpu_try_move_to(seq->owner));
+	journal("a task with a pinned event switches", 0, 0, 0);
+	switcher_start(seq->owner);
+	use_from_another_cpu(seq);
+	switcher_stop();
 }
 
 /* One of the model's slices; for a choice that counts only one slice, often a part of that. */
@@ -289,13 +283,17 @@ static void overflow(struct sequence *seq)
 	uint64_t eighth = 1ULL << (seq->dev->width - 3);
 	uint64_t count = rng_bits() % ((device_interrupts(seq->dev) ? 8 : 4) * eighth);
 
+	/* Nothing may be there to take the interrupt. */
+	if (seq->ref.troubled)
+		return;
 	/* Not their sum, which can overflow for a 64-bit counter. */
 	if (!device_interrupts(seq->dev) && seq->unread >= 5 * eighth - count) {
 		reference_check_all(&seq->ref);
 		seq->unread = 0;
 	}
 	inject_amount(seq, count);
-	if (seq->used && device_interrupts(seq->dev))
+	/* Until an event runs, the device is as firmware left it. */
+	if (reference_any_on(&seq->ref) && device_interrupts(seq->dev))
 		REQUIRE(EVENTUALLY(!model_stats(seq->dev->model).irq_level));
 }
 
@@ -303,44 +301,6 @@ static void arbitrary(struct sequence *seq)
 {
 	try_arbitrary_attributes(&seq->ref.choices);
 	seq->ref.all_running = false;
-}
-
-static void replug(void *arg)
-{
-	struct sequence *seq = arg;
-
-	if (seq->offline >= 0)
-		cpu_set_online(seq->offline, true);
-	seq->offline = -1;
-}
-
-static bool has_members(struct sequence *seq, const struct slot *leader)
-{
-	for_each_slot(slot, &seq->ref)
-		if (slot != leader && slot->leader == leader)
-			return true;
-	return false;
-}
-
-static void hotplug(struct sequence *seq)
-{
-	/* A software leader that has lost its members would stay behind. */
-	for_each_slot(slot, &seq->ref)
-		if (slot->choice == SOFTWARE && !has_members(seq, slot))
-			close_slot(seq, slot);
-
-	replug(seq);
-	if (can_migrate(seq->dev)) {
-		seq->offline = pmu_owner(seq->dev->name);
-		journal("unplug CPU %lu", seq->offline, 0, 0);
-		cpu_set_online(seq->offline, false);
-	}
-	seq->owner = pmu_owner(seq->dev->name);
-	REQUIRE(seq->owner != seq->offline && cpu_try_move_to(seq->owner));
-
-	for_each_slot(slot, &seq->ref)
-		slot->moves_again = slot->choice == SOFTWARE;
-	restore_states(seq);
 }
 
 static const struct operation {
@@ -353,7 +313,8 @@ static const struct operation {
 	{ disable_one, 120, true },
 	{ reset_one, 50, true },
 	{ read_one, 450, true },
-	{ read_from_another_cpu, 6, true },
+	{ use_from_another_cpu, 12, true },
+	{ use_while_a_task_switches, 8, true },
 	{ inject, 600, false },
 	{ overflow, 100, false },
 	{ arbitrary, 74, false },
@@ -369,6 +330,11 @@ static const struct operation *pick_operation(const struct sequence *seq)
 	for (roll = rng_below(total); roll >= operation->weight; operation++)
 		roll -= operation->weight;
 	return operation->needs_event && !seq->open ? operations : operation;
+}
+
+void operate_once(struct sequence *seq)
+{
+	pick_operation(seq)->run(seq);
 }
 
 /* Half of the phases leave room for all; the others make events compete. */
@@ -391,20 +357,21 @@ void run_sequence(struct device *dev)
 	rng_seed(dev, 0);
 	ktap_defer(journal_explain, NULL);
 	cpu_run_on(seq.owner);
-	ktap_defer(replug, &seq);
+	ktap_defer(undo_upheaval, &seq);
 
 	for (uint64_t i = 0; i < count && !ktap_failed(); i++) {
 		if (i % PHASE_LENGTH == 0)
 			seq.goal = pick_goal(dev);
 		if (is_time_to_unplug(i, count, OPERATIONS_PER_UNPLUG))
-			hotplug(&seq);
+			run_upheaval(&seq);
 		else
-			pick_operation(&seq)->run(&seq);
+			operate_once(&seq);
 	}
 	reference_check_all(&seq.ref);
 	ktap_note("%lu operations; %lu readings had one right value, %lu a range", count,
 		  seq.ref.exact_checks, seq.ref.bounded_checks);
 	CHECK(seq.ref.exact_checks > 0);
 	event_close_all();
+	CHECK(counts_a_new_event(dev));
 	CHECK_EQ(model_stats(dev->model).enabled, 0);
 }

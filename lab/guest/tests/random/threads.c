@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Many threads use one device at once, on all CPUs, while its owner CPU goes
- * away. A pinned event, the anchor, must stay exact through it all. The
- * threads' own events must never go back, nor exceed their traffic.
+ * away and a task with a pinned event switches there. Another pinned event, the
+ * anchor, must stay exact through it all. The threads' own events must never go
+ * back, nor exceed their traffic.
  */
 #include <errno.h>
 #include <pthread.h>
@@ -11,6 +12,7 @@
 #include <string.h>
 
 #include "random.h"
+#include "switcher.h"
 
 #define THREADS 8
 #define OWN_EVENTS 3
@@ -32,7 +34,7 @@ struct race {
 	 */
 	pthread_rwlock_t pause;
 	pthread_mutex_t wrapping;
-	atomic_int owner;
+	int owner;
 };
 
 struct own_event {
@@ -101,11 +103,12 @@ static void check_own(struct race *race, struct own_event *own)
 	own->last = count;
 }
 
+/* Always for CPU 0, as one process may not ask for an event on two CPUs. */
 static int try_open(struct race *race, int choice, int group, unsigned int flags)
 {
 	struct config config = race->choices.at[choice].event.config;
 
-	return event_try_config(race->choices.dev->type, config, flags, race->owner, group);
+	return event_try_config(race->choices.dev->type, config, flags, 0, group);
 }
 
 /*
@@ -239,6 +242,7 @@ void run_threads(struct device *dev)
 	rng_seed(dev, 0);
 	ktap_defer(journal_explain, NULL);
 	race.anchor = device_open(dev, &race.choices.at[ANCHOR].event, NO_GROUP, EVENT_PINNED);
+	switcher_start(race.owner);
 
 	for (unsigned int i = 0; i < THREADS; i++) {
 		workers[i] = (struct worker){ .race = &race, .number = i };
@@ -248,6 +252,7 @@ void run_threads(struct device *dev)
 	for (unsigned int i = 0; i < THREADS; i++)
 		pthread_join(workers[i].thread, NULL);
 
+	switcher_stop();
 	ktap_note("%lu operations", THREADS * race.operations);
 	CHECK(traffic_of(&race, ANCHOR)->done > 0);
 	check_anchor(&race);

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "lifetime.h"
+#include "control.h"
 
 #define NAME_SIZE 64
 #define MAX_MODULES 16
@@ -206,4 +209,25 @@ void platform_remove(struct device *dev)
 	platform->removed = true;
 	model_set_presence(dev->model, MODEL_REMOVED);
 	ktap_defer(restore_again, dev);
+}
+
+/* The list of timers is slow to read. */
+bool driver_timers_lapse(void)
+{
+	uint64_t deadline = now_ns() + PATIENCE_NS;
+
+	while (timer_list_has("[mmio_pmu]")) {
+		if (now_ns() > deadline)
+			return false;
+		sleep_ms(200);
+	}
+	return true;
+}
+
+void system_suspend(bool wake_dirty)
+{
+	module_need("lab_sleep");
+	REQUIRE(!file_write("/sys/module/lab_sleep/parameters/wake_dirty", wake_dirty ? "Y" : "N"));
+	REQUIRE(!file_write("/sys/power/mem_sleep", "deep"));
+	REQUIRE_MSG(!file_write("/sys/power/state", "mem"), "suspend failed");
 }
