@@ -5,6 +5,7 @@
 #include "switcher.h"
 
 #define RACES 200
+#define TRACING "/sys/kernel/tracing/"
 
 static void opened_anywhere(struct device *dev)
 {
@@ -36,6 +37,23 @@ static void read_anywhere(struct device *dev)
 	}
 }
 
+static void remove_probes(void *unused)
+{
+	char output[200];
+
+	(void)unused;
+	CHECK_MSG(!shell(": > " TRACING "kprobe_events", output, sizeof(output)), "%s", output);
+}
+
+/* perf calls this function at the end of the window. Some kernels have inlined it. */
+static void widen_the_window(void)
+{
+	if (file_write(TRACING "kprobe_events", "p:lab/window perf_event_set_state"))
+		return;
+	ktap_defer(remove_probes, NULL);
+	file_override(TRACING "events/lab/window/enable", "1");
+}
+
 /*
  * perf deletes and adds the event again at each task switch on its CPU. Each event is new, so
  * that its reset is a first one. This can fail only where the CPUs really run at once.
@@ -47,6 +65,7 @@ static void used_while_rescheduled(struct device *dev)
 
 	keep_in_use(dev);
 	cpu_run_on(cpus_first(cpus_online() & ~(1ULL << owner)));
+	widen_the_window();
 	switcher_start(owner);
 	for (int i = 0; i < RACES && !ktap_failed(); i++) {
 		int fd = start(dev, event);
