@@ -7,7 +7,6 @@ mpmu_options := DRW CSPMU DMC620 SMMUV3 FUJITSU HISI DDR PEM TAD QCOM_L3
 # END make generate
 $(foreach part,$(mpmu_options),$(eval CONFIG_MMIO_PMU_$(part) := m))
 CONFIG_MMIO_PMU := m
-CONFIG_MMIO_PMU_CHECK := m
 CONFIG_MMIO_PMU_APMT := $(if $(CONFIG_ACPI),m)
 CONFIG_MMIO_PMU_KUNIT_TEST := $(if $(CONFIG_KUNIT),m)
 endif
@@ -19,13 +18,14 @@ GCOV_PROFILE := $(MPMU_GCOV)
 
 # The core comes first: built in, it must start before the tables.
 obj-$(CONFIG_MMIO_PMU) += mmio_pmu.o
-mmio_pmu-y := $(addprefix framework/table/,field.o layout.o encode.o plan.o check.o claims.o \
-	compile.o)
-mmio_pmu-y += $(addprefix framework/perf/,registers.o counters.o overflow.o restart.o \
-	reset.o poll.o commit.o halt.o users.o open.o schedule.o)
-mmio_pmu-y += $(addprefix framework/device/,sysfs.o kind.o topology.o firmware.o match.o map.o \
-	name.o irq.o cpu.o retry.o remove.o probe.o driver.o)
-mmio_pmu-y += framework/compat/perf-bugs.o
+mmio_pmu-y := $(addprefix framework/table/,check.o check-fields.o claim.o compile.o encode.o \
+	fault.o field.o layout.o names.o pool.o)
+mmio_pmu-y += $(addprefix framework/perf/,commit.o count.o credit.o gate.o group.o halt.o \
+	health.o interrupt.o lock.o migrate.o open.o overflow.o pmu.o poll.o read.o recover.o \
+	regs.o restart.o setup.o)
+mmio_pmu-y += $(addprefix framework/device/,child.o cpu.o driver.o firmware.o irq.o map.o \
+	match.o name.o power.o probe.o remove.o retry.o sysfs.o topology.o)
+mmio_pmu-y += $(addprefix framework/compat/,perf-bugs.o perf-time.o versions.o)
 mmio_pmu-$(CONFIG_ACPI) += acpi/apmt_decode.o acpi/describe.o
 
 obj-$(CONFIG_MMIO_PMU_CHECK) += mmio_pmu_check.o

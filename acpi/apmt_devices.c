@@ -1,53 +1,83 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Platform devices from the APMT, on a kernel that does not make them itself. */
+#define pr_fmt(format) KBUILD_MODNAME ": " format
+
 #include "apmt_decode.h"
 #include "mmio_pmu.h"
 
-#define report(offset, format, ...) \
-	pr_err(KBUILD_MODNAME ": APMT node at offset %zu: " format "\n", offset, __VA_ARGS__)
-
 static struct acpi_table_header *table;
+/* The platform devices, by their IDs */
 static DEFINE_XARRAY(devices);
+
+/* Return the Linux interrupt, or 0. The mapping is never undone, as devices may share a line. */
+static int map_interrupt(const struct mpmu_apmt_node *node)
+{
+	int trigger = node->edge ? ACPI_EDGE_SENSITIVE : ACPI_LEVEL_SENSITIVE;
+
+	if (!node->gsiv)
+		return 0;
+	return max(acpi_register_gsi(NULL, node->gsiv, trigger, ACPI_ACTIVE_HIGH), 0);
+}
+
+static struct platform_device *register_device(const struct mpmu_apmt_node *node, int id, void *raw)
+{
+	int irq = map_interrupt(node);
+	struct resource resources[3];
+	unsigned int count = 0;
+
+	resources[count++] = (struct resource)DEFINE_RES_MEM(node->page[0], MPMU_APMT_PAGE_SIZE);
+	if (node->two_pages)
+		resources[count++] =
+			(struct resource)DEFINE_RES_MEM(node->page[1], MPMU_APMT_PAGE_SIZE);
+	if (irq)
+		resources[count++] = (struct resource)DEFINE_RES_IRQ(irq);
+
+	return platform_device_register_resndata(NULL, MPMU_APMT_DEVICE, id, resources, count, &raw,
+						 sizeof(raw));
+}
 
 static void add_device(const struct mpmu_apmt_node *node, size_t offset)
 {
-	int trigger = node->edge ? ACPI_EDGE_SENSITIVE : ACPI_LEVEL_SENSITIVE;
-	/* The mapping is never undone: other devices may be on the same line. */
-	int irq = node->gsiv ? acpi_register_gsi(NULL, node->gsiv, trigger, ACPI_ACTIVE_HIGH) : 0;
-	struct resource ranges[] = {
-		DEFINE_RES_IRQ(irq),
-		DEFINE_RES_MEM(node->page[0], MPMU_APMT_PAGE_SIZE),
-		DEFINE_RES_MEM(node->page[1], MPMU_APMT_PAGE_SIZE),
-	};
-	unsigned int first = irq > 0 ? 0 : 1, end = node->two_pages ? 3 : 2;
-	int id = node->id & INT_MAX;	/* negative device IDs are special */
-	int ret = xa_insert(&devices, id, NULL, GFP_KERNEL);
-	void *raw = (void *)table + offset, *pdev = ERR_PTR(ret);
+	/* Negative device IDs are special. */
+	int id = node->id & INT_MAX;
+	struct platform_device *pdev;
+	int ret;
 
-	if (!ret)
-		pdev = platform_device_register_resndata(NULL, MPMU_APMT_DEVICE, id, ranges + first,
-							 end - first, &raw, sizeof(raw));
-	if (ret == -EBUSY)
-		report(offset, "identifier %u is used twice", node->id);
-	else if (IS_ERR(pdev))
-		report(offset, "cannot add its device: %pe", pdev);
-	else
-		xa_store(&devices, id, pdev, GFP_KERNEL);
+	/* Reserve the entry first, so that storing the device cannot fail. */
+	ret = xa_insert(&devices, id, NULL, GFP_KERNEL);
+	if (ret == -EBUSY) {
+		pr_err("APMT node at offset %zu: identifier %u is used twice\n", offset, node->id);
+		return;
+	}
+
+	pdev = ret ? ERR_PTR(ret) : register_device(node, id, (void *)table + offset);
+	if (IS_ERR(pdev)) {
+		pr_err("APMT node at offset %zu: cannot add its device: %pe\n", offset, pdev);
+		return;
+	}
+	xa_store(&devices, id, pdev, GFP_KERNEL);
 }
 
 static int __init apmt_init(void)
 {
-	struct mpmu_apmt_node node = { .length = sizeof(*table) };
+	size_t offset = sizeof(*table);
 
-	/* Loaded at every boot, so having nothing to do is no error. */
+	/* Having nothing to do is no error. */
 	if (IS_ENABLED(CONFIG_ACPI_APMT) || acpi_disabled || acpi_get_table("APMT", 0, &table))
 		return 0;
-	for (size_t offset = node.length; node.length && offset < table->length;
-	     offset += node.length)
+
+	while (offset < table->length) {
+		struct mpmu_apmt_node node;
+
 		if (mpmu_apmt_decode(table, table->length, offset, &node))
 			add_device(&node, offset);
 		else
-			report(offset, "%s", node.error);
+			pr_err("APMT node at offset %zu: %s\n", offset, node.error);
+
+		if (!node.length)
+			break;
+		offset += node.length;
+	}
 	return 0;
 }
 module_init(apmt_init);

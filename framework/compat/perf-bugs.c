@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Workarounds for bugs in the perf core. No other file writes perf's private
- * state. Each is built only where a probe has found the structures as expected;
- * on any other kernel a PMU that was ever opened stays in use for good, and so
- * is never unregistered. Documentation/troubleshooting.rst describes the bugs.
+ * Workarounds for bugs in the perf core, which Documentation/troubleshooting.rst
+ * describes. Those that reach into a PMU's contexts are built only where a probe has
+ * found the structures as expected. On any other kernel, a PMU that was ever opened
+ * counts as in use for good, and so is never unregistered.
  */
 #include <linux/sched/clock.h>
 
@@ -17,21 +17,40 @@ static struct perf_cpu_pmu_context *context_of(struct pmu *pmu, int cpu)
 {
 	void *context = per_cpu_ptr((__force char __percpu *)pmu->cpu_pmu_context, cpu);
 
-	return IS_ALLOCATED ? *(void **)context : context;
+	if (IS_ALLOCATED)
+		return *(void **)context;
+	return context;
 }
 
-#define users_on(pmu, cpu) \
-	max(atomic_read(&context_of(pmu, cpu)->epc.refcount) - IS_ALLOCATED, 0)
+static unsigned int users_on(struct pmu *pmu, int cpu)
+{
+	int references = atomic_read(&context_of(pmu, cpu)->epc.refcount);
+
+	if (IS_ALLOCATED && references)
+		references--;
+	return references;
+}
 #elif MPMU_HAVE_PMU_CPU_CONTEXT
-#define context_of(pmu, cpu)	per_cpu_ptr((pmu)->pmu_cpu_context, cpu)
-#define users_on(pmu, cpu)	(refcount_read(&context_of(pmu, cpu)->ctx.refcount) - 1)
+static struct perf_cpu_context *context_of(struct pmu *pmu, int cpu)
+{
+	return per_cpu_ptr(pmu->pmu_cpu_context, cpu);
+}
+
+static unsigned int users_on(struct pmu *pmu, int cpu)
+{
+	return refcount_read(&context_of(pmu, cpu)->ctx.refcount) - 1;
+}
 #else
-#define users_on(...)		SZ_64K	/* more than the driver can account for */
+/* More than the driver's own events can account for */
+static unsigned int users_on(struct pmu *pmu, int cpu)
+{
+	return SZ_64K;
+}
 #endif
 
 /*
  * The events in the contexts of @pmu. A software event that was ever grouped
- * with one of ours is among them: perf goes on calling @pmu for it, but neither
+ * with one of its events is among them: perf goes on calling @pmu for it, but neither
  * pins the module for it nor detaches it. A migration hides events from this count.
  */
 unsigned int mpmu_perf_users(struct pmu *pmu)
@@ -93,4 +112,27 @@ void mpmu_prepare_detach(struct perf_event *event)
 	event->clock = sched_clock;
 	event->event_caps &= ~PERF_EV_CAP_READ_ACTIVE_PKG;
 	event->group_caps &= ~PERF_EV_CAP_READ_ACTIVE_PKG;
+}
+
+/* A migration enables the events that it moves. Call this before one, under the context's mutex. */
+void mpmu_note_disabled(const struct perf_event *event, struct mpmu_disabled *note)
+{
+	note->event = event->state == PERF_EVENT_STATE_OFF ? event : NULL;
+	note->time_enabled = event->total_time_enabled;
+}
+
+/* True if a migration has put @event in this CPU's context, whose lock the caller holds. */
+bool mpmu_is_installed_here(const struct perf_event *event)
+{
+	return event->cpu == smp_processor_id() && event->attach_state & PERF_ATTACH_CONTEXT;
+}
+
+/* Disable an installed event again, if it is the one in @note. perf has not yet scheduled it. */
+void mpmu_restore_disabled(struct perf_event *event, struct mpmu_disabled *note)
+{
+	/* The user may have enabled it between the note and the migration. */
+	if (note->event == event && event->state == PERF_EVENT_STATE_INACTIVE &&
+	    event->total_time_enabled == note->time_enabled)
+		WRITE_ONCE(event->state, PERF_EVENT_STATE_OFF);
+	note->event = NULL;
 }

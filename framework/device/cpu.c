@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The CPU that owns a PMU's events, interrupt and timer, and CPU hotplug. */
-#include <linux/iopoll.h>
+/* Choosing the CPU that owns a PMU's events, interrupt and timer, and CPU hotplug. */
 #include <linux/sched/isolation.h>
 
 #include "device.h"
 
-/* An open may itself be waiting for the hotplug lock, so it cannot be awaited for ever. */
-#define OPEN_TIMEOUT_US		(5 * USEC_PER_SEC)
-
-/* What makes a CPU a good owner. Each outweighs all those before it. */
+/* What makes a CPU a good owner. Each merit outweighs all those before it. */
 enum merit {
 	SAME_NODE	= BIT(0),
 	NEAR		= BIT(1),
@@ -16,25 +12,25 @@ enum merit {
 	POWERS_DEVICE	= BIT(3),
 };
 
-/* Changed under mpmu_devices_lock and cpus_read_lock(); hotplug excludes both. */
-static LIST_HEAD(groups);
-static DEFINE_XARRAY(groups_by_irq);
-
-/* The PMUs of a group have the same affinity, so the first stands for all. */
-#define first_of(group)	mpmu_member_after((group)->devices)
-
-static unsigned int merits(const struct mpmu_device *device, int cpu)
+static unsigned int merits_of(const struct mpmu_device *device, int cpu)
 {
-	bool isolated;
+	unsigned int merits = 0;
+
+	if (cpu_to_node(cpu) == device->node)
+		merits |= SAME_NODE;
+	if (cpumask_test_cpu(cpu, &device->near))
+		merits |= NEAR;
+	if (cpumask_test_cpu(cpu, &device->affinity))
+		merits |= POWERS_DEVICE;
 
 	rcu_read_lock();
-	isolated = !housekeeping_cpu(cpu, HK_TYPE_DOMAIN) || !housekeeping_cpu(cpu, HK_TYPE_TIMER);
+	if (housekeeping_cpu(cpu, HK_TYPE_DOMAIN) && housekeeping_cpu(cpu, HK_TYPE_TIMER))
+		merits |= HOUSEKEEPING;
 	rcu_read_unlock();
-	return (cpu_to_node(cpu) == device->node ? SAME_NODE : 0) | (isolated ? 0 : HOUSEKEEPING) |
-	       (cpumask_test_cpu(cpu, &device->near) ? NEAR : 0) |
-	       (cpumask_test_cpu(cpu, &device->affinity) ? POWERS_DEVICE : 0);
+	return merits;
 }
 
+/* Runs on each CPU, at probe or when the CPU comes online. */
 void mpmu_note_if_near(void *data)
 {
 	struct mpmu_device *device = data;
@@ -43,132 +39,122 @@ void mpmu_note_if_near(void *data)
 		cpumask_set_cpu(smp_processor_id(), &device->near);
 }
 
-/* If none of a PMU's own CPUs is left, this is where its events wait. */
-static int best_cpu(const struct mpmu_device *device, int excluded)
+/* If all the CPUs that power the device are offline, this is where its events wait. */
+int mpmu_best_cpu(const struct mpmu_device *device, int excluded)
 {
+	unsigned int best_merits = 0;
 	int cpu, best = -1;
 
-	for_each_online_cpu(cpu)
-		if (cpu != excluded && (best < 0 || merits(device, cpu) > merits(device, best)))
+	for_each_online_cpu(cpu) {
+		unsigned int merits = merits_of(device, cpu);
+
+		if (cpu != excluded && (best < 0 || merits > best_merits)) {
 			best = cpu;
+			best_merits = merits;
+		}
+	}
 	return best;
 }
 
-static int move(struct mpmu_irq_group *group, int to)
+/* This runs on the CPU that goes offline or has come online, which has power for the device. */
+static int move_group(struct mpmu_irq_group *group, int cpu)
 {
-	bool had_power = merits(first_of(group), group->cpu) & POWERS_DEVICE;
-	bool has_power = merits(first_of(group), to) & POWERS_DEVICE;
-	int from = group->cpu;
-	bool opening;
+	const struct cpumask *affinity = &mpmu_irq_group_first(group)->affinity;
+	bool had_power = cpumask_test_cpu(group->cpu, affinity);
+	bool has_power = cpumask_test_cpu(cpu, affinity);
+	bool loses_power = had_power && !has_power;
+	bool gains_power = has_power && !had_power;
+	struct mpmu_device *device;
+	int ret;
 
-	/* perf would install such an event on the old CPU, where it would never count. */
-	mpmu_for_each_member(device, group)
-		if (read_poll_timeout(mpmu_is_opening, opening, !opening, USEC_PER_MSEC,
-				      OPEN_TIMEOUT_US, false, &device->pmu))
-			return -EBUSY;
-
-	group->cpu = to;
-	/* The device may come back with its interrupt raised. */
-	if (group->irq && had_power && !has_power)
-		disable_irq(group->irq);
-	mpmu_for_each_member(device, group) {
-		struct mpmu *pmu = &device->pmu;
-
-		WRITE_ONCE(pmu->cpu, to);
-		if (had_power && !has_power)
-			mpmu_halt(pmu, MPMU_UNPOWERED);
-		if (!had_power && has_power)
-			mpmu_resume(pmu, MPMU_UNPOWERED);
-		/* This stops every counter, and with them the poll timer. It waits for RCU. */
-		if (READ_ONCE(pmu->nr_events))
-			perf_pmu_migrate_context(&pmu->pmu, from, to);
+	list_for_each_entry(device, &group->devices, group_node) {
+		ret = mpmu_wait_for_opens(&device->pmu);
+		if (ret)
+			return ret;
 	}
-	if (group->irq)
-		irq_set_affinity(group->irq, cpumask_of(to));
-	if (group->irq && !had_power && has_power)
-		enable_irq(group->irq);
+
+	/* The device may come back with its interrupt raised. */
+	if (group->irq && loses_power)
+		disable_irq(group->irq);
+
+	group->cpu = cpu;
+	list_for_each_entry(device, &group->devices, group_node) {
+		if (loses_power)
+			mpmu_halt(&device->pmu, MPMU_UNPOWERED);
+		mpmu_migrate(&device->pmu, cpu);
+		if (gains_power)
+			mpmu_resume(&device->pmu, MPMU_UNPOWERED);
+	}
+
+	if (group->irq) {
+		irq_set_affinity(group->irq, cpumask_of(cpu));
+		if (gains_power)
+			enable_irq(group->irq);
+	}
 	return 0;
 }
 
-/* Migration loses counts and enables disabled events, which locality alone is not worth. */
-static bool should_move(struct mpmu_irq_group *group, int to)
+static bool has_events(struct mpmu_irq_group *group)
 {
-	unsigned int now = merits(first_of(group), group->cpu), then = merits(first_of(group), to);
+	struct mpmu_device *device;
 
-	mpmu_for_each_member(device, group)
-		if (READ_ONCE(device->pmu.nr_events) && (now ^ then) < HOUSEKEEPING)
-			return false;
-	return then > now;
+	list_for_each_entry(device, &group->devices, group_node) {
+		if (READ_ONCE(device->pmu.nr_events))
+			return true;
+	}
+	return false;
 }
 
-int mpmu_cpu_comes(unsigned int cpu)
+static bool should_move(struct mpmu_irq_group *group, int cpu)
+{
+	const struct mpmu_device *device = mpmu_irq_group_first(group);
+	unsigned int old = merits_of(device, group->cpu);
+	unsigned int new = merits_of(device, cpu);
+
+	/* A migration waits for RCU and changes the cpumask file, which locality is not worth. */
+	if (has_events(group)) {
+		old &= HOUSEKEEPING | POWERS_DEVICE;
+		new &= HOUSEKEEPING | POWERS_DEVICE;
+	}
+	return new > old;
+}
+
+int mpmu_cpu_online(unsigned int cpu)
 {
 	struct mpmu_irq_group *group;
+	struct mpmu_device *device;
 
-	down_write(&mpmu_move_lock);
-	list_for_each_entry(group, &groups, node) {
-		mpmu_for_each_member(device, group)
+	down_write(&mpmu_migrate_lock);
+	list_for_each_entry(group, &mpmu_irq_groups, node) {
+		list_for_each_entry(device, &group->devices, group_node)
 			mpmu_note_if_near(device);
+		/* If this fails, the group keeps the owner that it has. */
 		if (should_move(group, cpu))
-			move(group, cpu);
+			move_group(group, cpu);
 	}
-	up_write(&mpmu_move_lock);
-	queue_work(system_freezable_wq, &mpmu_retry_work);
+	up_write(&mpmu_migrate_lock);
+
+	mpmu_retry_probes();
 	return 0;
 }
 
-int mpmu_cpu_goes(unsigned int cpu)
+int mpmu_cpu_offline(unsigned int cpu)
 {
 	struct mpmu_irq_group *group;
 	int ret = 0;
 
-	down_write(&mpmu_move_lock);
-	list_for_each_entry(group, &groups, node)
-		if (!ret && group->cpu == cpu)
-			ret = move(group, best_cpu(first_of(group), cpu));
-	up_write(&mpmu_move_lock);
-	/* The CPU stays, so the PMUs that have lost power with it get it back. */
-	if (ret)
-		mpmu_cpu_comes(cpu);
-	return ret;
-}
-
-/* @irq is 0 for none. If it proves unusable, the PMU's group has none either. */
-int mpmu_irq_group_join(struct mpmu_device *device, int irq)
-{
-	struct mpmu_irq_group *sharers = xa_load(&groups_by_irq, irq), *group = sharers;
-
-	if (!sharers || sharers->stuck ||
-	    !cpumask_equal(&first_of(sharers)->affinity, &device->affinity)) {
-		group = kzalloc(sizeof(*group), GFP_KERNEL);
-		if (!group)
-			return -ENOMEM;
-		INIT_LIST_HEAD(&group->devices);
-		list_add_tail(&group->node, &groups);
-		group->cpu = best_cpu(device, -1);
-		if (irq && !sharers)
-			mpmu_irq_request(group, irq);
-		/* If this fails, other PMUs on the line find it taken, and are polled. */
-		if (group->irq)
-			xa_store(&groups_by_irq, irq, group, GFP_KERNEL);
+	down_write(&mpmu_migrate_lock);
+	list_for_each_entry(group, &mpmu_irq_groups, node) {
+		if (group->cpu != cpu)
+			continue;
+		ret = move_group(group, mpmu_best_cpu(mpmu_irq_group_first(group), cpu));
+		if (ret)
+			break;
 	}
-	device->group = group;
-	device->pmu.cpu = group->cpu;
-	list_add_tail_rcu(&device->group_node, &group->devices);
-	return 0;
-}
+	up_write(&mpmu_migrate_lock);
 
-void mpmu_irq_group_leave(struct mpmu_device *device)
-{
-	struct mpmu_irq_group *group = xchg(&device->group, NULL);
-
-	list_del_rcu(&device->group_node);
-	synchronize_irq(group->irq);
-	if (!list_empty(&group->devices))
-		return;
-	xa_erase(&groups_by_irq, group->irq);
-	if (group->irq)
-		free_irq(group->irq, group);
-	list_del(&group->node);
-	kfree(group);
+	/* The CPU stays online, so the PMUs that have already lost power with it get it back. */
+	if (ret)
+		mpmu_cpu_online(cpu);
+	return ret;
 }

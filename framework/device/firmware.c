@@ -1,72 +1,128 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What DT or ACPI says about a device. */
+/* What the device tree or ACPI says about a device. */
 #include "device.h"
 
-/* The spelling of @name that the device has: with its vendor prefix, or without. */
-const char *mpmu_spelling(struct device *dev, const char *name)
+/* Return @name if the device has that property, or else @name without its vendor, or NULL. */
+const char *mpmu_find_property(struct device *dev, const char *name)
 {
 	const char *comma = strchr(name, ',');
 
 	if (device_property_present(dev, name))
 		return name;
-	return comma && device_property_present(dev, comma + 1) ? comma + 1 : NULL;
+	if (comma && device_property_present(dev, comma + 1))
+		return comma + 1;
+	return NULL;
 }
 
+/* Read a property that is required. A failure is logged. */
 int mpmu_read_property(struct device *dev, const char *name, u32 *value)
 {
-	const char *found = mpmu_spelling(dev, name);
+	const char *found = mpmu_find_property(dev, name);
 
-	if (found && !device_property_read_u32(dev, found, value))
-		return 0;
-	return mpmu_refuse(dev, "property %s is %s", found ?: name,
-			   found ? "not a 32-bit number" : "missing");
+	if (!found)
+		return mpmu_refuse(dev, "property %s is missing", name);
+	if (device_property_read_u32(dev, found, value))
+		return mpmu_refuse(dev, "property %s is not a 32-bit number", found);
+	return 0;
 }
 
-static int read_dt(struct mpmu_device *device, struct device *dev)
+static int read_dt_affinity(struct mpmu_device *device, struct device_node *np)
 {
-	unsigned int described = 0, named = 0;
-	struct device_node *node;
+	unsigned int nr_described = 0;
+	struct device_node *cpu_node;
+	bool names_a_cpu = false;
+
+	cpumask_clear(&device->affinity);
+	for (int i = 0; (cpu_node = of_parse_phandle(np, "cpus", i)); i++) {
+		int cpu = of_cpu_node_to_id(cpu_node);
+
+		if (cpu >= 0)
+			cpumask_set_cpu(cpu, &device->affinity);
+		if (of_node_name_eq(cpu_node, "cpu"))
+			names_a_cpu = true;
+		of_node_put(cpu_node);
+	}
+	if (!cpumask_empty(&device->affinity))
+		return 0;
+
+	/* Its CPUs exist, but this boot has left them out, as with nr_cpus=. */
+	if (names_a_cpu)
+		return -ENODEV;
+
+	for_each_of_cpu_node(cpu_node)
+		nr_described++;
+	return mpmu_fix_empty_affinity(device, nr_described, "property cpus names no CPU");
+}
+
+static int read_dt(struct mpmu_device *device)
+{
+	struct device *dev = device->probe.dev;
 
 	device->firmware_path = kasprintf(GFP_KERNEL, "%pOF", dev->of_node);
-	if (mpmu_spelling(dev, "cpus"))
-		cpumask_clear(&device->affinity);
-	for (int i = 0; (node = of_parse_phandle(dev->of_node, "cpus", i)); i++) {
-		if (of_cpu_node_to_id(node) >= 0)
-			cpumask_set_cpu(of_cpu_node_to_id(node), &device->affinity);
-		named += of_node_name_eq(node, "cpu");
-		of_node_put(node);
-	}
-	for_each_of_cpu_node(node)
-		described++;
-	return mpmu_check_affinity(device, described, named, "property cpus names no CPU");
+	if (!device->firmware_path)
+		return -ENOMEM;
+
+	if (!device_property_present(dev, "cpus"))
+		return 0;
+	return read_dt_affinity(device, dev->of_node);
 }
 
-int mpmu_firmware_read(struct mpmu_device *device, struct device *dev)
+static int read_io_width(struct mpmu_probe *probe)
 {
-	struct cpumask *cpus = &device->affinity;
-	u32 width = 4;
+	u32 width;
 	int ret;
 
-	if (mpmu_spelling(dev, "reg-io-width") && mpmu_read_property(dev, "reg-io-width", &width))
-		return -ENXIO;
+	if (!device_property_present(probe->dev, "reg-io-width"))
+		return 0;
+
+	ret = mpmu_read_property(probe->dev, "reg-io-width", &width);
+	if (ret)
+		return ret;
 	if (width != 4 && width != 8)
-		return mpmu_refuse(dev, "reg-io-width is %u, not 4 or 8", width);
-	device->probe.atomic64 = width == 8;
+		return mpmu_refuse(probe->dev, "reg-io-width is %u, not 4 or 8", width);
+	probe->atomic64 = width == 8;
+	return 0;
+}
+
+static void complete_affinity(struct mpmu_device *device)
+{
+	struct cpumask *cpus = &device->affinity;
+	int first_node = cpu_to_node(cpumask_first(cpus));
+
+	/* A device that has all CPUs so far is not tied to any. */
+	if (cpumask_subset(cpu_present_mask, cpus)) {
+		cpumask_copy(cpus, cpu_possible_mask);
+		return;
+	}
+	if (device->node == NUMA_NO_NODE && cpu_to_node(cpumask_last(cpus)) == first_node)
+		device->node = first_node;
+}
+
+int mpmu_firmware_read(struct mpmu_device *device)
+{
+	struct device *dev = device->probe.dev;
+	int ret;
+
 	device->probe.fwnode = dev_fwnode(dev);
 	device->node = dev_to_node(dev);
-	cpumask_copy(cpus, cpu_possible_mask);
-	ret = dev->of_node ? read_dt(device, dev) :
-	      IS_ENABLED(CONFIG_ACPI) ? mpmu_acpi_read(device, dev) : 0;
+	cpumask_copy(&device->affinity, cpu_possible_mask);
+
+	ret = read_io_width(&device->probe);
 	if (ret)
 		return ret;
 
-	/* A device that has only CPUs of one node is of that node too. */
-	if (cpumask_subset(cpu_present_mask, cpus))
-		cpumask_copy(cpus, cpu_possible_mask);
-	else if (device->node == NUMA_NO_NODE &&
-		 cpu_to_node(cpumask_first(cpus)) == cpu_to_node(cpumask_last(cpus)))
-		device->node = cpu_to_node(cpumask_first(cpus));
-	device->firmware_path = device->firmware_path ?: kstrdup(dev_name(dev), GFP_KERNEL);
+	if (dev->of_node)
+		ret = read_dt(device);
+	else if (IS_ENABLED(CONFIG_ACPI))
+		ret = mpmu_acpi_read(device);
+	if (ret)
+		return ret;
+	complete_affinity(device);
+
+	if (!device->firmware_path)
+		device->firmware_path = kstrdup(dev_name(dev), GFP_KERNEL);
 	device->device_name = kstrdup(dev_name(&device->pdev->dev), GFP_KERNEL);
-	return device->firmware_path && device->device_name ? 0 : -ENOMEM;
+	if (!device->firmware_path || !device->device_name)
+		return -ENOMEM;
+	return 0;
 }

@@ -1,134 +1,239 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From a platform device to a registered PMU. */
+/* From a platform device to a registered PMU. Only a table's probe hook touches a register. */
 #include "device.h"
-
-static bool cautious;
-module_param(cautious, bool, 0444);
-MODULE_PARM_DESC(cautious, "Trust no saved register value, and reprogram under the global gate");
 
 static int first_open(struct mpmu *pmu)
 {
 	struct mpmu_device *device = to_mpmu_device(pmu);
-	int ret = mpmu_set_in_use(device->child, true);
+	int ret = mpmu_power_up(device);
 
-	if (ret)
-		return ret;
-	ret = mpmu_begin_use(pmu);
-	device->was_opened |= !ret;
-	if (ret)
-		mpmu_last_close(pmu, NULL);
-	else
-		mpmu_irq_unmask(device);
+	if (!ret)
+		device->was_opened = true;
 	return ret;
 }
 
-/* Choose the PMU's CPU, and how wraps are caught. */
-static int connect(struct mpmu_device *device, struct mpmu *pmu)
+static void last_close(struct mpmu *pmu, const struct perf_event *closing)
 {
-	bool narrow = pmu->table->width < 64;
-	bool wants_irq = narrow && pmu->table->desc.overflow.status.size;
-	int irq = wants_irq ? platform_get_irq_optional(device->pdev, 0) : 0;
-	int ret = irq == -EPROBE_DEFER ? irq : mpmu_irq_group_join(device, max(irq, 0));
+	struct mpmu_device *device = to_mpmu_device(pmu);
 
-	if (ret)
-		return ret;
-	pmu->interrupts = device->group->irq ||
-			  (wants_irq && device->child && device->child->shares_irq);
-	pmu->polls = narrow && !pmu->interrupts;
-	if (pmu->polls && !pmu->poll_ns)
-		return mpmu_refuse(device->probe.dev,
-				   "%u-bit counters need an interrupt: too fast to poll",
-				   pmu->table->width);
-	if (pmu->polls && wants_irq)
-		dev_info(device->probe.dev, "no usable interrupt; polling every %llu ms\n",
-			 div_u64(pmu->poll_ns, NSEC_PER_MSEC));
-	/* Later a child may have no clock, and a line that it holds up may be its parent's. */
-	mpmu_handle_overflow(pmu, device->child && pmu->interrupts);
+	mpmu_power_down(device);
+	mpmu_reap_if_needed(device, closing);
+}
+
+static const struct mpmu_ops device_ops = {
+	.first_open = first_open,
+	.last_close = last_close,
+	.enable_irq = mpmu_irq_enable,
+};
+
+/* The hook may change the regions, so the mapping that it is given is undone afterwards. */
+static int run_probe_hook(struct mpmu_device *device)
+{
+	struct mpmu_probe *probe = &device->probe;
+	struct device *dev = &device->pdev->dev;
+	struct mpmu_mapping mapping;
+	void *resources;
+	int ret;
+
+	resources = devres_open_group(dev, NULL, GFP_KERNEL);
+	if (!resources)
+		return -ENOMEM;
+	ret = mpmu_map_region(device, 0, &mapping);
+	devres_close_group(dev, resources);
+
+	if (!ret) {
+		probe->base = mapping.copies[0];
+		ret = probe->desc->probe(probe);
+		probe->base = NULL;
+	}
+
+	devres_release_group(dev, resources);
+	return ret;
+}
+
+static int compile_table(struct mpmu_device *device)
+{
+	struct mpmu_probe *probe = &device->probe;
+	struct mpmu_table *table = mpmu_table_create(probe->desc, probe->dev);
+
+	if (table == ERR_PTR(-EINVAL)) {
+		if (memchr_inv(probe->id, 0, sizeof(probe->id)))
+			dev_err(probe->dev, "its ID registers are %#llx, %#llx and %#llx\n",
+				probe->id[0], probe->id[1], probe->id[2]);
+		/* The faults have been logged, as for mpmu_refuse(). */
+		return -ENXIO;
+	}
+	if (IS_ERR(table))
+		return PTR_ERR(table);
+
+	device->table = table;
+	device->pmu.table = table;
+	probe->desc = &table->desc;
 	return 0;
 }
 
-/* Under the hotplug lock, so that the device has power for the probe hook. */
-static int bring_up(struct mpmu_device *device, const struct mpmu_desc *desc)
+static void find_near_cpus(struct mpmu_device *device)
 {
-	struct mpmu_probe *probe = &device->probe;
-	struct mpmu *pmu = &device->pmu;
-	int ret;
+	if (!device->probe.is_near)
+		return;
 
-	if (!cpumask_intersects(&device->affinity, cpu_online_mask))
-		return mpmu_retry_later(&device->pdev->dev, "all of its CPUs are offline");
-	/* A parked PMU keeps its name, which its device should get back. */
-	if (mpmu_is_parked(device->address))
-		return mpmu_retry_later(&device->pdev->dev,
-					"events of its former PMU are still open");
-
-	probe->base = pmu->pages[0][0];
-	ret = (desc->probe ? desc->probe(probe) : 0) ?: mpmu_kind_get(device, desc);
-	/* Without a second range, the registers of page 1 are in the first. */
-	pmu->pages[1] = pmu->pages[0];
-	for (unsigned int page = 1; !ret && page <= pmu->table->last_page; page++)
-		if (!probe->desc->two_pages || probe->nr_ranges > 1)
-			ret = mpmu_map(device, page);
-	if (probe->is_near)
-		on_each_cpu(mpmu_note_if_near, device, true);
+	on_each_cpu(mpmu_note_if_near, device, true);
 	if (device->node == NUMA_NO_NODE && !cpumask_empty(&device->near))
 		device->node = cpu_to_node(cpumask_first(&device->near));
-	ret = ret ?: mpmu_choose_name(device);
+}
+
+/* Choose the PMU's owner CPU, and whether an interrupt or the timer catches its wraps. */
+static int connect_pmu(struct mpmu_device *device)
+{
+	const struct mpmu_table *table = device->table;
+	bool wants_irq = table->width < 64 && table->desc.overflow.status.size;
+	struct device *dev = device->probe.dev;
+	struct mpmu *pmu = &device->pmu;
+	int irq = 0;
+	int ret;
+
+	if (wants_irq)
+		irq = platform_get_irq_optional(device->pdev, 0);
+	if (irq == -EPROBE_DEFER)
+		return irq;
+
+	ret = mpmu_irq_group_join(device, max(irq, 0));
 	if (ret)
 		return ret;
+
+	pmu->has_irq = device->group->irq;
+	if (wants_irq && device->child && device->child->shares_irq)
+		pmu->has_irq = true;
+	WRITE_ONCE(pmu->irq_works, pmu->has_irq);
+
+	/* Later its clock may be off, so the handler could not silence it if it held the line. */
+	if (pmu->has_irq && mpmu_is_power_managed(device))
+		mpmu_silence(pmu);
+
+	if (!mpmu_is_polled(pmu))
+		return 0;
+	if (!mpmu_poll_period(pmu))
+		return mpmu_refuse(dev, "%u-bit counters need an interrupt: too fast to poll",
+				   table->width);
+	if (wants_irq)
+		dev_info(dev, "no usable interrupt; polling every %llu ms\n",
+			 div_u64(mpmu_poll_period(pmu), NSEC_PER_MSEC));
+	return 0;
+}
+
+static void init_pmu(struct mpmu_device *device)
+{
+	struct mpmu *pmu = &device->pmu;
 
 	mpmu_init(pmu);
 	mpmu_set_parent(&pmu->pmu, &device->pdev->dev);
-	pmu->pmu.module = probe->owner;
-	pmu->pmu.attr_groups = device->kind->groups;
+	pmu->pmu.module = device->probe.owner;
+	pmu->pmu.attr_groups = device->attr_groups;
+	pmu->ops = &device_ops;
 	pmu->read_in_package = mpmu_is_whole_packages(&device->affinity);
-	return connect(device, pmu);
 }
 
-static int add_pmu(struct mpmu_device *device, const struct mpmu_desc *desc)
+/* The caller holds the CPU hotplug lock, so that the device keeps its power. */
+static int create_pmu(struct mpmu_device *device)
+{
+	struct device *dev = &device->pdev->dev;
+	int ret;
+
+	if (!cpumask_intersects(&device->affinity, cpu_online_mask))
+		return mpmu_retry_later(dev, "all of its CPUs are offline");
+	/* A parked PMU keeps its name, which its device should get back. */
+	if (mpmu_is_parked(device->address))
+		return mpmu_retry_later(dev, "events of its former PMU are still open");
+
+	if (device->probe.desc->probe) {
+		ret = run_probe_hook(device);
+		if (ret)
+			return ret;
+	}
+
+	ret = compile_table(device);
+	if (ret)
+		return ret;
+	ret = mpmu_map_regions(device);
+	if (ret)
+		return ret;
+
+	find_near_cpus(device);
+	ret = mpmu_name_get(device);
+	if (ret)
+		return ret;
+	ret = mpmu_sysfs_init(device);
+	if (ret)
+		return ret;
+
+	init_pmu(device);
+	return connect_pmu(device);
+}
+
+/* Under mpmu_devices_lock. After an error, mpmu_device_free() undoes whatever was done. */
+static int add_device(struct mpmu_device *device)
 {
 	int ret;
 
-	while (platform_get_resource(device->pdev, IORESOURCE_MEM, device->probe.nr_ranges))
-		device->probe.nr_ranges++;
-	ret = mpmu_firmware_read(device, device->probe.dev) ?: mpmu_map(device, 0) ?:
-	      mpmu_set_in_use(device->child, true);
+	ret = mpmu_find_ranges(device);
+	if (ret)
+		return ret;
+	ret = mpmu_firmware_read(device);
+	if (ret)
+		return ret;
+	ret = mpmu_power_init(device, device->probe.desc);
+	if (ret)
+		return ret;
+
+	ret = mpmu_power_up(device);
 	if (ret)
 		return ret;
 	cpus_read_lock();
-	ret = bring_up(device, desc);
+	ret = create_pmu(device);
 	cpus_read_unlock();
-	mpmu_set_in_use(device->child, false);
-	if (!ret && device->child)
+	mpmu_power_down(device);
+	if (ret)
+		return ret;
+
+	if (device->child)
 		rcu_assign_pointer(device->child->pmu, &device->pmu);
-	/* Last, as events can arrive before it returns. */
-	return ret ?: perf_pmu_register(&device->pmu.pmu, device->name, -1);
+
+	/* This comes last, as events can arrive before it returns. */
+	return perf_pmu_register(&device->pmu.pmu, device->name, -1);
 }
 
-/* @child is NULL unless a parent has made @pdev. */
+/* @child is NULL unless a parent driver has made @pdev. */
 int mpmu_probe(struct platform_device *pdev, const struct mpmu_desc *desc, struct mpmu_child *child)
 {
-	struct mpmu_device *device = kmalloc(sizeof(*device), GFP_KERNEL);
-	struct mpmu_desc own = *desc;
+	struct mpmu_desc own_desc = *desc;
+	struct mpmu_device *device;
 	int ret;
 
+	device = kzalloc(sizeof(*device), GFP_KERNEL);
 	if (!device)
 		return -ENOMEM;
-	*device = (struct mpmu_device){
-		.pmu = { .plan = kmalloc(sizeof(*device->pmu.plan), GFP_KERNEL),
-			 .first_open = first_open, .last_close = mpmu_last_close,
-			 .cautious = cautious },
-		.probe = { .dev = child ? pdev->dev.parent : &pdev->dev, .desc = &own,
-			   .owner = child ? child->owner : pdev->dev.driver->owner,
-			   .nr_ranges = !!child },
-		.pdev = pdev, .child = child, .reap_node = LIST_HEAD_INIT(device->reap_node),
-	};
+	device->pdev = pdev;
+	device->child = child;
+	INIT_LIST_HEAD(&device->reap_node);
+
+	device->probe.desc = &own_desc;
+	if (child) {
+		device->probe.dev = pdev->dev.parent;
+		device->probe.owner = child->owner;
+	} else {
+		device->probe.dev = &pdev->dev;
+		device->probe.owner = pdev->dev.driver->owner;
+	}
 	platform_set_drvdata(pdev, &device->pmu);
+
 	mutex_lock(&mpmu_devices_lock);
-	ret = device->pmu.plan ? add_pmu(device, desc) : -ENOMEM;
-	kfree(device->probe.storage);
+	ret = add_device(device);
 	acpi_dev_put(device->companion);
 	if (ret)
 		mpmu_device_free(device);
 	mutex_unlock(&mpmu_devices_lock);
-	return ret ?: devm_add_action_or_reset(&pdev->dev, mpmu_remove, device);
+	if (ret)
+		return ret;
+
+	return devm_add_action_or_reset(&pdev->dev, mpmu_remove, device);
 }

@@ -2,15 +2,27 @@
 /* How a device's CPUs lie in the machine's packages. */
 #include "device.h"
 
-/* Not topology_core_cpumask(), which has only online CPUs. */
-static int first_in_package(int of_cpu)
+/* Not topology_core_cpumask(), which has only the CPUs that are online. */
+static int first_in_package(int cpu)
+{
+	int other;
+
+	for_each_possible_cpu(other) {
+		if (topology_physical_package_id(other) == topology_physical_package_id(cpu))
+			return other;
+	}
+	return cpu;
+}
+
+static bool has_one_package(void)
 {
 	int cpu;
 
-	for_each_possible_cpu(cpu)
-		if (topology_physical_package_id(cpu) == topology_physical_package_id(of_cpu))
-			break;
-	return cpu;
+	for_each_possible_cpu(cpu) {
+		if (first_in_package(cpu) != 0)
+			return false;
+	}
+	return true;
 }
 
 /* A device that is tied to only a part of a package may be out of the other CPUs' reach. */
@@ -18,42 +30,44 @@ bool mpmu_is_whole_packages(const struct cpumask *cpus)
 {
 	int cpu;
 
-	for_each_present_cpu(cpu)
+	for_each_present_cpu(cpu) {
 		if (cpumask_test_cpu(cpu, cpus) != cpumask_test_cpu(first_in_package(cpu), cpus))
 			return false;
+	}
 	return true;
 }
 
-/*
- * Linux's drivers call the NUMA node the socket, which fails when NUMA is off. Package
- * IDs can be large and sparse, so count the packages below this CPU's.
- */
-unsigned int mpmu_socket_of(int of_cpu)
+/* Return the number of @cpu's socket, as it appears in PMU names. */
+unsigned int mpmu_socket_of(int cpu)
 {
-	unsigned int cpu, below = 0, id = topology_physical_package_id(of_cpu);
+	unsigned int package = topology_physical_package_id(cpu);
+	unsigned int below = 0;
+	int other;
 
-	for_each_possible_cpu(cpu)
-		below += cpu == first_in_package(cpu) && topology_physical_package_id(cpu) < id;
-	return num_online_nodes() > 1 ? cpu_to_node(of_cpu) : below;
+	/* Linux's drivers take the NUMA node for the socket, which fails when NUMA is off. */
+	if (num_online_nodes() > 1)
+		return cpu_to_node(cpu);
+
+	/* Package IDs can be large and sparse, so count the packages below this one. */
+	for_each_possible_cpu(other) {
+		if (other == first_in_package(other) &&
+		    topology_physical_package_id(other) < package)
+			below++;
+	}
+	return below;
 }
 
 /*
- * Firmware has @described CPUs, in this boot or not. @why is the fault if its affinity
- * names none of them. With one package, only one answer can be right.
+ * Firmware ties the device to CPUs that do not exist, which @why says. It describes
+ * @nr_described CPUs in all. If those are one package, only one answer can be right.
  */
-int mpmu_check_affinity(struct mpmu_device *device, unsigned int described, bool names_described,
-			const char *why)
+int mpmu_fix_empty_affinity(struct mpmu_device *device, unsigned int nr_described, const char *why)
 {
 	struct device *dev = device->probe.dev;
-	int cpu;
 
-	if (!cpumask_empty(&device->affinity))
-		return 0;
-	if (names_described)
-		return -ENODEV;
-	for_each_possible_cpu(cpu)
-		if (first_in_package(cpu) || described > num_possible_cpus())
-			return mpmu_refuse(dev, "%s", why);
+	if (!has_one_package() || nr_described > num_possible_cpus())
+		return mpmu_refuse(dev, "%s", why);
+
 	dev_warn_once(dev, FW_BUG "%s; taking such PMUs to belong to the only package\n", why);
 	cpumask_copy(&device->affinity, cpu_possible_mask);
 	return 0;

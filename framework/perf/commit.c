@@ -1,271 +1,397 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Making the hardware match the plan: stop and credit what left, then program
- * and start what arrived. Whatever stayed is not touched.
+ * Scheduling events.
  *
- * Switching one event should cost no more than in a driver that does nothing else. So
- * the steps are compiled a second time with @simple true: for a list of one event, on
- * a device that is not "careful".
+ * To enable or rotate one event, perf deletes and adds again every flexible event of
+ * the PMU, and then calls pmu_enable(). So add() and del() write no register: they
+ * update the plan, and queue the event. pmu_enable() then "commits" the difference. An
+ * event that was deleted and added again keeps its counter, which never stops.
+ *
+ * These invariants hold whether the device is up or down:
+ *
+ *  - The configs with scheduled events fit the plan, and agree on device-wide filters.
+ *  - An event is on the starting list exactly if it is scheduled and has no counter,
+ *    and on the stopping or migrating list exactly if the opposite is true.
+ *  - A commit empties the starting and stopping lists. It cannot fail.
+ *  - After a commit, a config has a counter exactly if one of its events has.
+ *
+ * While the device is down, a commit assigns counters as usual but touches no register.
+ * mpmu_recover() later starts the counters that are assigned by then.
  */
+#include <linux/sched/clock.h>
+
 #include "perf.h"
 
-#define for_each_user(user, list, simple) \
-	for (struct mpmu_user *user = (list); user; user = (simple) ? NULL : user->next)
-
-static bool switch_together(const struct mpmu_hw_counter *a, const struct mpmu_hw_counter *b)
+static bool switch_in_one_write(const struct mpmu_hw_counter *a, const struct mpmu_hw_counter *b)
 {
-	return a == b || (a->switching && b->switching && a->keeps_baseline && b->keeps_baseline &&
-			  a->wiring->gate[false].reg == b->wiring->gate[false].reg);
+	return a->layout->starts_in_bitmap && b->layout->starts_in_bitmap &&
+	       a->layout->start.reg == b->layout->start.reg;
+}
+
+/* True if this commit starts or stops the event's counter, which no other event keeps running. */
+static bool switches_counter(const struct mpmu_hw_event *ev)
+{
+	if (ev->scheduled)
+		return !ev->counter->running;
+	return !ev->config->nr_scheduled;
 }
 
 /*
- * Closing the global gate costs bystanders counts, so it is done only for a
- * group that nothing else can keep together. perf adds and deletes a group's
- * members in a row, which makes them neighbours on the list.
+ * On a device with a global gate, the members of a group cover exactly the same time.
+ * Pause the device if a group among @events needs that. perf adds and deletes a group's
+ * members in a row, so they are neighbours on the list. Return true if there is a group.
  */
-static __always_inline void pause_for_groups(struct mpmu *pmu, struct mpmu_user *users, bool simple)
+static bool keep_groups_together(struct mpmu *pmu, struct list_head *events)
 {
-	for (struct mpmu_user *user = users; !simple && pmu->table->has_global_gate && user->next;
-	     user = user->next)
-		if (user->event->group_leader == user->next->event->group_leader &&
-		    !switch_together(user->counter, user->next->counter))
-			mpmu_set_paused(pmu, true);
-}
+	struct mpmu_hw_event *ev, *previous = NULL;
+	bool found = false;
 
-static __always_inline void pause_to_switch(struct mpmu *pmu, struct mpmu_user *user, bool simple)
-{
-	/* A restart does not hold the fixed counters, so they need none. */
-	if (!simple && (pmu->cautious || pmu->table->desc.stop_to_program) &&
-	    user->counter->switching &&
-	    (pmu->table->has_global_gate || user->counter->wiring->saturates))
-		mpmu_set_paused(pmu, true);
-}
-
-/* Open or close the gates of the switching counters. Neighbours in one register take one write. */
-static __always_inline void switch_gates(struct mpmu *pmu, struct mpmu_user *users, bool open,
-					 bool simple)
-{
-	const struct mpmu_desc *desc = &pmu->table->desc;
-	struct mpmu_bits batch = { };
-
-	for_each_user(user, users, simple) {
-		const struct mpmu_wiring *wiring = user->counter->wiring;
-		const struct mpmu_bits *gate = &wiring->gate[open];
-		int word = open ? wiring->gate_word : -1;
-
-		if (!gate->reg || !user->counter->switching)
-			continue;
-		if (batch.reg && batch.reg != gate->reg)
-			mpmu_set_bits(pmu, batch.reg, batch.mask, batch.value);
-		if (batch.reg != gate->reg)
-			batch = (struct mpmu_bits){ gate->reg };
-		batch.mask |= gate->mask;
-		batch.value |= gate->value * (word < 0 ? 1 : *(user->shared->hw.value + word));
-	}
-	if (batch.reg)
-		mpmu_set_bits(pmu, batch.reg, batch.mask, batch.value);
-	if (!simple && (open ? desc->on_start : desc->on_stop))
-		mpmu_for_each_counter(each, pmu)
-			if (each->switching && each->wiring->bank)
-				mpmu_run(pmu, open ? desc->on_start : desc->on_stop, each->wiring);
-}
-
-/* Credit @users, and stop the counters that nobody wants any more; or @all of theirs. */
-static __always_inline void stop(struct mpmu *pmu, struct mpmu_user *users, bool all, bool simple)
-{
-	pmu->round++;
-	for_each_user(user, users, simple) {
-		user->counter->switching = all || !user->shared->wanted;
-		pause_to_switch(pmu, user, simple);
-	}
-	pause_for_groups(pmu, users, simple);
-	/* With cautious, read before stopping: some hardware may clear a counter when it stops. */
-	for_each_user(user, !simple && pmu->cautious ? users : NULL, simple)
-		mpmu_update(pmu, user->source, simple);
-	switch_gates(pmu, users, false, simple);
-	mpmu_finish_writes(pmu);
-
-	for_each_user(user, users, simple) {
-		struct mpmu_hw_counter *counter = NULL, *source = user->source;
-
-		mpmu_update(pmu, source, simple);
-		mpmu_credit(user->event, source->total, user->paused);
-		swap(counter, user->counter);
-		if (!counter->switching)
-			continue;
-		user->shared->counter = NULL;
-		counter->switching = false;
-		counter->busy = false;
-		/* A reading that was taken after the stop is the next user's baseline. */
-		counter->needs_baseline = !counter->keeps_baseline || counter->round != pmu->round;
-		WRITE_ONCE(pmu->nr_busy, pmu->nr_busy - 1);
-	}
-}
-
-/* Stop the events on @counter, or all; and return them, followed by @rest. They stay scheduled. */
-struct mpmu_user *mpmu_evict(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
-			     struct mpmu_user *rest)
-{
-	struct mpmu_user *users = NULL, **end = &users;
-
-	mpmu_for_each_user(user, pmu)
-		if (user->counter && (!counter || user->counter == counter)) {
-			*end = user;
-			end = &user->next;
-		}
-	*end = NULL;
-	if (users)
-		stop(pmu, users, true, false);
-	*end = rest;
-	return users;
-}
-
-/* Give a config a counter, if it has none and one is free; best, one that is in no smaller pool. */
-static __always_inline bool take_counter(struct mpmu *pmu, struct mpmu_shared_config *shared)
-{
-	struct mpmu_hw_counter *found = NULL;
-	u32 pools = shared->hw.pools;
-
-	if (shared->counter)
-		return true;
-	mpmu_for_each_in(counter, pmu->counters + shared->hw.fixed, pmu->table->nr_counters) {
-		if (counter->busy || pools & ~counter->wiring->pools)
-			continue;
-		if (!found || counter->wiring->pools == pools)
-			found = counter;
-		if (counter->wiring->pools == pools)
-			break;
-	}
-	if (!found)
+	if (!pmu->table->has_global_gate)
 		return false;
-	shared->counter = found;
-	found->busy = true;
-	found->switching = true;
-	WRITE_ONCE(pmu->nr_busy, pmu->nr_busy + 1);
+
+	list_for_each_entry(ev, events, pending) {
+		if (previous && previous->event->group_leader == ev->event->group_leader &&
+		    previous->counter != ev->counter) {
+			found = true;
+			if (!switches_counter(previous) || !switches_counter(ev) ||
+			    !switch_in_one_write(previous->counter, ev->counter))
+				mpmu_pause(pmu);
+		}
+		previous = ev;
+	}
+	return found;
+}
+
+/* Take a config's counter away, and add the counter to the list of those to stop. */
+static void release_counter(struct mpmu *pmu, struct mpmu_config *config, struct list_head *to_stop)
+{
+	list_add_tail(&config->counter->node, to_stop);
+	config->counter->settings = NULL;
+	config->counter = NULL;
+	pmu->nr_assigned--;
+}
+
+/* del() has read a group's members one after the other. Add what each gained until the stop. */
+static void credit_stopped_groups(struct mpmu *pmu)
+{
+	struct mpmu_hw_event *ev;
+
+	pmu->pass++;
+	list_for_each_entry(ev, &pmu->stopping, pending) {
+		mpmu_update_counter(pmu, ev->counter, ev->slice);
+		mpmu_credit_count(pmu, ev);
+	}
+}
+
+static void stop_events(struct mpmu *pmu)
+{
+	struct mpmu_hw_event *ev, *next;
+	LIST_HEAD(counters);
+
+	list_for_each_entry(ev, &pmu->stopping, pending) {
+		if (ev->config->counter && !ev->config->nr_scheduled)
+			release_counter(pmu, ev->config, &counters);
+	}
+
+	if (!pmu->down) {
+		bool has_group = keep_groups_together(pmu, &pmu->stopping);
+
+		mpmu_stop_counters(pmu, &counters);
+		if (has_group)
+			credit_stopped_groups(pmu);
+	}
+
+	list_for_each_entry_safe(ev, next, &pmu->stopping, pending) {
+		ev->counter = NULL;
+		list_del(&ev->pending);
+	}
+}
+
+/* Of the free counters in @pool, return the one that the fewest constraints need, or NULL. */
+static struct mpmu_hw_counter *find_free_counter(struct mpmu *pmu, const struct mpmu_pool *pool)
+{
+	struct mpmu_hw_counter *best = NULL;
+
+	mpmu_for_each_counter(counter, pmu) {
+		const struct mpmu_pool *own = counter->layout->pool;
+
+		if (counter->settings)
+			continue;
+		if (own == pool)
+			return counter;
+		if (mpmu_pool_contains(pool, own) &&
+		    (!best || own->depth < best->layout->pool->depth))
+			best = counter;
+	}
+	return best;
+}
+
+/* Stop the counter of a config, and send its events back to wait for another. */
+static void evict_config(struct mpmu *pmu, struct mpmu_config *config)
+{
+	struct mpmu_hw_event *ev;
+	LIST_HEAD(counters);
+
+	pmu->pass++;
+	list_for_each_entry(ev, &pmu->events, node) {
+		if (ev->config != config || !ev->counter)
+			continue;
+		mpmu_update_counter(pmu, ev->counter, ev->slice);
+		mpmu_credit(pmu, ev);
+		ev->counter = NULL;
+		list_add_tail(&ev->pending, &pmu->starting);
+	}
+
+	release_counter(pmu, config, &counters);
+	if (!pmu->down)
+		mpmu_stop_counters(pmu, &counters);
+}
+
+/*
+ * @pool is full although the plan fits, so one of its counters has a config that could
+ * also use a counter outside it. Free that counter, and return it.
+ */
+static struct mpmu_hw_counter *make_room(struct mpmu *pmu, const struct mpmu_pool *pool)
+{
+	struct mpmu_config *config;
+
+	list_for_each_entry(config, &pmu->configs, node) {
+		if (config->counter && mpmu_pool_contains(pool, config->counter->layout->pool) &&
+		    !mpmu_pool_contains(pool, config->settings.pool)) {
+			evict_config(pmu, config);
+			break;
+		}
+	}
+	return find_free_counter(pmu, pool);
+}
+
+/* Give a config a counter, and add the counter to the list of those to start. */
+static void assign_counter(struct mpmu *pmu, struct mpmu_config *config, struct list_head *to_start)
+{
+	const struct mpmu_pool *pool = config->settings.pool;
+	struct mpmu_hw_counter *counter;
+
+	if (pool) {
+		counter = find_free_counter(pmu, pool);
+		if (!counter)
+			counter = make_room(pmu, pool);
+	} else {
+		/* Two configs for one fixed counter disagree, so only one is scheduled. */
+		counter = &pmu->counters[config->settings.fixed];
+	}
+
+	config->counter = counter;
+	counter->settings = &config->settings;
+	list_add_tail(&counter->node, to_start);
+	pmu->nr_assigned++;
+}
+
+static void assign_counters(struct mpmu *pmu, struct list_head *to_start)
+{
+	struct mpmu_hw_event *ev;
+
+	/* Events with the least choice go first. Any that they evict has more, and comes later. */
+	for (unsigned int depth = pmu->table->max_depth; depth > 0; depth--) {
+		list_for_each_entry(ev, &pmu->starting, pending) {
+			const struct mpmu_pool *pool = ev->config->settings.pool;
+
+			if (!ev->config->counter && pool && pool->depth == depth)
+				assign_counter(pmu, ev->config, to_start);
+		}
+	}
+
+	list_for_each_entry(ev, &pmu->starting, pending) {
+		if (!ev->config->counter)
+			assign_counter(pmu, ev->config, to_start);
+	}
+}
+
+static void start_events(struct mpmu *pmu)
+{
+	struct mpmu_hw_event *ev, *next;
+	LIST_HEAD(counters);
+
+	assign_counters(pmu, &counters);
+	list_for_each_entry(ev, &pmu->starting, pending)
+		ev->counter = ev->config->counter;
+
+	if (!pmu->down) {
+		/* Members that join running counters need readings from within the pause. */
+		if (keep_groups_together(pmu, &pmu->starting))
+			pmu->pass++;
+		mpmu_start_counters(pmu, &counters);
+	}
+
+	list_for_each_entry_safe(ev, next, &pmu->starting, pending) {
+		mpmu_update_counter(pmu, ev->counter, ev->slice);
+		ev->credited_total = mpmu_counter_total(ev->counter, ev->slice);
+		list_del(&ev->pending);
+	}
+}
+
+/* Before a counter starts, find out whether the device still is as the core left it. */
+static void check_before_start(struct mpmu *pmu)
+{
+	mpmu_verify(pmu);
+	if (pmu->nr_assigned)
+		return;
+
+	/* With no witness, a reset cannot be ruled out; on an idle device, setting up is harmless. */
+	if (!pmu->witness && pmu->table->has_unshadowed_state)
+		WRITE_ONCE(pmu->down, pmu->down | MPMU_NOT_SET_UP);
+	pmu->recover_now = true;
+}
+
+/* Make the counters match the events that are scheduled. */
+void mpmu_commit(struct mpmu *pmu)
+{
+	bool starts = !list_empty(&pmu->starting);
+
+	if (starts) {
+		check_before_start(pmu);
+		/* The plan has given the counters of migrating events away. */
+		list_splice_tail_init(&pmu->migrating, &pmu->stopping);
+	}
+
+	if (!list_empty(&pmu->stopping))
+		stop_events(pmu);
+	if (starts)
+		start_events(pmu);
+
+	if (pmu->down) {
+		if (pmu->recover_now || !(pmu->down & MPMU_FAILED))
+			mpmu_recover(pmu);
+		return;
+	}
+
+	pmu->recover_now = false;
+	mpmu_unpause(pmu);
+	mpmu_choose_witness(pmu);
+	mpmu_restart_full_counters(pmu);
+	if (starts)
+		mpmu_watch_free_counters(pmu);
+}
+
+/* perf calls add() and del() on one CPU, with interrupts off until pmu_enable(). */
+static void begin_scheduling(struct mpmu *pmu)
+{
+	if (pmu->scheduling_cpu >= 0)
+		return;
+
+	WRITE_ONCE(pmu->scheduling_cpu, smp_processor_id());
+	pmu->pass++;
+}
+
+static bool agrees_with_scheduled(struct mpmu *pmu, const struct mpmu_config *config)
+{
+	const struct mpmu_config *other;
+
+	list_for_each_entry(other, &pmu->configs, node) {
+		if (other->nr_scheduled &&
+		    !mpmu_settings_agree(pmu->table, &config->settings, &other->settings))
+			return false;
+	}
 	return true;
 }
 
-/* The plan fits, so a full pool holds an event that could be elsewhere. Return its counter. */
-static struct mpmu_hw_counter *in_the_way(struct mpmu *pmu, const struct mpmu_hw_config *hw)
+static bool schedule_config(struct mpmu *pmu, struct mpmu_config *config)
 {
-	mpmu_for_each_user(user, pmu)
-		if (user->counter && !(hw->pools & ~user->counter->wiring->pools) &&
-		    hw->pools & ~user->shared->hw.pools)
-			return user->counter;
-	return NULL;
-}
-
-/* Give counters to the events with the least choice first. Return @users, and those that moved. */
-static struct mpmu_user *place_constrained(struct mpmu *pmu, struct mpmu_user *users)
-{
-	for (unsigned int depth = MPMU_MAX_POOLS; depth; depth--)
-		for_each_user(user, users, false)
-			while (hweight32(user->shared->hw.pools) == depth &&
-			       !take_counter(pmu, user->shared))
-				users = mpmu_evict(pmu, in_the_way(pmu, &user->shared->hw), users);
-	return users;
-}
-
-/* Write a stopped counter's config, short of whatever would start it. */
-static __always_inline void program(struct mpmu *pmu, const struct mpmu_wiring *wiring,
-				    const struct mpmu_hw_config *hw)
-{
-	const struct mpmu_bits *bits = wiring->words;
-	const u64 *value = hw->value;
-
-	for (u32 set = hw->words; set; set >>= 1, bits++, value++)
-		if (set & 1 && bits->reg)
-			mpmu_set_bits(pmu, bits->reg, bits->mask, *value * bits->value);
-}
-
-static __always_inline void take_baselines(struct mpmu *pmu, struct mpmu_user *users, bool simple)
-{
-	pmu->round++;
-	for_each_user(user, users, simple) {
-		struct mpmu_hw_counter *source = user->source;
-
-		/* A counter that was stopped until now needs no reading. */
-		if (!source->switching || source->needs_baseline) {
-			mpmu_finish_writes(pmu);
-			mpmu_update(pmu, source, simple);
-		}
-		user->origin = source->total - local64_read(&user->event->count);
-		local64_set(&user->event->hw.prev_count, source->total);
+	if (!config->nr_scheduled) {
+		if (config->has_rival && !agrees_with_scheduled(pmu, config))
+			return false;
+		if (!mpmu_plan_add(&pmu->plan, config->settings.pool))
+			return false;
 	}
+	config->nr_scheduled++;
+	return true;
 }
 
-static __always_inline void start(struct mpmu *pmu, struct mpmu_user *users, bool simple)
+static void unschedule_config(struct mpmu *pmu, struct mpmu_config *config)
 {
-	/* Where starting a counter may change its count, the baseline is read afterwards. */
-	bool late_baseline = !simple && (pmu->cautious || pmu->table->desc.on_start);
+	if (!--config->nr_scheduled)
+		mpmu_plan_remove(&pmu->plan, config->settings.pool);
+}
 
-	if (!simple && pmu->cautious && !pmu->nr_busy)
-		mpmu_reset(pmu, false);
-	if (!simple && pmu->table->desc.constraints)
-		users = place_constrained(pmu, users);
-	for_each_user(user, users, simple) {
-		take_counter(pmu, user->shared);
-		user->counter = user->shared->counter;
-		user->source = user->own.slice < 0 ? user->counter : &user->own;
-		if (unlikely(user->own.slice >= 0))
-			mpmu_counter_init(pmu, &user->own, user->counter->wiring, user->own.slice);
-		pause_to_switch(pmu, user, simple);
-		if (user->counter->switching)
-			program(pmu, user->counter->wiring, &user->shared->hw);
+int mpmu_add(struct perf_event *event, int flags)
+{
+	struct mpmu_hw_event *ev = event->pmu_private;
+	struct mpmu *pmu = to_mpmu(event->pmu);
+
+	mpmu_lock(pmu);
+	if (!schedule_config(pmu, ev->config)) {
+		mpmu_unlock(pmu);
+		return -EAGAIN;
 	}
-	pause_for_groups(pmu, users, simple);
-	if (!late_baseline)
-		take_baselines(pmu, users, simple);
-	switch_gates(pmu, users, true, simple);
-	if (late_baseline)
-		take_baselines(pmu, users, simple);
-	for_each_user(user, users, simple)
-		user->counter->switching = false;
+
+	begin_scheduling(pmu);
+	if (ev->counter)
+		list_del(&ev->pending);
+	else
+		list_add_tail(&ev->pending, &pmu->starting);
+
+	/* The event has counted all through a migration, in which perf stopped its times. */
+	if (ev->counter && ev->migrated_at)
+		mpmu_add_time(event, local_clock() - ev->migrated_at);
+	ev->migrated_at = 0;
+
+	/* A new user of a device that has failed should not have to wait for the timer. */
+	if (!ev->was_scheduled)
+		pmu->recover_now = true;
+
+	ev->was_scheduled = true;
+	ev->scheduled = true;
+	ev->throttled = !(flags & PERF_EF_START);
+	ev->credited_time = mpmu_perf_time(event);
+	mpmu_unlock(pmu);
+	return 0;
 }
 
-static __always_inline void commit(struct mpmu *pmu, bool simple)
+/*
+ * The event is read here, and not in the commit. Once del() has returned, perf takes the
+ * count to be final, and lets other CPUs read or reset it without calling the driver.
+ */
+void mpmu_del(struct perf_event *event, int flags)
 {
-	struct mpmu_user *next, *leaving = NULL, *arriving = NULL;
+	struct mpmu_hw_event *ev = event->pmu_private;
+	struct mpmu *pmu = to_mpmu(event->pmu);
 
-	for (struct mpmu_user *user = pmu->changed; user; user = next) {
-		next = simple ? NULL : user->next;
-		user->queued = false;
-		if (user->scheduled && !user->counter) {
-			user->next = arriving;
-			arriving = user;
-		} else if (!user->scheduled && user->counter) {
-			user->next = leaving;
-			leaving = user;
-		}
+	mpmu_lock(pmu);
+	begin_scheduling(pmu);
+
+	if (event->nr_siblings && ev->counter)
+		mpmu_update_group(pmu, event);
+	else
+		mpmu_update_event(pmu, ev);
+
+	unschedule_config(pmu, ev->config);
+	ev->scheduled = false;
+
+	if (!ev->counter) {
+		list_del(&ev->pending);
+	} else if (pmu->is_migrating && smp_processor_id() != pmu->cpu) {
+		ev->migrated_at = local_clock();
+		list_add_tail(&ev->pending, &pmu->migrating);
+	} else {
+		list_add_tail(&ev->pending, &pmu->stopping);
 	}
-	pmu->changed = NULL;
-	WRITE_ONCE(pmu->editor, NULL);
-	if (leaving)
-		stop(pmu, leaving, false, simple);
-	if (arriving && !pmu->halted)
-		start(pmu, arriving, simple);
+	mpmu_unlock(pmu);
 }
 
-noinline void mpmu_commit(struct mpmu *pmu)
-{
-	commit(pmu, false);
-	if (pmu->paused && !pmu->halted)
-		mpmu_set_paused(pmu, false);
-	mpmu_restart_if_full(pmu);
-}
-
-void mpmu_enable(struct pmu *base)
+void mpmu_pmu_enable(struct pmu *base)
 {
 	struct mpmu *pmu = to_mpmu(base);
+	bool in_use;
 
-	if (READ_ONCE(pmu->editor) != current)
+	/* perf also calls this when nothing has changed, and on CPUs other than the owner. */
+	if (READ_ONCE(pmu->scheduling_cpu) != smp_processor_id())
 		return;
+
 	mpmu_lock(pmu);
-	if (pmu->changed->next || pmu->careful)
-		mpmu_commit(pmu);
-	else
-		commit(pmu, true);
+	mpmu_commit(pmu);
+	WRITE_ONCE(pmu->scheduling_cpu, -1);
+	in_use = pmu->nr_assigned;
 	mpmu_unlock(pmu);
-	if (READ_ONCE(pmu->polls))
-		mpmu_poll_update(pmu);
+
+	if (in_use && !hrtimer_is_queued(&pmu->timer))
+		mpmu_poll_start(pmu);
 }

@@ -1,79 +1,124 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the device layer asks of a PMU: to keep off its registers, to go on, and its interrupt. */
+/* Beginning and ending the use of a device, and keeping off it while it has no power. */
 #include "perf.h"
 
-/* Credit every event and leave the device idle. Call where its events are, if it has any. */
-void mpmu_halt(struct mpmu *pmu, enum mpmu_halt reason)
+/*
+ * Credit the events, leave the device idle, and touch it no more until mpmu_resume().
+ * Events stay scheduled and keep their counters. Call this on the owner CPU.
+ */
+void mpmu_halt(struct mpmu *pmu, enum mpmu_down reason)
 {
 	unsigned long flags = mpmu_lock_irqsave(pmu);
 
-	mpmu_commit(pmu);
-	if (!(pmu->halted & ~MPMU_DEAD)) {
-		mpmu_set_paused(pmu, true);
-		mpmu_evict(pmu, NULL, NULL);
-	}
-	/* Leave it silent, unfiltered, and with the borrowed bits back. */
-	if (!pmu->halted) {
-		mpmu_mask_overflows(pmu);
-		mpmu_for_each_reg(reg, pmu->table, MPMU_SHADOWED)
-			mpmu_set_bits(pmu, reg, U64_MAX, reg->idle | pmu->shadows[reg->nr].found);
-		mpmu_run(pmu, pmu->table->desc.exit, NULL);
-	}
-	WRITE_ONCE(pmu->halted, (pmu->halted & ~MPMU_DEAD) | reason);
-	mpmu_unlock(pmu);
-	mpmu_poll_update(pmu);
-	local_irq_restore(flags);
-	if (reason == MPMU_UNUSED)
-		kvfree(pmu->counters);
+	if (pmu->nr_assigned)
+		mpmu_credit_all(pmu);
+	mpmu_shut_down(pmu);
+	WRITE_ONCE(pmu->down, pmu->down | reason);
+	mpmu_unlock_irqrestore(pmu, flags);
 }
 
-/* With the last reason gone, start afresh. Call where its events are, if any are scheduled. */
-void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason)
+/* Call this on a CPU that can reach the device. */
+void mpmu_resume(struct mpmu *pmu, enum mpmu_down reason)
 {
 	unsigned long flags = mpmu_lock_irqsave(pmu);
-	struct mpmu_user *user;
+	bool in_use = pmu->nr_assigned;
 
-	list_for_each_entry_reverse(user, &pmu->users, node)
-		if (user->scheduled && pmu->halted == reason)
-			mpmu_queue(pmu, user);
-	/* add() reads this without the lock, and must find the users queued. */
-	smp_store_release(&pmu->halted, pmu->halted & ~reason);
-	if (!pmu->halted)
-		mpmu_reset(pmu, true);
-	/* A device that has come back to life may be reported dead again. */
-	if (!pmu->halted)
-		pmu->nr_deaths = 0;
-	mpmu_unlock(pmu);
-	mpmu_enable(&pmu->pmu);
-	local_irq_restore(flags);
+	/* Whether the time until now was lost depends on the @reason. */
+	if (in_use)
+		mpmu_credit_all(pmu);
+	WRITE_ONCE(pmu->down, pmu->down & ~reason);
+	if (pmu->down)
+		mpmu_recover(pmu);
+	mpmu_unlock_irqrestore(pmu, flags);
+
+	if (in_use)
+		mpmu_poll_start(pmu);
+}
+
+/* Point a counter at its registers in each slice. Return the first part that is left. */
+static struct mpmu_part *init_counter(struct mpmu *pmu, struct mpmu_hw_counter *counter,
+				      const struct mpmu_layout *layout, struct mpmu_part *part)
+{
+	const struct mpmu_mapping *region = &pmu->regions[layout->low.region];
+	const struct mpmu_counter *count = layout->count;
+
+	counter->layout = layout;
+	counter->uses_flag = pmu->has_irq && layout->overflow.reg;
+	counter->parts = part;
+	counter->nr_parts = region->nr_copies * layout->nr_parts;
+
+	for (unsigned int slice = 0; slice < region->nr_copies; slice++) {
+		for (unsigned int i = 0; i < layout->nr_parts; i++, part++) {
+			u32 offset = layout->low.offset;
+
+			if (i > 0)
+				offset += count->plus[i - 1] - count->value.offset;
+			part->addr = region->copies[slice] + offset;
+			part->weight = count->weights ? count->weights[i] : 1;
+		}
+	}
+	return part;
+}
+
+static void free_state(struct mpmu *pmu)
+{
+	kvfree(pmu->counters);
+	kvfree(pmu->parts);
+	kvfree(pmu->shadows);
+	pmu->counters = NULL;
+	pmu->parts = NULL;
+	pmu->shadows = NULL;
 }
 
 /*
- * The first event is opening. Nothing is known of the device: it may have been reset
- * since. Even if this fails, halt it as MPMU_UNUSED afterwards.
+ * Get ready for the first event, under mpmu_open_lock. perf may yet refuse that event,
+ * so no register is touched: the commit that first starts a counter sets the device up.
  */
 int mpmu_begin_use(struct mpmu *pmu)
 {
-	pmu->counters = kvzalloc(pmu->table->nr_counters * sizeof(*pmu->counters) +
-				 pmu->table->nr_regs * sizeof(*pmu->shadows), GFP_KERNEL);
-	if (!pmu->counters)
-		return -ENOMEM;
-	pmu->shadows = (struct mpmu_shadow *)&pmu->counters[pmu->table->nr_counters];
-	mpmu_resume(pmu, MPMU_UNUSED);
-	return READ_ONCE(pmu->halted) & MPMU_DEAD ? -ENODEV : 0;
+	const struct mpmu_table *table = pmu->table;
+	struct mpmu_part *part;
+	size_t nr_parts = 0;
+	int ret = -ENOMEM;
+
+	for (unsigned int i = 0; i < table->nr_counters; i++) {
+		const struct mpmu_layout *layout = &table->layouts[i];
+
+		nr_parts += pmu->regions[layout->low.region].nr_copies * layout->nr_parts;
+	}
+
+	pmu->counters = kvcalloc(table->nr_counters, sizeof(*pmu->counters), GFP_KERNEL);
+	pmu->parts = kvcalloc(nr_parts, sizeof(*pmu->parts), GFP_KERNEL);
+	pmu->shadows = kvcalloc(table->nr_controls, sizeof(*pmu->shadows), GFP_KERNEL);
+	if (!pmu->counters || !pmu->parts || !pmu->shadows)
+		goto err_free;
+
+	part = pmu->parts;
+	for (unsigned int i = 0; i < table->nr_counters; i++)
+		part = init_counter(pmu, &pmu->counters[i], &table->layouts[i], part);
+	pmu->next_audit = jiffies;
+
+	ret = pmu->ops->first_open(pmu);
+	if (ret)
+		goto err_free;
+	return 0;
+
+err_free:
+	free_state(pmu);
+	return ret;
 }
 
-/*
- * On any CPU. False if no counter had overflowed. Firmware may have left a device
- * that nobody uses raising its line, which @silence_unused ends.
- */
-bool mpmu_handle_overflow(struct mpmu *pmu, bool silence_unused)
+/* Undo mpmu_begin_use(). @closing is the last event, or NULL if that never came to be. */
+void mpmu_end_use(struct mpmu *pmu, const struct perf_event *closing)
 {
 	unsigned long flags = mpmu_lock_irqsave(pmu);
-	bool any = !pmu->halted && mpmu_take_overflows(pmu);
 
-	if (silence_unused && pmu->halted == MPMU_UNUSED)
-		mpmu_mask_overflows(pmu);
+	mpmu_shut_down(pmu);
+	pmu->logged_down = false;
 	mpmu_unlock_irqrestore(pmu, flags);
-	return any;
+
+	hrtimer_cancel(&pmu->timer);
+	irq_work_sync(&pmu->notify_work);
+	free_state(pmu);
+	pmu->ops->last_close(pmu, closing);
 }

@@ -1,127 +1,144 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Exact 64-bit totals from counters that wrap. A whole wrap leaves a counter as it
- * was, so only its overflow flag can tell of it.
- */
+/* Overflow flags: masking them, and adding a wrap to a counter for each that rises. */
 #include "perf.h"
 
-/* The flags of our counters; a status register may have other bits too. */
+/* Return the flags of the table's counters. The register may have other bits too. */
 static u64 read_flags(struct mpmu *pmu, const struct mpmu_hw_reg *status)
 {
-	u64 flags = mpmu_read_reg(pmu, &status->place, 0);
+	u64 value = mpmu_read_reg(pmu, &status->loc, 0);
 
-	if (pmu->halted & MPMU_DEAD || mpmu_has_died(pmu, &status->place, 0, flags))
+	if (value == mpmu_all_ones(&status->loc))
+		mpmu_check_all_ones(pmu, status->loc.region, 0);
+	if (pmu->down & MPMU_FAILED)
 		return 0;
-	return flags & status->owned;
+	return value & status->loc.mask;
 }
 
 static void clear_flags(struct mpmu *pmu, const struct mpmu_hw_reg *status, u64 flags)
 {
 	const struct mpmu_overflow *overflow = &pmu->table->desc.overflow;
-	const struct mpmu_reg *clear = overflow->clear.size ? &overflow->clear : &overflow->status;
-	struct mpmu_place place = status->place;
+	struct mpmu_loc loc = status->loc;
 
-	place.offset += clear->offset - overflow->status.offset;
-	place.page = clear->page;
-	mpmu_write_reg(pmu, &place, overflow->zero_clears ? 0 : flags,
-		       overflow->zero_clears && clear->mask ? ~clear->mask : 0);
+	if (overflow->zero_clears) {
+		u64 others = overflow->status.mask ? ~overflow->status.mask : 0;
+
+		mpmu_write_reg(pmu, &loc, 0, others);
+		return;
+	}
+
+	if (overflow->clear.size) {
+		loc.offset += overflow->clear.offset - overflow->status.offset;
+		if (overflow->clear.page != overflow->status.page)
+			loc.region = overflow->clear.page;
+	}
+	mpmu_write_reg(pmu, &loc, flags, 0);
 }
 
-/* Bring the interrupt line down, whoever raised it. */
+/* Bring the interrupt line down, whoever left the device raising it. */
 void mpmu_mask_overflows(struct mpmu *pmu)
 {
-	mpmu_for_each_reg(disable, pmu->table, MPMU_DISABLES_IRQ)
-		mpmu_write_reg(pmu, &disable->place, disable->owned, 0);
-	mpmu_for_each_reg(status, pmu->table, MPMU_STATUS)
-		clear_flags(pmu, status, status->owned);
+	const struct mpmu_hw_reg *reg;
+
+	list_for_each_entry(reg, &pmu->table->regs[MPMU_REG_IRQ_DISABLE], node)
+		mpmu_write_reg(pmu, &reg->loc, reg->loc.mask, 0);
+	list_for_each_entry(reg, &pmu->table->regs[MPMU_REG_IRQ_STATUS], node)
+		clear_flags(pmu, reg, reg->loc.mask);
 }
 
-/* Flags that stay up on an idle device would interrupt without end, and each add a wrap. */
+/* The flags have just been cleared, and no counter runs. */
 void mpmu_unmask_overflows(struct mpmu *pmu)
 {
-	mpmu_finish_writes(pmu);
-	mpmu_for_each_reg(status, pmu->table, MPMU_STATUS)
-		if (read_flags(pmu, status))
-			mpmu_declare_dead(pmu, "overflow flags do not clear; see zero_clears");
-	mpmu_for_each_reg(enable, pmu->table, MPMU_ENABLES_IRQ)
-		if (!(pmu->halted & MPMU_DEAD))
-			mpmu_write_reg(pmu, &enable->place, enable->owned, 0);
+	const struct mpmu_hw_reg *reg;
+
+	/* A flag that stays up would interrupt without end, and add a wrap each time. */
+	list_for_each_entry(reg, &pmu->table->regs[MPMU_REG_IRQ_STATUS], node) {
+		if (read_flags(pmu, reg))
+			mpmu_fail(pmu, MPMU_FLAGS_STUCK);
+	}
+	if (pmu->down)
+		return;
+
+	list_for_each_entry(reg, &pmu->table->regs[MPMU_REG_IRQ_ENABLE], node)
+		mpmu_write_reg(pmu, &reg->loc, reg->loc.mask, 0);
+}
+
+bool mpmu_has_overflowed(struct mpmu *pmu, const struct mpmu_hw_counter *counter)
+{
+	const struct mpmu_bits *flag = &counter->layout->overflow;
+
+	return read_flags(pmu, flag->reg) & flag->mask;
+}
+
+static bool runs_with_flag_in(const struct mpmu_hw_counter *counter,
+			      const struct mpmu_hw_reg *status)
+{
+	return counter->settings && counter->layout->overflow.reg == status;
 }
 
 /*
- * Writing zero also wipes a flag that rose after the read. Its counter gives it
- * away: that went backwards, and has no flag to show for it. Return all such flags.
+ * Clear a register that takes zero, and return the flags that it had. The write also
+ * wipes a flag that rises after the read. Such a counter has a lower value after the
+ * write than before it, and no flag.
  */
 static u64 clear_by_zero(struct mpmu *pmu, const struct mpmu_hw_reg *status)
 {
-	u64 flags, wrapped = 0, raw;
+	u64 flags, wrapped = 0;
 
-	mpmu_for_each_counter(counter, pmu)
-		if (counter->busy && counter->wiring->flag.reg == status)
-			mpmu_read_count(pmu, counter->wiring, -1, &counter->before_clear);
+	mpmu_for_each_counter(counter, pmu) {
+		if (runs_with_flag_in(counter, status))
+			counter->before_clear = mpmu_read_part(pmu, counter, counter->parts);
+	}
+
 	flags = read_flags(pmu, status);
 	clear_flags(pmu, status, flags);
-	mpmu_for_each_counter(counter, pmu)
-		if (counter->busy && counter->wiring->flag.reg == status &&
-		    mpmu_read_count(pmu, counter->wiring, -1, &raw) && raw < counter->before_clear)
-			wrapped |= counter->wiring->flag.mask;
+
+	mpmu_for_each_counter(counter, pmu) {
+		if (runs_with_flag_in(counter, status) &&
+		    mpmu_read_part(pmu, counter, counter->parts) < counter->before_clear)
+			wrapped |= counter->layout->overflow.mask;
+	}
 	return flags | (wrapped & ~read_flags(pmu, status));
 }
 
-/* The counter has gained @gain, and stands at @raw. */
-static void advance(struct mpmu_hw_counter *counter, u64 gain, u64 raw)
+/* Advance the count to the moment of the wrap. A counter with a flag has a single part. */
+static void add_wrap(struct mpmu_hw_counter *counter)
 {
-	if (counter->plain)
-		counter->total = raw;
-	else if (!counter->needs_baseline)
-		counter->total += gain * (counter->wiring->count->multiplier ?: 1);
-	counter->raw = raw;
+	struct mpmu_part *part = counter->parts;
+	u64 range = counter->layout->max + 1;
+
+	if (counter->wrap_counted) {
+		counter->wrap_counted = false;
+		return;
+	}
+	counter->total += range - part->raw;
+	part->carry += range;
+	part->raw = 0;
 }
 
-/* Account for each flagged wrap, up to the moment of the wrap. False if there was none. */
+/* Clear the flags that are up, and account for their wraps. Return false if none was up. */
 bool mpmu_take_overflows(struct mpmu *pmu)
 {
-	bool any = false;
+	const struct mpmu_hw_reg *status;
+	bool found = false;
 
-	mpmu_for_each_reg(status, pmu->table, MPMU_STATUS) {
+	list_for_each_entry(status, &pmu->table->regs[MPMU_REG_IRQ_STATUS], node) {
 		u64 flags = read_flags(pmu, status);
 
 		if (!flags)
 			continue;
+		found = true;
+
 		if (pmu->table->desc.overflow.zero_clears)
 			flags |= clear_by_zero(pmu, status);
 		else
 			clear_flags(pmu, status, flags);
-		mpmu_finish_writes(pmu);
-		any = true;
+
 		mpmu_for_each_counter(counter, pmu) {
-			const struct mpmu_bits *flag = &counter->wiring->flag;
-			bool wrapped = flag->reg == status && flags & flag->mask;
+			const struct mpmu_bits *flag = &counter->layout->overflow;
 
-			if (wrapped && counter->busy && !counter->flag_due)
-				advance(counter, counter->wiring->max - counter->raw + 1, 0);
-			counter->flag_due &= !wrapped;
+			if (flag->reg == status && flags & flag->mask)
+				add_wrap(counter);
 		}
 	}
-	return any;
-}
-
-/* Bring the total of any counter up to date. A failed read changes nothing. */
-void mpmu_update_any(struct mpmu *pmu, struct mpmu_hw_counter *counter)
-{
-	const struct mpmu_wiring *wiring = counter->wiring;
-	u64 raw;
-
-	for (int try = 0; try < 2 && mpmu_read_count(pmu, wiring, counter->slice, &raw); try++) {
-		/* A reading stands only if no flag follows it. */
-		if (counter->has_irq && read_flags(pmu, wiring->flag.reg) & wiring->flag.mask) {
-			mpmu_take_overflows(pmu);
-			continue;
-		}
-		counter->flag_due |= raw < counter->raw && !counter->needs_baseline;
-		advance(counter, (raw - counter->raw) & wiring->max, raw);
-		counter->needs_baseline = false;
-		counter->round = pmu->round;
-		return;
-	}
+	return found;
 }

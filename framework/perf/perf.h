@@ -1,285 +1,321 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Counting on a mapped device: what perf's callbacks work on. Each file calls only
- * those that are declared above its own part of this header.
+ * Counting on a mapped device: the state behind perf's callbacks.
+ * Documentation/design.rst describes how the parts work together.
  *
- * Lock order: mpmu_devices_lock, the CPU hotplug lock, mpmu_move_lock, perf's
- * context mutex, mpmu_open_lock, perf's context lock, mpmu.lock.
+ * Lock order: mpmu_devices_lock, the CPU hotplug lock, mpmu_migrate_lock, perf's
+ * context mutex, mpmu_open_lock, then either perf's context lock or
+ * mpmu_irq_group.lock, and last mpmu.lock.
  */
 #ifndef MMIO_PMU_PERF_H
 #define MMIO_PMU_PERF_H
 
-#include <linux/io-64-nonatomic-lo-hi.h>
+#include <linux/hrtimer.h>
+#include <linux/irq_work.h>
+#include <linux/perf_event.h>
 
 #include "compat/compat.h"
 #include "table/table.h"
 
-/* A counter, or one slice of it, with its count extended to 64 bits */
-struct mpmu_hw_counter {
-	void __iomem **plain;		/* the slices' pages, if 64-bit reads sum to @total */
-	void __iomem *direct;		/* the count, if one such read is all */
-	const struct mpmu_wiring *wiring;
-	u64 total;
-	u64 raw, round;			/* the last good reading, and the mpmu.round of it */
-	u64 before_clear;		/* see clear_by_zero() */
-	int slice;			/* -1 for the sum of all */
-	bool busy, has_irq;
-	bool switching;			/* this commit starts or stops it */
-	bool needs_baseline;		/* what it gained since @raw is nobody's */
-	bool keeps_baseline;		/* its last reading holds until it starts again */
-	bool flag_due;			/* a reading has shown a wrap before its flag did */
+#define MPMU_ALL_SLICES		(-1)
+
+/* A mapped region */
+struct mpmu_mapping {
+	void __iomem **copies;		/* one, or one for each slice */
+	unsigned int nr_copies;
+	void __iomem *broadcast;	/* takes the writes to all copies, or NULL */
+	u32 size;
 };
 
-/* What the open events with equal register values have in common */
-struct mpmu_shared_config {
-	/* The owner CPU's */
-	struct mpmu_hw_counter *counter;
-	unsigned int wanted;		/* by this many scheduled events */
-	bool planned;			/* it has room in the plan, though perhaps unwanted */
-
-	/* Under mpmu_open_lock */
-	struct mpmu_hw_config hw;
-	unsigned int events;
-	u64 trial;			/* the ID of the last event whose group it was tried in */
-};
-
-/* An open event. Its hw.prev_count is the total at which it was last credited. */
-struct mpmu_user {
-	struct perf_event *event;
-	struct mpmu_shared_config *shared;
-	struct mpmu_user *next;			/* in mpmu.changed, then in a commit's lists */
-	struct mpmu_hw_counter *counter;	/* NULL unless it is counting */
-	struct mpmu_hw_counter *source;		/* of its counts: @counter, or else @own */
-	u64 origin;				/* see mpmu_del() */
-	bool paused;
-	bool has_twin;				/* another member of its group has its counter */
-	bool scheduled, queued, read_at_del;
-	struct list_head node;
-	struct mpmu_hw_counter own;		/* for an event on one slice */
-};
-
-/* Reasons to keep off the registers */
-enum mpmu_halt {
-	MPMU_UNUSED	= BIT(0),	/* no event is open */
-	MPMU_SUSPENDED	= BIT(1),
-	MPMU_UNPOWERED	= BIT(2),
-	MPMU_GONE	= BIT(3),
-	MPMU_DEAD	= BIT(4),	/* it misbehaves; any other halt earns it a new try */
-};
-
+/* What the core knows of a control register */
 struct mpmu_shadow {
-	u64 value;
-	u64 found;			/* in the borrowed bits */
-	void __iomem *direct;		/* if one 32-bit write is all that it takes */
+	u64 value;			/* as last written, without the foreign bits */
+	u64 readable;			/* the bits that have been seen to read back as one */
+	u64 saved;			/* the original value of mpmu_hw_reg.saved */
+};
+
+/* One count register in one slice. Its count, extended to 64 bits, is @carry + @raw. */
+struct mpmu_part {
+	void __iomem *addr;		/* of the register, or of its low half */
+	u64 raw;			/* the last reading */
+	u64 carry;
+	u32 weight;
+};
+
+struct mpmu_hw_counter {
+	const struct mpmu_layout *layout;
+	const struct mpmu_settings *settings;	/* NULL while the counter is free */
+	struct list_head node;		/* in a list of counters to start or to stop */
+	bool running;			/* in the hardware */
+
+	struct mpmu_part *parts;	/* those of slice 0, then of slice 1, and so on */
+	unsigned int nr_parts;
+	u64 total;			/* the weighted sum of the parts' counts */
+	u64 pass;			/* the mpmu.pass in which all parts were last read */
+
+	bool uses_flag;			/* its wraps raise an overflow flag that the core takes */
+	bool wrap_counted;		/* a reading has shown a wrap whose flag is still due */
+	u64 before_clear;		/* see clear_by_zero() */
+};
+
+/* What the open events with equal settings share, and so count on one counter */
+struct mpmu_config {
+	struct list_head node;		/* in mpmu.configs */
+	struct mpmu_settings settings;
+	unsigned int nr_open;
+	unsigned int nr_scheduled;
+	bool has_rival;			/* another config has disagreed on a filter */
+	struct mpmu_hw_counter *counter;
+};
+
+/* An open event: perf_event.pmu_private */
+struct mpmu_hw_event {
+	struct list_head node;		/* in mpmu.events */
+	struct perf_event *event;
+	struct mpmu_config *config;
+	int slice;			/* or MPMU_ALL_SLICES */
+	u32 multiplier;
+
+	/* The event is waiting for a commit while these two disagree. */
+	bool scheduled;			/* perf has added it */
+	struct mpmu_hw_counter *counter;
+	struct list_head pending;	/* in mpmu.starting, .stopping or .migrating */
+
+	bool was_scheduled;		/* ever */
+	bool throttled;
+	u64 credited_total;		/* the counter's total at the last credit */
+	u64 credited_time;		/* perf's time then */
+	u64 lost_ns;			/* not measured, and still in perf's running time */
+	bool times_leader;		/* a software leader loses running time with it */
+
+	/* See is_duplicate() */
+	pid_t opener;
+	int requested_cpu;
+	bool requested_owner;
+
+	/* See migrate.c */
+	struct mpmu_disabled disabled, leader_disabled;
+	u64 migrated_at;
+};
+
+/* Why a device is not counting. It is "up" while there is no such reason. */
+enum mpmu_down {
+	MPMU_NOT_SET_UP	= BIT(0),	/* nothing is known of the registers */
+	MPMU_FAILED	= BIT(1),	/* see mpmu.failure */
+	/* A device that is "halted" for one of these must not be touched. */
+	MPMU_SUSPENDED	= BIT(2),
+	MPMU_UNPOWERED	= BIT(3),	/* all of its CPUs are offline */
+	MPMU_REMOVED	= BIT(4),
+};
+
+#define MPMU_HALTED	(MPMU_SUSPENDED | MPMU_UNPOWERED | MPMU_REMOVED)
+
+enum mpmu_failure {
+	MPMU_NO_FAILURE,
+	MPMU_READS_ONES,
+	MPMU_READS_ZERO,
+	MPMU_WAS_RESET,
+	MPMU_COUNT_FELL,
+	MPMU_COUNT_UNSTABLE,
+	MPMU_TIMED_OUT,
+	MPMU_FLAGS_STUCK,
+	MPMU_IRQ_STUCK,
+};
+
+struct mpmu;
+
+/* What this layer asks of the device layer */
+struct mpmu_ops {
+	/* Under mpmu_open_lock; these may sleep, and must touch no register of the PMU. */
+	int (*first_open)(struct mpmu *pmu);
+	void (*last_close)(struct mpmu *pmu, const struct perf_event *event);
+	/* In hardirq context with no lock held, after each set-up of a PMU with @has_irq */
+	void (*enable_irq)(struct mpmu *pmu);
 };
 
 struct mpmu {
 	struct pmu pmu;
 
 	/* Set at probe */
+	const struct mpmu_ops *ops;
 	const struct mpmu_table *table;
-	void __iomem **pages[MPMU_MAX_BANKS];	/* each an array, by slice */
-	unsigned int nr_slices;
-	u64 poll_ns;
-	bool cautious, interrupts;
-	bool careful;			/* a commit has more to do than to write gates */
-	bool read_in_package;		/* any CPU of the owner's package reaches the registers */
+	struct mpmu_mapping *regions;
+	bool has_irq;
+	bool read_in_package;		/* any CPU of the owner's package reaches the device */
+	u64 wrap_ns;			/* the least time that a counter takes to wrap */
 
-	/* The device layer's. Called under mpmu_open_lock; they may sleep. */
-	int (*first_open)(struct mpmu *pmu);
-	void (*last_close)(struct mpmu *pmu, const struct perf_event *event);
-
-	/* The owner CPU's, with interrupts off: only one CPU at a time has a PMU's events. */
-	struct mpmu_user *changed;	/* added or deleted since the last commit */
-	struct task_struct *editor;	/* who did that, as perf may enable the PMU on any CPU */
-
-	/* Taken with interrupts off */
-	raw_spinlock_t lock;
-	struct mpmu_plan *plan;
-	struct mpmu_hw_counter *counters;	/* exists while events are open */
-	struct mpmu_shadow *shadows;		/* follows it */
-	u64 round;			/* a round of readings takes no counter twice */
-	unsigned int nr_busy, halted;
-	bool paused;			/* all counters are held */
-	bool written;			/* since the last barrier */
-	u32 nr_deaths, nr_timeouts, nr_late;	/* only the first of each is logged */
-
-	/* Under perf's context lock */
-	bool reads_group, group_has_round;
-
-	struct hrtimer timer;
-	ktime_t armed_at;
-	bool polls;
-
-	/* Under mpmu_open_lock */
-	struct list_head users;		/* changed under @lock too */
-	unsigned int nr_events;
-	bool borrowed;			/* by the self-test */
-
-	/* Under mpmu_move_lock */
+	/* The "owner", which has the events, the interrupt and the timer; mpmu_migrate_lock */
 	int cpu;
+
+	/* Under mpmu_open_lock. The lists are changed under @lock too. */
+	struct list_head events;
+	struct list_head configs;
+	unsigned int nr_events;
+	bool in_selftest;
+
+	/* Everything below is under this lock, which is taken with interrupts off. */
+	raw_spinlock_t lock;
+
+	/* Scheduling */
+	struct mpmu_plan plan;		/* of the configs that have scheduled events */
+	struct list_head starting;	/* scheduled events that have no counter yet */
+	struct list_head stopping;	/* deleted events that still have their counter */
+	struct list_head migrating;	/* likewise, but on their way to a new owner */
+	int scheduling_cpu;		/* where perf has begun to add or delete, or -1 */
+	bool is_migrating;
+
+	/* The hardware. The arrays exist while the PMU is in use. */
+	struct mpmu_hw_counter *counters;
+	struct mpmu_part *parts;
+	struct mpmu_shadow *shadows;
+	unsigned int nr_assigned;	/* counters that have settings */
+	u64 pass;			/* within one pass, a counter is read only once */
+	u64 unimplemented[MPMU_MAX_TARGETS];	/* bits that do not take a write */
+	bool paused;
+	bool needs_shut_down;
+	bool has_saved_bits;
+
+	/* Health */
+	unsigned int down;		/* enum mpmu_down */
+	enum mpmu_failure failure;
+	const struct mpmu_hw_reg *witness;	/* see health.c */
+	u64 verified_pass;
+	unsigned long next_audit;	/* in jiffies */
+	bool recover_now;		/* do not wait for the timer */
+	bool irq_works;
+
+	/* Work that cannot be done under perf's locks */
+	struct hrtimer timer;
+	struct irq_work notify_work;
+	enum mpmu_failure unlogged_failure;
+	bool logged_down;
+	bool wants_irq_enabled;
 };
 
-#define to_mpmu(base)			container_of(base, struct mpmu, pmu)
-#define mpmu_for_each_counter(each, pmu) \
-	mpmu_for_each_in(each, (pmu)->counters, (pmu)->table->nr_counters)
-#define mpmu_for_each_user(each, pmu) \
-	for (struct mpmu_user *each = list_first_entry(&(pmu)->users, struct mpmu_user, node); \
-	     !list_entry_is_head(each, &(pmu)->users, node); each = list_next_entry(each, node))
+#define to_mpmu(base)	container_of(base, struct mpmu, pmu)
 
-/* BPF and NMIs can call read() from within the driver, which then must not wait. */
-DECLARE_PER_CPU(bool, mpmu_inside);
+#define mpmu_for_each_counter(counter, pmu)						\
+	for (struct mpmu_hw_counter *counter = (pmu)->counters;				\
+	     counter < (pmu)->counters + (pmu)->table->nr_counters; counter++)
 
-/*
- * With interrupts off there is no preemption to disable, and calling raw_spin_lock()
- * and raw_spin_unlock() would cost more than most callbacks' own work.
- */
-static __always_inline void mpmu_lock(struct mpmu *pmu)
-{
-	lockdep_assert_irqs_disabled();
-	__this_cpu_write(mpmu_inside, true);
-	barrier();
-	spin_acquire(&pmu->lock.dep_map, 0, 0, _THIS_IP_);
-	arch_spin_lock(&pmu->lock.raw_lock);
-}
+/* lock.c */
+void mpmu_lock(struct mpmu *pmu) __acquires(&pmu->lock);
+void mpmu_unlock(struct mpmu *pmu) __releases(&pmu->lock);
+bool mpmu_lock_unless_nested(struct mpmu *pmu);
+unsigned long mpmu_lock_irqsave(struct mpmu *pmu) __acquires(&pmu->lock);
+void mpmu_unlock_irqrestore(struct mpmu *pmu, unsigned long flags) __releases(&pmu->lock);
 
-/*
- * The accessors are relaxed, which keeps only one CPU's accesses to one page in order.
- * Call this before reading what a write affects.
- */
-static inline void mpmu_finish_writes(struct mpmu *pmu)
-{
-	if (!pmu->written)
-		return;
-	mb();	/* as above */
-	pmu->written = false;
-}
+/* The functions from here to credit.c are called under mpmu.lock. */
 
-static __always_inline void mpmu_unlock(struct mpmu *pmu)
-{
-	mpmu_finish_writes(pmu);
-	spin_release(&pmu->lock.dep_map, _THIS_IP_);
-	arch_spin_unlock(&pmu->lock.raw_lock);
-	barrier();
-	__this_cpu_write(mpmu_inside, false);
-}
+/* regs.c */
+u64 mpmu_read_reg(struct mpmu *pmu, const struct mpmu_loc *loc, unsigned int slice);
+void mpmu_write_reg(struct mpmu *pmu, const struct mpmu_loc *loc, u64 value, u64 keep);
+void mpmu_write_shadow(struct mpmu *pmu, const struct mpmu_hw_reg *reg);
+void mpmu_write_bits(struct mpmu *pmu, const struct mpmu_hw_reg *reg, u64 mask, u64 value);
+void mpmu_run_sequence(struct mpmu *pmu, const struct mpmu_write *sequence,
+		       const struct mpmu_layout *only);
+u32 mpmu_find_address(const struct mpmu *pmu, const void __iomem *addr, u8 *region, u16 *slice);
 
-#define mpmu_lock_irqsave(pmu) \
-	({ unsigned long saved; local_irq_save(saved); mpmu_lock(pmu); saved; })
-#define mpmu_unlock_irqrestore(pmu, saved)	({ mpmu_unlock(pmu); local_irq_restore(saved); })
+/* health.c */
+const char *mpmu_failure_text(enum mpmu_failure failure);
+void mpmu_fail(struct mpmu *pmu, enum mpmu_failure failure);
+void mpmu_check_all_ones(struct mpmu *pmu, unsigned int region, unsigned int slice);
+u64 mpmu_read_back(struct mpmu *pmu, const struct mpmu_hw_reg *reg);
+void mpmu_choose_witness(struct mpmu *pmu);
+void mpmu_verify(struct mpmu *pmu);
+void mpmu_audit(struct mpmu *pmu);
 
-/* registers.c. Down to commit.c, all is called under mpmu.lock. */
-u64 mpmu_read_reg(const struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice);
-void mpmu_write_reg(struct mpmu *pmu, const struct mpmu_place *place, u64 value, u64 keep);
-void mpmu_run(struct mpmu *pmu, const struct mpmu_write *writes, const struct mpmu_wiring *only);
-
-/* An ordinary register that holds the value already is not written. */
-static __always_inline void mpmu_set_bits(struct mpmu *pmu, const struct mpmu_hw_reg *reg, u64 mask,
-					  u64 value)
-{
-	struct mpmu_shadow *shadow = &pmu->shadows[reg->nr];
-
-	if (reg->role == MPMU_SHADOWED) {
-		value |= shadow->value & ~mask;
-		if (value == shadow->value && likely(!pmu->cautious))
-			return;
-		shadow->value = value;
-	}
-	pmu->written = true;
-	if (likely(shadow->direct))
-		writel_relaxed(value, shadow->direct);
-	else
-		mpmu_write_reg(pmu, &reg->place, value, reg->keep);
-}
-
-/* counters.c */
-void mpmu_declare_dead(struct mpmu *pmu, const char *why);
-bool mpmu_has_died(struct mpmu *pmu, const struct mpmu_place *place, unsigned int slice, u64 value);
-bool mpmu_read_count(struct mpmu *pmu, const struct mpmu_wiring *wiring, int slice, u64 *raw);
-void mpmu_counter_init(struct mpmu *pmu, struct mpmu_hw_counter *counter,
-		       const struct mpmu_wiring *wiring, int slice);
+/* count.c */
+u64 mpmu_read_part(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
+		   const struct mpmu_part *part);
+void mpmu_rebase_part(struct mpmu_part *part, u64 raw);
+void mpmu_read_baseline(struct mpmu *pmu, struct mpmu_hw_counter *counter);
+void mpmu_update_counter(struct mpmu *pmu, struct mpmu_hw_counter *counter, int slice);
+u64 mpmu_counter_total(const struct mpmu_hw_counter *counter, int slice);
 
 /* overflow.c */
 void mpmu_mask_overflows(struct mpmu *pmu);
 void mpmu_unmask_overflows(struct mpmu *pmu);
+bool mpmu_has_overflowed(struct mpmu *pmu, const struct mpmu_hw_counter *counter);
 bool mpmu_take_overflows(struct mpmu *pmu);
-void mpmu_update_any(struct mpmu *pmu, struct mpmu_hw_counter *counter);
-
-/*
- * Bring a total up to date, unless this round has done so, which it has not if this is
- * its @one reading. Most counters need none of the steps of mpmu_update_any().
- */
-static __always_inline void mpmu_update(struct mpmu *pmu, struct mpmu_hw_counter *source, bool one)
-{
-	void __iomem **page = source->plain, **end = page + pmu->nr_slices;
-	u64 offset = source->wiring->low.offset, sum = 0, value = U64_MAX;
-
-	if (!one && source->round == pmu->round)
-		return;
-	if (likely(source->direct && !pmu->halted))
-		value = readq_relaxed(source->direct);
-	else if (page && !pmu->halted)
-		while (page < end && (value = readq_relaxed(*page++ + offset)) != U64_MAX)
-			sum += value;
-	if (unlikely(value == U64_MAX))
-		return mpmu_update_any(pmu, source);
-	source->total = sum ?: value;
-	source->round = pmu->round;
-}
-
-static __always_inline void mpmu_credit(struct perf_event *event, u64 total, bool paused)
-{
-	if (likely(!paused))
-		local64_add(total - local64_read(&event->hw.prev_count), &event->count);
-	local64_set(&event->hw.prev_count, total);
-}
 
 /* restart.c */
-void mpmu_restart(struct mpmu *pmu, struct mpmu_hw_counter *only);
-void mpmu_restart_if_full(struct mpmu *pmu);
-void mpmu_set_paused(struct mpmu *pmu, bool paused);
+void mpmu_restart_hold(struct mpmu *pmu, struct mpmu_hw_counter *only);
+void mpmu_restart_zero(struct mpmu *pmu, struct mpmu_hw_counter *only);
+void mpmu_restart(struct mpmu *pmu, struct mpmu_hw_counter *counter);
+void mpmu_restart_full_counters(struct mpmu *pmu);
+void mpmu_watch_free_counters(struct mpmu *pmu);
 
-/* reset.c */
-void mpmu_reset(struct mpmu *pmu, bool as_found);
+/* gate.c */
+void mpmu_pause(struct mpmu *pmu);
+void mpmu_unpause(struct mpmu *pmu);
+void mpmu_start_counters(struct mpmu *pmu, struct list_head *counters);
+void mpmu_stop_counters(struct mpmu *pmu, struct list_head *counters);
 
-/* poll.c, without mpmu.lock */
+/* setup.c */
+void mpmu_set_up(struct mpmu *pmu);
+void mpmu_shut_down(struct mpmu *pmu);
+
+/* credit.c */
+void mpmu_credit_count(struct mpmu *pmu, struct mpmu_hw_event *ev);
+void mpmu_credit(struct mpmu *pmu, struct mpmu_hw_event *ev);
+void mpmu_credit_all(struct mpmu *pmu);
+void mpmu_update_event(struct mpmu *pmu, struct mpmu_hw_event *ev);
+void mpmu_update_group(struct mpmu *pmu, struct perf_event *leader);
+
+/* recover.c; the first under mpmu.lock */
+void mpmu_recover(struct mpmu *pmu);
+void mpmu_notify(struct irq_work *work);
+const char *mpmu_why_down(const struct mpmu *pmu);
+
+/* poll.c */
+bool mpmu_is_polled(const struct mpmu *pmu);
+u64 mpmu_poll_period(const struct mpmu *pmu);
+void mpmu_poll_start(struct mpmu *pmu);
 void mpmu_poll_init(struct mpmu *pmu);
-void mpmu_poll_update(struct mpmu *pmu);
 
-/* commit.c, on the owner CPU. mpmu_enable() takes the lock itself. */
-struct mpmu_user *mpmu_evict(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
-			     struct mpmu_user *rest);
+/* interrupt.c */
+bool mpmu_handle_overflow(struct mpmu *pmu);
+void mpmu_silence(struct mpmu *pmu);
+void mpmu_set_irq_works(struct mpmu *pmu, bool works);
+
+/* commit.c; the first under mpmu.lock */
 void mpmu_commit(struct mpmu *pmu);
-void mpmu_enable(struct pmu *base);
+int mpmu_add(struct perf_event *event, int flags);
+void mpmu_del(struct perf_event *event, int flags);
+void mpmu_pmu_enable(struct pmu *base);
 
-static __always_inline void mpmu_queue(struct mpmu *pmu, struct mpmu_user *user)
-{
-	if (user->queued)
-		return;
-	user->queued = true;
-	user->next = pmu->changed;
-	pmu->changed = user;
-	WRITE_ONCE(pmu->editor, current);
-}
+/* read.c */
+void mpmu_read(struct perf_event *event);
+void mpmu_start(struct perf_event *event, int flags);
+void mpmu_stop(struct perf_event *event, int flags);
+void mpmu_start_txn(struct pmu *base, unsigned int flags);
+int mpmu_commit_txn(struct pmu *base);
+void mpmu_cancel_txn(struct pmu *base);
 
 /* halt.c */
-void mpmu_halt(struct mpmu *pmu, enum mpmu_halt reason);
-void mpmu_resume(struct mpmu *pmu, enum mpmu_halt reason);
+void mpmu_halt(struct mpmu *pmu, enum mpmu_down reason);
+void mpmu_resume(struct mpmu *pmu, enum mpmu_down reason);
 int mpmu_begin_use(struct mpmu *pmu);
-bool mpmu_handle_overflow(struct mpmu *pmu, bool silence_unused);
+void mpmu_end_use(struct mpmu *pmu, const struct perf_event *closing);
 
-/* users.c, under mpmu_open_lock */
+/* group.c */
 extern bool mpmu_strict_groups;
-int mpmu_attach(struct mpmu *pmu, struct perf_event *event, const char **why);
-void mpmu_detach(struct mpmu *pmu, struct mpmu_user *user);
+const char *mpmu_check_group(struct mpmu *pmu, struct mpmu_hw_event *ev);
 
 /* open.c */
 extern struct mutex mpmu_open_lock;
-extern struct rw_semaphore mpmu_move_lock;
-bool mpmu_is_opening(struct mpmu *pmu);
 int mpmu_event_init(struct perf_event *event);
+struct perf_event_context *mpmu_events_context(struct mpmu *pmu);
 
-/* schedule.c */
+/* migrate.c */
+extern struct rw_semaphore mpmu_migrate_lock;
+int mpmu_wait_for_opens(struct mpmu *pmu);
+void mpmu_stop_migrating(struct mpmu *pmu);
+void mpmu_migrate(struct mpmu *pmu, int cpu);
+void mpmu_pmu_disable(struct pmu *base);
+
+/* pmu.c */
 void mpmu_init(struct mpmu *pmu);
 
 #endif /* MMIO_PMU_PERF_H */

@@ -1,65 +1,112 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The timer that reads narrow counters before they can wrap twice. */
+/*
+ * The timer that runs on the owner CPU while counters are in use. It reads narrow
+ * counters before they can wrap twice, notices a reset or a failure that no reader
+ * does, and tries a failed device again.
+ */
 #include "perf.h"
 
-#define POLL_MODE	HRTIMER_MODE_REL_PINNED_HARD
+#define POLL_MODE		HRTIMER_MODE_REL_PINNED_HARD
+
 /* Polling any faster would disturb what is measured. */
-#define SHORTEST_POLL_NS (10 * NSEC_PER_MSEC)
-#define LONGEST_POLL_NS	(10ULL * NSEC_PER_SEC)
+#define SHORTEST_POLL_NS	(10 * NSEC_PER_MSEC)
+/* The period where wraps do not ask for a shorter one: the most that a reset goes unseen */
+#define WATCH_NS		(4ULL * NSEC_PER_SEC)
+#define RETRY_NS		NSEC_PER_SEC
 
-/* The shortest time in which a sum over the slices can wrap; U64_MAX if that is ages. */
-static u64 wrap_ns(const struct mpmu *pmu)
+/* True if only the timer catches the wraps of narrow counters. */
+bool mpmu_is_polled(const struct mpmu *pmu)
 {
-	u64 counts = div_u64(BIT_ULL(pmu->table->width), pmu->nr_slices * pmu->table->most_parts);
-
-	if (div64_u64(counts, pmu->table->desc.max_rate) > U32_MAX)
-		return U64_MAX;
-	return mul_u64_u64_div_u64(counts, NSEC_PER_SEC, pmu->table->desc.max_rate);
+	return pmu->table->width < 64 && !READ_ONCE(pmu->irq_works);
 }
 
-static enum hrtimer_restart poll_narrow(struct hrtimer *timer)
+/* Return the period that would catch every wrap, or 0 if the device is too fast to poll. */
+u64 mpmu_poll_period(const struct mpmu *pmu)
 {
-	struct mpmu *pmu = container_of(timer, struct mpmu, timer);
+	/* A little under half a wrap leaves room for the timer's latency. */
+	u64 period = pmu->wrap_ns / 16 * 7;
 
-	mpmu_lock(pmu);
-	pmu->round++;
-	mpmu_for_each_user(user, pmu)
-		if (user->counter && user->counter->wiring->max != U64_MAX)
-			mpmu_update(pmu, user->source, false);
-	mpmu_restart_if_full(pmu);
-	mpmu_unlock(pmu);
-
-	if (ktime_get() - pmu->armed_at > wrap_ns(pmu) && !pmu->nr_late++)
-		pr_warn("%s: poll timer ran late; counts may be short\n", pmu->pmu.name);
-	mpmu_poll_update(pmu);
-	return HRTIMER_NORESTART;
+	if (period < SHORTEST_POLL_NS)
+		return 0;
+	return min(period, WATCH_NS);
 }
 
 /*
- * Run the timer on this CPU exactly while a counter runs. The caller must not
- * hold mpmu.lock: BPF can read an event from under the timer code's own lock.
+ * Start the timer on this CPU, or start its period afresh. The caller must not hold
+ * mpmu.lock, as BPF can read an event from under the timer code's own lock.
  */
-void mpmu_poll_update(struct mpmu *pmu)
+void mpmu_poll_start(struct mpmu *pmu)
 {
-	if (!READ_ONCE(pmu->polls))
-		return;
-	if (!READ_ONCE(pmu->nr_busy))
-		hrtimer_try_to_cancel(&pmu->timer);
-	/* Another CPU may have started a counter, seen the timer queued, and left it. */
-	smp_mb();
-	if (READ_ONCE(pmu->nr_busy) && !hrtimer_is_queued(&pmu->timer)) {
-		pmu->armed_at = ktime_get();
-		hrtimer_start(&pmu->timer, pmu->poll_ns, POLL_MODE);
-	}
+	u64 period = WATCH_NS;
+
+	if (READ_ONCE(pmu->down) & MPMU_FAILED)
+		period = RETRY_NS;
+	if (mpmu_is_polled(pmu) && mpmu_poll_period(pmu))
+		period = min(period, mpmu_poll_period(pmu));
+
+	hrtimer_start(&pmu->timer, period, POLL_MODE);
 }
 
-/* The period stays 0 for a device that cannot be polled, or need not be. */
+static void poll_device(struct mpmu *pmu)
+{
+	/* A changed register makes the readings worthless, so look for one first. */
+	if (time_after_eq(jiffies, pmu->next_audit)) {
+		pmu->next_audit = jiffies + nsecs_to_jiffies(WATCH_NS / 2);
+		mpmu_audit(pmu);
+	}
+
+	mpmu_credit_all(pmu);
+	mpmu_restart_full_counters(pmu);
+	mpmu_watch_free_counters(pmu);
+}
+
+static enum hrtimer_restart mpmu_poll(struct hrtimer *timer)
+{
+	struct mpmu *pmu = container_of(timer, struct mpmu, timer);
+	bool counts_again = false;
+
+	mpmu_lock(pmu);
+	/* Commits leave the timer alone when counters stop, as they mostly start again soon. */
+	if (!pmu->nr_assigned || pmu->down & MPMU_HALTED) {
+		mpmu_unlock(pmu);
+		return HRTIMER_NORESTART;
+	}
+
+	if (pmu->down) {
+		mpmu_recover(pmu);
+	} else {
+		poll_device(pmu);
+		/* Only a device that has lasted until this poll, so that none fills the log. */
+		counts_again = pmu->logged_down && !pmu->down;
+		if (counts_again)
+			pmu->logged_down = false;
+	}
+	mpmu_unlock(pmu);
+
+	if (counts_again)
+		pr_info("mmio_pmu: %s: device counts again\n", pmu->pmu.name);
+
+	/* Not HRTIMER_RESTART: during a migration, the new owner may start the timer meanwhile. */
+	mpmu_poll_start(pmu);
+	return HRTIMER_NORESTART;
+}
+
+/* Return the least time in which a counter can wrap: 0 if that is unknown, U64_MAX for never. */
+static u64 shortest_wrap_ns(const struct mpmu_table *table)
+{
+	u64 max_rate = table->desc.max_rate;
+
+	if (table->width == 64)
+		return U64_MAX;
+	if (!max_rate)
+		return 0;
+	if (div64_u64(BIT_ULL(table->width), max_rate) > U32_MAX)
+		return U64_MAX;
+	return mul_u64_u64_div_u64(BIT_ULL(table->width), NSEC_PER_SEC, max_rate);
+}
+
 void mpmu_poll_init(struct mpmu *pmu)
 {
-	hrtimer_setup(&pmu->timer, poll_narrow, CLOCK_MONOTONIC, POLL_MODE);
-	/* A little under half a wrap, to leave room for the timer's latency */
-	if (pmu->table->width < 64 && pmu->table->desc.max_rate)
-		pmu->poll_ns = min_t(u64, wrap_ns(pmu) / 16 * 7, LONGEST_POLL_NS);
-	if (pmu->poll_ns < SHORTEST_POLL_NS)
-		pmu->poll_ns = 0;
+	pmu->wrap_ns = shortest_wrap_ns(pmu->table);
+	hrtimer_setup(&pmu->timer, mpmu_poll, CLOCK_MONOTONIC, POLL_MODE);
 }

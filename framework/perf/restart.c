@@ -1,62 +1,94 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What holds running counters for a moment: the global gate, and restarts of saturating ones. */
+/* Zeroing counters that saturate before they fill up. */
 #include "perf.h"
 
-/* Run one half of a restart, on one counter or on all, and note where that leaves them. */
-static void run_half(struct mpmu *pmu, struct mpmu_hw_counter *only, bool zeroes)
+/* Here and below, @only is the counter that a restart is for, or NULL for all that saturate. */
+static bool is_covered(const struct mpmu_hw_counter *counter, const struct mpmu_hw_counter *only)
 {
-	const struct mpmu_restart *restart = &pmu->table->desc.restart;
+	return only ? counter == only : counter->layout->saturates;
+}
 
-	mpmu_run(pmu, zeroes ? restart->zero : restart->hold, only ? only->wiring : NULL);
-	mpmu_finish_writes(pmu);
+/* Hold the counters, and take their last readings. */
+void mpmu_restart_hold(struct mpmu *pmu, struct mpmu_hw_counter *only)
+{
+	mpmu_run_sequence(pmu, pmu->table->desc.restart.hold, only ? only->layout : NULL);
+
+	pmu->pass++;
 	mpmu_for_each_counter(counter, pmu) {
-		if (only ? counter != only : !counter->wiring->saturates)
-			continue;
-		/*
-		 * No source says whether a stopped counter is zeroed with the others, and
-		 * Linux's driver takes only a restart of full counters to zero them.
-		 */
-		if (zeroes) {
-			counter->raw = 0;
-			counter->needs_baseline |= !counter->busy || pmu->table->pauses_by_restart;
-		}
-		if (counter->busy && (!zeroes || counter->needs_baseline))
-			mpmu_update_any(pmu, counter);
+		if (counter->running && is_covered(counter, only))
+			mpmu_update_counter(pmu, counter, MPMU_ALL_SLICES);
 	}
 }
 
-/* Zero one counter, or all where they share a restart. */
-void mpmu_restart(struct mpmu *pmu, struct mpmu_hw_counter *only)
+/* Let the counters go on from zero. */
+void mpmu_restart_zero(struct mpmu *pmu, struct mpmu_hw_counter *only)
 {
-	run_half(pmu, pmu->table->shared_restart ? NULL : only, false);
-	run_half(pmu, pmu->table->shared_restart ? NULL : only, true);
-}
-EXPORT_SYMBOL_GPL(mpmu_restart);
+	mpmu_run_sequence(pmu, pmu->table->desc.restart.zero, only ? only->layout : NULL);
 
-/* A poll comes within half a wrap, so a quarter leaves a margin. */
-void mpmu_restart_if_full(struct mpmu *pmu)
-{
-	if (pmu->table->desc.restart.zero && !pmu->halted)
-		mpmu_for_each_counter(counter, pmu)
-			if (counter->busy && counter->wiring->saturates &&
-			    counter->raw > counter->wiring->max / 4)
-				mpmu_restart(pmu, counter);
+	mpmu_for_each_counter(counter, pmu) {
+		if (!counter->running || !is_covered(counter, only))
+			continue;
+
+		/*
+		 * A restart that ends a pause finds counters at any level, and such a device
+		 * is only known to zero the full ones.
+		 */
+		if (pmu->table->pauses_by_restart) {
+			mpmu_read_baseline(pmu, counter);
+			continue;
+		}
+		for (unsigned int i = 0; i < counter->nr_parts; i++)
+			mpmu_rebase_part(&counter->parts[i], 0);
+	}
 }
 
-/* Hold all counters if the device can, or let them go. Held events lose the counts of that time. */
-void mpmu_set_paused(struct mpmu *pmu, bool paused)
+/* Zero @counter, and with it all others that share its restart. */
+void mpmu_restart(struct mpmu *pmu, struct mpmu_hw_counter *counter)
 {
-	if (pmu->paused == paused)
+	struct mpmu_hw_counter *only = pmu->table->shared_restart ? NULL : counter;
+
+	mpmu_restart_hold(pmu, only);
+	mpmu_restart_zero(pmu, only);
+}
+
+/* The next poll comes before a counter has gained half of its range, so a quarter is safe. */
+static bool is_full(const struct mpmu_hw_counter *counter)
+{
+	for (unsigned int i = 0; i < counter->nr_parts; i++) {
+		if (counter->parts[i].raw > counter->layout->max / 4)
+			return true;
+	}
+	return false;
+}
+
+/* Restart the running counters that were full when they were last read. */
+void mpmu_restart_full_counters(struct mpmu *pmu)
+{
+	if (!pmu->table->desc.restart.zero)
 		return;
-	pmu->paused = paused;
-	mpmu_run(pmu, paused ? NULL : pmu->table->desc.start, NULL);
-	mpmu_for_each_in(gate, pmu->table->global, MPMU_MAX_BANKS)
-		if (gate->reg)
-			mpmu_set_bits(pmu, gate->reg, gate->mask,
-				      paused ? gate->value ^ gate->mask : gate->value);
-	mpmu_run(pmu, paused ? pmu->table->desc.stop : NULL, NULL);
-	if (pmu->table->pauses_by_restart)
-		run_half(pmu, NULL, !paused);
-	mpmu_finish_writes(pmu);
+
+	mpmu_for_each_counter(counter, pmu) {
+		if (!pmu->down && counter->running && counter->layout->saturates && is_full(counter))
+			mpmu_restart(pmu, counter);
+	}
 }
-EXPORT_SYMBOL_GPL(mpmu_set_paused);
+
+/*
+ * A counter that has no gate runs though no event uses it, and on some devices a full
+ * counter freezes all others that share its restart.
+ */
+void mpmu_watch_free_counters(struct mpmu *pmu)
+{
+	if (!pmu->table->shared_restart)
+		return;
+
+	mpmu_for_each_counter(counter, pmu) {
+		const struct mpmu_layout *layout = counter->layout;
+
+		if (pmu->down || counter->running || !layout->saturates || layout->stop.reg)
+			continue;
+		mpmu_read_baseline(pmu, counter);
+		if (is_full(counter))
+			mpmu_restart(pmu, counter);
+	}
+}

@@ -1,265 +1,332 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Checking a table's lists, and that no member contradicts another or would be ignored. */
+/* Checking that no member of a table contradicts another, or would be ignored. */
 #include "check.h"
 
-#define TERM_CHARACTERS	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-
-bool mpmu_fault(struct mpmu_check *check, const char *format, ...)
+static void check_identity(struct mpmu_check *check, const struct mpmu_desc *desc)
 {
-	va_list args;
-	struct va_format why = { format, &args };
+	mpmu_about(check, "name");
+	if (!desc->name || !*desc->name)
+		mpmu_fault(check, "is missing");
 
-	va_start(args, format);
-	pr_err("%s: table %s refused: %s %pV\n", check->dev ? dev_name(check->dev) : "mmio_pmu",
-	       check->table->desc.name ?: "?", check->member, &why);
-	va_end(args);
-	check->faults++;
-	return false;
+	mpmu_about(check, "identifier");
+	if (!desc->identifier)
+		mpmu_fault(check, "is missing");
+
+	mpmu_about(check, "shared_id");
+	if (desc->shared_id.ours && !desc->shared_id.properties)
+		mpmu_fault(check, "has no properties");
 }
 
-static void check_term(struct mpmu_check *check, const char *name)
+static void check_region(struct mpmu_check *check, const struct mpmu_desc *desc, unsigned int nr)
 {
-	require(*name && !name[strspn(name, TERM_CHARACTERS)], "is not letters, digits, _ and -");
-	at_most("a name of length", strlen(name), MPMU_LONGEST_TERM);
+	struct mpmu_region region = mpmu_region(desc, nr);
+	bool is_sliced = mpmu_region(desc, 0).role == MPMU_SLICES;
+
+	mpmu_about(check, "regions[%u]", nr);
+	mpmu_check_limit(check, "role", region.role, MPMU_COMMON);
+	mpmu_check_limit(check, "size", region.size, SZ_16M);
+	mpmu_check_limit(check, "count", region.count, MPMU_MAX_SLICES);
+	if (!IS_ALIGNED(region.offset | region.pitch, 8))
+		mpmu_fault(check, "has an offset or a pitch that is not a multiple of 8");
+
+	if (nr == 0 && region.role != MPMU_BANK && region.role != MPMU_SLICES)
+		mpmu_fault(check, "is neither MPMU_BANK nor MPMU_SLICES");
+	if (nr > 0 && region.role == MPMU_SLICES)
+		mpmu_fault(check, "is MPMU_SLICES, which only region 0 can be");
+	if (nr > 0 && region.role == MPMU_BANK && is_sliced)
+		mpmu_fault(check, "is MPMU_BANK, but the device is sliced");
+	if (region.role == MPMU_BROADCAST && !is_sliced)
+		mpmu_fault(check, "is MPMU_BROADCAST, but the device is not sliced");
+	if (region.role == MPMU_BROADCAST && region.size < mpmu_region(desc, 0).size)
+		mpmu_fault(check, "is smaller than a slice");
+
+	if (region.role != MPMU_SLICES && (region.count || region.pitch))
+		mpmu_fault(check, "has a count or a pitch, but is not MPMU_SLICES");
+	if (region.count > 1 && region.pitch < region.size)
+		mpmu_fault(check, "has the pitch %#x, below its size", region.pitch);
 }
 
-static bool excludes(const struct mpmu_field *a, const struct mpmu_field *b)
+static void check_address_map(struct mpmu_check *check, const struct mpmu_desc *desc)
 {
-	return (a->excludes && b->name && !strcmp(a->excludes, b->name)) ||
-	       (a->last_event && b->last_event && a->last_event < b->first_event);
+	const struct mpmu_slices *slices = &desc->slices;
+	unsigned int nr_regions = mpmu_nr_regions(desc);
+
+	mpmu_about(check, "window");
+	if (!desc->window || desc->window > SZ_16M)
+		mpmu_fault(check, "is %#x, not 1 to %#x", desc->window, SZ_16M);
+
+	mpmu_about(check, "slices");
+	if (!slices->count != !slices->pitch || !slices->count != !slices->size)
+		mpmu_fault(check, "lacks a property");
+
+	mpmu_about(check, "regions");
+	if (desc->regions && desc->two_pages)
+		mpmu_fault(check, "excludes two_pages");
+	if (!nr_regions || nr_regions > MPMU_MAX_REGIONS) {
+		mpmu_fault(check, "has %u rows, not 1 to %d", nr_regions, MPMU_MAX_REGIONS);
+		return;
+	}
+	for (unsigned int nr = 0; nr < nr_regions; nr++)
+		check_region(check, desc, nr);
 }
 
-static void check_pair(struct mpmu_check *check, const struct mpmu_field *a,
-		       const struct mpmu_field *b)
+static bool is_bank_region(const struct mpmu_desc *desc, unsigned int nr)
 {
-	bool named = a->name && b->name, may_share = (a->if_set && b->if_set) || excludes(a, b);
-	u64 common = mpmu_reg_mask(&a->to) & mpmu_reg_mask(&b->to);
-
-	require(!named || strcasecmp(a->name, b->name), "is named twice");
-	require(!named || a->word != b->word || !(a->bits & b->bits),
-		"overlaps '%s' in config bits %#llx", b->name, a->bits & b->bits);
-	require(!a->picks_bank || !b->picks_bank, "has picks_bank, as has '%s'", b->name);
-	require(!common || !mpmu_same_reg(&a->to, &b->to) ||
-		(a->to.invert == b->to.invert && (may_share || excludes(b, a))),
-		"overlaps '%s' in register bits %#llx", b->name ?: "", common);
+	return nr == 0 || (nr < mpmu_nr_regions(desc) && mpmu_region(desc, nr).role == MPMU_BANK);
 }
 
-/* @fixed is NULL for the table's own list. */
-static void check_fields(struct mpmu_check *check, const struct mpmu_field *fields,
-			 const struct mpmu_fixed *fixed)
+static void check_bank(struct mpmu_check *check, const struct mpmu_desc *desc, unsigned int nr)
 {
-	for (const struct mpmu_field *row = fields; row; row++) {
-		u64 room = mpmu_most_for(mpmu_reg_mask(&row->to));
+	const struct mpmu_bank *bank = &desc->banks[nr];
 
-		about("%sfields[%td] '%s'", fixed ? "fixed." : "", row - fields, row->name ?: "");
-		require(row->bits || !(row->name || row->to.size), "has no bits, so ends the list");
-		if (!row->bits)
-			return;
-		if (row->name && require(!fixed, "has a name"))
-			check_term(check, row->name);
-		check->fatal |= !at_most("word", row->word, MPMU_CONFIG_WORDS - 1);
-		at_most("if_zero", row->if_zero, room);
-		at_most("if_set", row->if_set, room);
-		at_most("first_event", row->first_event, row->last_event);
-		at_most("min", row->min, row->max ?: U64_MAX);
-		require(!row->needs || mpmu_field_find(fields, row->needs),
-			"needs '%s', which does not exist", row->needs);
-		require(!row->excludes || mpmu_field_find(fields, row->excludes),
-			"excludes '%s', which does not exist", row->excludes);
-		require(!row->picks_bank || row->name, "has picks_bank, but no name");
-		require(row->to.size || mpmu_same_reg(&row->to, &(struct mpmu_reg){ }),
-			"goes to %#x, which has no size", row->to.offset);
-		require(!mpmu_is_array(&row->to) || (!fixed && check->table->nr_programmed),
-			"goes to an array at %#x, which only banks have", row->to.offset);
-		mpmu_for_each_in(other, fields, row - fields)
-			check_pair(check, row, other);
+	mpmu_about(check, "banks[%u]", nr);
+	if (nr && !desc->banks[nr - 1].count)
+		mpmu_fault(check, "follows an empty one");
+	mpmu_check_limit(check, "id", bank->id, MPMU_MAX_BANKS - 1);
+	mpmu_check_limit(check, "its end at", bank->first + bank->count, MPMU_MAX_COUNTERS);
+	if (bank->id && !check->table->bank_field)
+		mpmu_fault(check, "has an id, but no field has picks_bank");
+	if (!is_bank_region(desc, bank->page))
+		mpmu_fault(check, "has page %u, which is no MPMU_BANK region", bank->page);
+
+	for (unsigned int i = 0; i < nr; i++) {
+		const struct mpmu_bank *other = &desc->banks[i];
+
+		if (other->page == bank->page && bank->first < other->first + other->count)
+			mpmu_fault(check, "from %u overlaps banks[%u]", bank->first, i);
+		if (other->page != bank->page && other->id == bank->id)
+			mpmu_fault(check, "has the id of banks[%u], in another region", i);
 	}
 }
 
-static void check_bank(struct mpmu_check *check, const struct mpmu_desc *desc,
-		       const struct mpmu_bank *bank)
+/* Return a bit for each of the first 64 counters that are in banks with this @id. */
+static u64 counters_of_bank(const struct mpmu_desc *desc, unsigned int id)
 {
-	about("banks[%td]", bank - desc->banks);
-	require(bank == desc->banks || bank[-1].count, "follows an empty one");
-	at_most("id", bank->id, MPMU_MAX_BANKS - 1);
-	at_most("page", bank->page, bank == desc->banks ? 0 : MPMU_MAX_BANKS - 1);
-	at_most("its end at", bank->first + bank->count, MPMU_MAX_COUNTERS);
-	require(!bank->id || check->table->bank, "has an id, but no field has picks_bank");
-	require(!bank->page || !desc->two_pages, "has a page, which excludes two_pages");
-	require(!bank->page || !(desc->overflow.status.size || desc->gate.off.size),
-		"has a page, which excludes write-one bitmaps");
-	mpmu_for_each_in(other, desc->banks, bank - desc->banks)
-		if (other->page == bank->page)
-			require(bank->first >= other->first + other->count,
-				"from %u overlaps banks[%td]", bank->first, other - desc->banks);
-		else
-			require(other->id != bank->id, "has id %u on a second page", bank->id);
+	u64 counters = 0;
+
+	for (unsigned int i = 0; i < MPMU_MAX_BANKS; i++) {
+		const struct mpmu_bank *bank = &desc->banks[i];
+		unsigned int end = min(bank->first + bank->count, 64);
+
+		if (bank->id == id && bank->first < end)
+			counters |= GENMASK_ULL(end - 1, bank->first);
+	}
+	return counters;
 }
 
-static void check_constraint(struct mpmu_check *check, const struct mpmu_constraint *rows,
-			     const struct mpmu_constraint *row)
+static void check_constraint(struct mpmu_check *check, const struct mpmu_desc *desc,
+			     unsigned int nr)
 {
-	about("constraints[%td]", row - rows);
-	at_most("the row number", row - rows, MPMU_MAX_POOLS - MPMU_MAX_BANKS - 1);
-	at_most("first_event", row->first_event, row->last_event);
-	mpmu_for_each_in(other, rows, row - rows) {
+	const struct mpmu_constraint *row = &desc->constraints[nr];
+
+	mpmu_about(check, "constraints[%u]", nr);
+	mpmu_check_limit(check, "the row number", nr, MPMU_MAX_CONSTRAINTS - 1);
+	mpmu_check_limit(check, "bank", row->bank, MPMU_MAX_BANKS - 1);
+	mpmu_check_limit(check, "first_event", row->first_event, row->last_event);
+	if (row->counters & ~counters_of_bank(desc, row->bank))
+		mpmu_fault(check, "has counters outside its bank: %#llx", row->counters);
+
+	for (unsigned int i = 0; i < nr; i++) {
+		const struct mpmu_constraint *other = &desc->constraints[i];
 		u64 common = row->counters & other->counters;
 
-		require(row->bank != other->bank || row->first_event > other->last_event ||
-			row->last_event < other->first_event, "shares events with row %td",
-			other - rows);
-		require(row->bank != other->bank || !common || common == row->counters ||
-			common == other->counters, "shares only some counters with row %td",
-			other - rows);
+		if (row->bank != other->bank)
+			continue;
+		if (row->first_event <= other->last_event && other->first_event <= row->last_event)
+			mpmu_fault(check, "shares events with row %u", i);
+		if (common && common != row->counters && common != other->counters)
+			mpmu_fault(check, "shares only some counters with row %u", i);
 	}
 }
 
-/* @array is true for the programmed counters. */
-static void check_counter(struct mpmu_check *check, const struct mpmu_counter *counter,
-			  const struct mpmu_gate *gate, bool array)
+/* @fixed is NULL for the programmed counters, here and in check_gate(). */
+static void check_count(struct mpmu_check *check, const struct mpmu_fixed *fixed,
+			const struct mpmu_counter *count)
 {
-	const struct mpmu_reg *value = &counter->value, *high = &counter->high;
+	const struct mpmu_reg *value = &count->value, *high = &count->high;
 	const struct mpmu_desc *desc = &check->table->desc;
-	const struct mpmu_field *event = check->table->event;
 	unsigned int bits = hweight64(mpmu_reg_mask(value)) + hweight64(mpmu_reg_mask(high));
 
-	require(counter->width >= 8 && counter->width <= min(bits, 64U),
-		"has a width of %u in %u register bits", counter->width, bits);
-	require(counter->width >= 64 || desc->max_rate || desc->overflow.status.size,
-		"has only %u bits, but there is neither max_rate nor overflow", counter->width);
-	require(mpmu_is_array(value) == array, "is %s array", array ? "not an" : "an");
-	require(!high->size || (value->size == 4 && high->size == 4 &&
-				mpmu_is_array(high) == array && value->invert == high->invert),
-		"has a high part, so both must have 4 bytes, and agree in stride and invert");
-	require(!counter->plus || !(desc->overflow.status.size || desc->restart.zero),
-		"has plus, which excludes overflow and restart");
+	if (count->width < 8 || count->width > min(bits, 64U))
+		mpmu_fault(check, "has a width of %u in %u register bits", count->width, bits);
+	if (count->width < 64 && !desc->max_rate && !desc->overflow.status.size)
+		mpmu_fault(check, "has only %u bits, but there is neither max_rate nor overflow",
+			   count->width);
 
-	at_most("gate.kind", gate->kind, MPMU_SET_CLEAR);
-	if (gate->kind == MPMU_BIT)
-		require(gate->on.size && (gate->on.mask || gate->on.lane) && !gate->off.size &&
-			mpmu_is_array(&gate->on) == array,
-			"has an MPMU_BIT gate, which takes just on: a mask, in an array for banks");
-	else if (gate != &desc->gate || gate->kind != MPMU_SET_CLEAR)
-		require(!gate->on.size && !gate->off.size, "has gate registers unlike its kind");
-	require(gate->kind != MPMU_SET_CLEAR || (desc->gate.on.size && desc->gate.off.size),
-		"has an MPMU_SET_CLEAR gate, which takes the table's gate.on and gate.off");
-	require(gate->kind != MPMU_ZERO_SELECT ||
-		(array && (!event || (mpmu_is_array(&event->to) && !event->to.invert))),
-		"has an MPMU_ZERO_SELECT gate, but its event goes to no plain array");
+	if (fixed && mpmu_is_array(value))
+		mpmu_fault(check, "is an array");
+	if (!fixed && !mpmu_is_array(value))
+		mpmu_fault(check, "is not an array");
+
+	if (high->size && (value->size != 4 || high->size != 4))
+		mpmu_fault(check, "has a high part, so both parts must have 4 bytes");
+	if (high->size && (mpmu_is_array(high) != mpmu_is_array(value) ||
+			   high->invert != value->invert || high->page != value->page))
+		mpmu_fault(check, "has a high part that is unlike the low in stride, page or invert");
+
+	if (count->plus && desc->overflow.status.size)
+		mpmu_fault(check, "has plus, which excludes overflow");
+	if (count->weights && !count->plus)
+		mpmu_fault(check, "has weights, but no plus");
 }
 
-static void check_overflow(struct mpmu_check *check, const struct mpmu_overflow *overflow)
+static void check_gate(struct mpmu_check *check, const struct mpmu_fixed *fixed,
+		       const struct mpmu_gate *gate)
 {
-	const struct mpmu_reg *status = &overflow->status, *clear = &overflow->clear;
+	const struct mpmu_field *event = check->table->event_field;
+	const struct mpmu_gate *shared = &check->table->desc.gate;
+	bool has_registers = gate->on.size || gate->off.size;
 
-	about("overflow");
-	require(!overflow->enable.size == !overflow->disable.size, "lacks enable or disable");
-	require(status->size || !(overflow->enable.size || clear->size || overflow->zero_clears),
-		"has no status");
-	require(!overflow->enable.size || (!overflow->enable.stride == !status->stride &&
-					   !overflow->disable.stride == !status->stride),
-		"has a register for each bank in only some of status, enable and disable");
-	require(!clear->size || (clear->size == status->size && clear->stride == status->stride &&
-				 clear->mask == status->mask), "has a clear that is unlike status");
-	require(!clear->size || !overflow->zero_clears, "has both clear and zero_clears");
-	require(!status->size || !check->table->desc.restart.zero, "excludes restart");
+	switch (gate->kind) {
+	case MPMU_UNGATED:
+		break;
+	case MPMU_ZERO_SELECT:
+		if (fixed || (event && (!mpmu_is_array(&event->to) || event->to.invert)))
+			mpmu_fault(check,
+				   "has an MPMU_ZERO_SELECT gate, but its event goes to no plain array");
+		break;
+	case MPMU_BIT:
+		if (!gate->on.size || gate->off.size || !(gate->on.mask || gate->on.lane))
+			mpmu_fault(check, "has an MPMU_BIT gate, which takes just on, with a mask");
+		else if (mpmu_is_array(&gate->on) != !fixed)
+			mpmu_fault(check,
+				   "has an MPMU_BIT gate, which must be an array just for banks");
+		return;
+	case MPMU_SET_CLEAR:
+		if (!shared->on.size || !shared->off.size)
+			mpmu_fault(check,
+				   "has an MPMU_SET_CLEAR gate, which takes the table's gate.on and gate.off");
+		if (!fixed)
+			return;
+		break;
+	default:
+		mpmu_fault(check, "has the unknown gate.kind %u", gate->kind);
+		return;
+	}
+
+	if (has_registers)
+		mpmu_fault(check, "has gate registers unlike its kind");
 }
 
-/* Members that make sense only with another, or without it */
-static void check_companions(struct mpmu_check *check, const struct mpmu_desc *desc)
+static void check_programmed_counters(struct mpmu_check *check, const struct mpmu_desc *desc)
 {
-	const struct mpmu_restart *restart = &desc->restart;
-	const struct mpmu_slices *slices = &desc->slices;
+	const struct mpmu_gate *gate = &desc->gate;
+
+	if (check->table->nr_programmed) {
+		mpmu_about(check, "counter");
+		check_count(check, NULL, &desc->counter);
+		check_gate(check, NULL, gate);
+		return;
+	}
+
+	mpmu_about(check, "banks");
+	if (!check->table->nr_counters) {
+		mpmu_fault(check, "is empty, and so is fixed");
+		check->fatal = true;
+	}
+	/* Fixed counters may use the bitmaps of an MPMU_SET_CLEAR gate. */
+	if (desc->counter.value.size ||
+	    (gate->kind != MPMU_SET_CLEAR && (gate->kind || gate->on.size)))
+		mpmu_fault(check, "is empty, but there is a counter or a gate");
+	if (desc->on_start || desc->on_stop || desc->encode ||
+	    (desc->restart.zero && !desc->restart.fixed))
+		mpmu_fault(check, "is empty, but there is on_start, on_stop, encode or restart");
+}
+
+static void check_fixed_counter(struct mpmu_check *check, const struct mpmu_desc *desc,
+				unsigned int nr)
+{
+	const struct mpmu_fixed *fixed = &desc->fixed[nr];
+
+	mpmu_about(check, "fixed[%u] '%s'", nr, fixed->event.name);
+	mpmu_check_limit(check, "the row number", nr, MPMU_MAX_FIXED - 1);
+	mpmu_check_limit(check, "index", fixed->index, MPMU_MAX_COUNTERS - 1);
+	check_count(check, fixed, &fixed->counter);
+	check_gate(check, fixed, &fixed->gate);
+	mpmu_check_fields(check, fixed);
+}
+
+static void check_global_gate(struct mpmu_check *check, const struct mpmu_desc *desc)
+{
 	const struct mpmu_table *table = check->table;
 
-	about("it");
-	require(desc->name && *desc->name, "has no name");
-	require(desc->identifier, "has no identifier");
-	require(desc->window && desc->window <= SZ_16M, "has the window %#x", desc->window);
-	check->fatal |= !require(table->event, "has no 'event' in fields");
-	check->fatal |= !require(table->nr_counters, "has neither banks nor fixed");
-	require(table->nr_programmed ||
-		!(desc->counter.value.size || (desc->gate.kind != MPMU_SET_CLEAR &&
-					       (desc->gate.kind || desc->gate.on.size))),
-		"has counter or gate, but no banks");
-	require(table->nr_programmed || !(desc->on_start || desc->on_stop || desc->encode ||
-					  (restart->zero && !restart->fixed)),
-		"has on_start, on_stop, encode or restart, but no banks");
-	require(!desc->global.size || (desc->global.mask && !mpmu_is_array(&desc->global)),
-		"has a global at %#x that is not some bits of one register", desc->global.offset);
-	require(!desc->start == !desc->stop || desc->global.size, "has only one of start and stop");
-	require(!desc->stop_to_program || table->has_global_gate || table->shared_restart,
-		"has stop_to_program, but no global, stop, or restart without an array");
-	require(!desc->shared_id || slices->count || desc->foreign,
-		"has shared_id, but neither slices nor foreign");
-	require(desc->shared_id || !desc->foreign, "has foreign, but no shared_id");
-	about("restart");
-	require(restart->zero || !(restart->hold || restart->fixed), "has no start or zero");
-	require(!restart->start.size || restart->hold, "has a start, but no stop");
-	require(!restart->stop.size || restart->hold == table->strobes[0], "has stop and hold");
-	require(!restart->start.size || restart->zero == table->strobes[1], "has start and zero");
-	about("slices");
-	require(!slices->count == !slices->pitch && !slices->count == !slices->size,
-		"lacks a property");
-	require(!(slices->count || slices->ranges) ||
-		!(desc->overflow.status.size || restart->zero || table->last_page),
-		"excludes overflow, restart, two_pages and a bank's page");
+	mpmu_about(check, "global");
+	if (desc->global.size && (!desc->global.mask || mpmu_is_array(&desc->global)))
+		mpmu_fault(check, "at %#x is not some bits of one register", desc->global.offset);
+	if (!desc->global.size && !desc->start != !desc->stop)
+		mpmu_fault(check, "is missing, and there is only one of start and stop");
+
+	mpmu_about(check, "stop_to_program");
+	if (desc->stop_to_program && !table->has_global_gate && !table->shared_restart)
+		mpmu_fault(check, "needs global, stop, or a restart without an array");
 }
 
-void mpmu_check_members(struct mpmu_check *check, const struct mpmu_desc *desc)
+static void check_overflow(struct mpmu_check *check, const struct mpmu_desc *desc)
 {
-	mpmu_for_each_bank(bank, desc)
-		if (bank->count)
-			check_bank(check, desc, bank);
-	mpmu_for_each_constraint(row, desc)
-		check_constraint(check, desc->constraints, row);
-	check->fatal = check->faults;
+	const struct mpmu_overflow *overflow = &desc->overflow;
+	const struct mpmu_reg *enable = &overflow->enable, *disable = &overflow->disable;
+	const struct mpmu_reg *status = &overflow->status, *clear = &overflow->clear;
 
-	check_companions(check, desc);
-	check_overflow(check, &desc->overflow);
-	check_fields(check, desc->fields, NULL);
-	about("counter");
-	if (desc->banks[0].count)
-		check_counter(check, &desc->counter, &desc->gate, true);
-	mpmu_for_each_fixed(fixed, desc) {
-		about("fixed '%s'", fixed->event.name);
-		at_most("the row number", fixed - desc->fixed, MPMU_MAX_FIXED - 1);
-		at_most("index", fixed->index, MPMU_MAX_COUNTERS - 1);
-		check_counter(check, &fixed->counter, &fixed->gate, false);
-		check_fields(check, fixed->fields, fixed);
+	mpmu_about(check, "overflow");
+	if (!enable->size != !disable->size)
+		mpmu_fault(check, "lacks enable or disable");
+	if (!status->size) {
+		if (enable->size || clear->size || overflow->zero_clears)
+			mpmu_fault(check, "has no status");
+		return;
 	}
+
+	if (enable->size &&
+	    (!enable->stride != !status->stride || !disable->stride != !status->stride))
+		mpmu_fault(check,
+			   "has a register for each bank in only some of status, enable and disable");
+	if (clear->size && (clear->size != status->size || clear->stride != status->stride ||
+			    clear->mask != status->mask))
+		mpmu_fault(check, "has a clear that is unlike status");
+	if (clear->size && overflow->zero_clears)
+		mpmu_fault(check, "has both clear and zero_clears");
+	if (desc->restart.zero)
+		mpmu_fault(check, "excludes restart");
+	if (mpmu_region(desc, 0).role == MPMU_SLICES)
+		mpmu_fault(check, "excludes slices");
 }
 
-static void check_code(struct mpmu_check *check, const struct mpmu_event *event)
+void mpmu_check_members(struct mpmu_check *check)
 {
-	const struct mpmu_field *code = check->table->event, *bank = check->table->bank;
-	u64 config[MPMU_CONFIG_WORDS] = { };
-	struct mpmu_hw_config hw;
-	const char *why;
+	const struct mpmu_table *table = check->table;
+	const struct mpmu_desc *desc = &table->desc;
 
-	at_most("code", event->code, mpmu_most_for(code->bits));
-	at_most("bank", event->bank, bank ? mpmu_most_for(bank->bits) : 0);
-	config[code->word] = mpmu_scatter(event->code, code->bits);
-	if (bank)
-		config[bank->word] |= mpmu_scatter(event->bank, bank->bits);
-	why = mpmu_encode(check->table, config, NULL, &hw);
-	require(!why, "with code %#llx cannot be encoded: %s", event->code, why);
-}
-
-void mpmu_check_events(struct mpmu_check *check, const struct mpmu_table *table)
-{
-	const struct mpmu_event *event, *other;
-
-	for (unsigned int i = 0; (event = mpmu_nth_event(table, i)); i++) {
-		about("events '%s'", event->name);
-		check_term(check, event->name);
-		if (!check->fatal)
-			check_code(check, event);
-		for (unsigned int j = 0; (other = mpmu_nth_event(table, j)) != event; j++) {
-			/* perf takes event names in any case. */
-			require(strcasecmp(event->name, other->name), "is named twice");
-			require(event->code != other->code || event->bank != other->bank ||
-				event->unit || other->unit, "has the code of '%s'", other->name);
-		}
+	/* These members hold the indexes that compiling follows. */
+	check_address_map(check, desc);
+	for (unsigned int nr = 0; nr < MPMU_MAX_BANKS; nr++) {
+		if (desc->banks[nr].count)
+			check_bank(check, desc, nr);
 	}
+	for (unsigned int nr = 0; desc->constraints; nr++) {
+		if (!mpmu_is_constraint(&desc->constraints[nr]))
+			break;
+		check_constraint(check, desc, nr);
+	}
+	if (check->faults)
+		check->fatal = true;
+
+	check_identity(check, desc);
+
+	mpmu_about(check, "fields");
+	if (!table->event_field) {
+		mpmu_fault(check, "has no term named 'event', and none with picks_event");
+		check->fatal = true;
+	}
+	mpmu_check_fields(check, NULL);
+
+	check_programmed_counters(check, desc);
+	for (unsigned int nr = 0; nr < table->nr_fixed; nr++)
+		check_fixed_counter(check, desc, nr);
+
+	check_global_gate(check, desc);
+	check_overflow(check, desc);
+
+	mpmu_about(check, "restart");
+	if (!desc->restart.zero && (desc->restart.hold || desc->restart.fixed))
+		mpmu_fault(check, "has no zero");
 }

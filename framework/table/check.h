@@ -1,37 +1,51 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Refusing a wrong table. Every fault is logged, with the member and its value. */
+/* Refusing a wrong table. Each fault is logged once, with the member and its value. */
 #ifndef MMIO_PMU_CHECK_H
 #define MMIO_PMU_CHECK_H
 
+#include <linux/xarray.h>
+
 #include "table.h"
 
+#define MPMU_MEMBER_NAME_SIZE	96
+
+/* The state of one table's compilation */
 struct mpmu_check {
 	struct mpmu_table *table;
-	struct device *dev;	/* NULL unless a probe hook completed the table */
-	char member[sizeof_field(struct mpmu_hw_reg, member)];
-	struct xarray faulty;	/* the registers whose other copies would repeat a fault */
+	const char *source;			/* what each message begins with */
+	char member[MPMU_MEMBER_NAME_SIZE];	/* what the next message is about */
+	struct list_head claims;
+	struct xarray reported;			/* members at fault, by address */
 	unsigned int faults;
-	bool fatal;		/* the lists cannot be followed */
+	bool fatal;				/* compiling would follow a bad index or name */
 	bool out_of_memory;
 };
 
-/* Name the member that the messages after this are about. */
-#define about(...)		snprintf(check->member, sizeof(check->member), __VA_ARGS__)
-/* The value is @holds. The message is evaluated only if that is false. */
-#define require(holds, ...)	((holds) ? true : mpmu_fault(check, __VA_ARGS__))
-
-#define at_most(what, value, limit) ({ u64 is = (value), most = (limit); \
-	require(is <= most, "has %s %#llx, above %#llx", what, is, most); })
+/* fault.c */
+__printf(2, 3) void mpmu_about(struct mpmu_check *check, const char *format, ...);
+void mpmu_about_field(struct mpmu_check *check, const struct mpmu_fixed *fixed,
+		      const struct mpmu_field *field);
+__printf(2, 3) void mpmu_fault(struct mpmu_check *check, const char *format, ...);
+bool mpmu_check_limit(struct mpmu_check *check, const char *what, u64 value, u64 limit);
+void mpmu_check_name(struct mpmu_check *check, const char *name);
+bool mpmu_was_reported(struct mpmu_check *check, const void *member);
+void mpmu_mark_reported(struct mpmu_check *check, const void *member);
 
 /* check.c */
-__printf(2, 3) bool mpmu_fault(struct mpmu_check *check, const char *format, ...);
-void mpmu_check_members(struct mpmu_check *check, const struct mpmu_desc *desc);
-void mpmu_check_events(struct mpmu_check *check, const struct mpmu_table *table);
+void mpmu_check_members(struct mpmu_check *check);
 
-/* claims.c */
-struct mpmu_place mpmu_check_reg(struct mpmu_check *check, const struct mpmu_reg *reg,
-				 const struct mpmu_wiring *wiring, enum mpmu_role role);
-struct mpmu_bits mpmu_claim(struct mpmu_check *check, const struct mpmu_reg *reg,
-			    const struct mpmu_wiring *wiring, enum mpmu_role role, const void *by);
+/* check-fields.c */
+void mpmu_check_fields(struct mpmu_check *check, const struct mpmu_fixed *fixed);
+
+/* claim.c */
+struct mpmu_loc mpmu_check_reg(struct mpmu_check *check, const struct mpmu_reg *reg,
+			       const struct mpmu_layout *layout, enum mpmu_reg_type type);
+struct mpmu_hw_reg *mpmu_claim(struct mpmu_check *check, const struct mpmu_reg *reg,
+			       const struct mpmu_loc *loc, enum mpmu_reg_type type,
+			       const void *sharer);
+void mpmu_free_claims(struct mpmu_check *check);
+
+/* names.c */
+void mpmu_compile_events(struct mpmu_check *check);
 
 #endif /* MMIO_PMU_CHECK_H */

@@ -1,309 +1,538 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Compiling a table, so that counting needs no look at it. */
+/* Compiling a table: working out each counter's addresses and masks once, at probe. */
 #include "check.h"
 
-static void wire_count(struct mpmu_check *check, struct mpmu_wiring *wiring)
+/* The slice terms were first given bits when perf had three config words, and keep them. */
+#define SLICE_TERM_WORDS	3
+
+static const char *counter_name(const struct mpmu_layout *layout)
 {
-	const struct mpmu_counter *count = wiring->count;
-	struct mpmu_place *low = &wiring->low, *high = &wiring->high;
-	struct mpmu_table *table = check->table;
-	unsigned int parts = 1;
-
-	mpmu_claim(check, &count->value, wiring, MPMU_COUNT, wiring->fixed ? count->plus : NULL);
-	mpmu_claim(check, &count->high, wiring, MPMU_COUNT, wiring->fixed ? count->plus : NULL);
-	*low = mpmu_check_reg(check, &count->value, wiring, MPMU_COUNT);
-	*high = mpmu_check_reg(check, &count->high, wiring, MPMU_COUNT);
-	if (low->size == 8 && table->desc.only_32bit) {
-		*high = (struct mpmu_place){ low->mask >> 32, low->offset + 4, low->page, 4 };
-		*low = (struct mpmu_place){ (u32)low->mask, low->offset, low->page, 4 };
-		if (!low->mask)
-			swap(*low, *high);
-	}
-	/* The further parts of a sum may be other events' counts too, so they are not claimed. */
-	for (; count->plus && count->plus[parts - 1]; parts++) {
-		struct mpmu_reg part = count->high.offset > count->value.offset ? count->high :
-										  count->value;
-
-		part.offset += count->plus[parts - 1] - count->value.offset;
-		mpmu_check_reg(check, &part, wiring, MPMU_COUNT);
-	}
-	wiring->max = GENMASK_ULL(clamp_t(int, count->width, 1, 64) - 1, 0);
-	wiring->saturates = table->desc.restart.zero && (wiring->bank || table->desc.restart.fixed);
-	wiring->plain = count->width == 64 && !high->size && !wiring->saturates && !count->plus &&
-			!count->multiplier && !count->value.invert;
-	table->most_parts = max(table->most_parts, parts);
-	table->width = min_not_zero(table->width, count->width);
+	return layout->fixed ? layout->fixed->event.name : "a counter";
 }
 
-static void wire_field(struct mpmu_check *check, struct mpmu_wiring *wiring,
-		       const struct mpmu_field *field)
+/* Check and claim a counter's copy of @reg. Return its bits, with the value all ones. */
+static struct mpmu_bits claim_bits(struct mpmu_check *check, const struct mpmu_reg *reg,
+				   const struct mpmu_layout *layout, enum mpmu_reg_type type,
+				   const void *sharer)
+{
+	struct mpmu_loc loc = mpmu_check_reg(check, reg, layout, type);
+	struct mpmu_hw_reg *hw_reg = mpmu_claim(check, reg, &loc, type, sharer);
+
+	if (hw_reg && type == MPMU_REG_CONTROL && reg->invert)
+		hw_reg->idle |= loc.mask;
+	return (struct mpmu_bits){ .reg = hw_reg, .mask = loc.mask, .value = loc.mask };
+}
+
+/* Claim an enable bit, and return it with the value that enables. */
+static struct mpmu_bits claim_enable(struct mpmu_check *check, const struct mpmu_reg *reg,
+				     const struct mpmu_layout *layout)
+{
+	struct mpmu_bits bits = claim_bits(check, reg, layout, MPMU_REG_CONTROL, NULL);
+
+	if (reg->invert)
+		bits.value = 0;
+	return bits;
+}
+
+/* Turn a 64-bit count register into two halves, or into the one half that has its bits. */
+static void split_count(struct mpmu_layout *layout)
+{
+	struct mpmu_loc *low = &layout->low, *high = &layout->high;
+
+	low->size = 4;
+	*high = *low;
+	high->offset += 4;
+	high->mask = upper_32_bits(low->mask);
+	low->mask = lower_32_bits(low->mask);
+
+	if (!low->mask)
+		swap(*low, *high);
+	if (!high->mask)
+		high->size = 0;
+}
+
+/* The further parts of a sum may be other events' counts too, so they are not claimed. */
+static void compile_parts(struct mpmu_check *check, struct mpmu_layout *layout)
+{
+	const struct mpmu_counter *count = layout->count;
+	u32 window = mpmu_region(&check->table->desc, layout->low.region).size;
+	u32 last = max(layout->low.offset, layout->high.offset);
+
+	layout->nr_parts = 1;
+	for (const u32 *plus = count->plus; plus && *plus; plus++) {
+		s64 offset = (s64)last + *plus - count->value.offset;
+		s64 high_offset = (s64)layout->high.offset + *plus - count->value.offset;
+
+		layout->nr_parts++;
+		if (!layout->low.size || mpmu_was_reported(check, plus))
+			continue;
+
+		if (!IS_ALIGNED(*plus, layout->low.size))
+			mpmu_fault(check, "has a part at %#x, which is unaligned", *plus);
+		else if (offset + layout->low.size > window || (layout->high.size && high_offset < 0))
+			mpmu_fault(check, "at %#llx is outside the window of %#x", offset, window);
+		else
+			continue;
+		mpmu_mark_reported(check, plus);
+	}
+}
+
+static void compile_count(struct mpmu_check *check, struct mpmu_layout *layout)
+{
+	const struct mpmu_counter *count = layout->count;
+	struct mpmu_table *table = check->table;
+	const struct mpmu_restart *restart = &table->desc.restart;
+	const void *sum = layout->fixed ? count->plus : NULL;
+
+	mpmu_about(check, "the count of %s", counter_name(layout));
+	layout->low = mpmu_check_reg(check, &count->value, layout, MPMU_REG_COUNT);
+	layout->high = mpmu_check_reg(check, &count->high, layout, MPMU_REG_COUNT);
+	mpmu_claim(check, &count->value, &layout->low, MPMU_REG_COUNT, sum);
+	mpmu_claim(check, &count->high, &layout->high, MPMU_REG_COUNT, sum);
+	if (layout->low.size == 8 && table->desc.only_32bit)
+		split_count(layout);
+	layout->low_bits = hweight64(layout->low.mask);
+	compile_parts(check, layout);
+
+	/* A wrong width has been reported. */
+	layout->max = GENMASK_ULL(clamp_t(int, count->width, 1, 64) - 1, 0);
+	layout->cleared = count->value.invert ? layout->max : 0;
+	layout->saturates = restart->zero && (!layout->fixed || restart->fixed);
+	layout->is_plain_64 = count->width == 64 && !layout->high.size && !count->value.invert;
+	table->width = min_t(unsigned int, table->width, count->width);
+}
+
+/* Return the index of the target that @field goes to, which is added if it is new, or -1. */
+static int get_target(struct mpmu_check *check, const struct mpmu_field *field)
 {
 	struct mpmu_table *table = check->table;
-	unsigned int nr = mpmu_find_word(table, &field->to, wiring->page);
-	struct mpmu_bits *bits = wiring->words + nr, own;
-	struct mpmu_word *word = table->words + nr;
-	u64 mask = mpmu_reg_mask(&field->to);
+	int nr = mpmu_find_target(table, &field->to);
 
-	about("%sfields '%s'", wiring->fixed ? "fixed." : "", field->name ?: "");
-	check->fatal |= !require(!mask || nr < MPMU_MAX_WORDS, "goes to one register too many");
-	if (!mask || check->fatal)
+	if (nr < 0 && table->nr_targets == MPMU_MAX_TARGETS) {
+		if (!check->fatal)
+			mpmu_fault(check, "goes to one register too many: fields may reach %d",
+				   MPMU_MAX_TARGETS);
+		check->fatal = true;
+		return -1;
+	}
+	if (nr < 0) {
+		nr = table->nr_targets++;
+		table->targets[nr].reg = &field->to;
+	}
+	if (field->to.invert)
+		table->targets[nr].inverted |= mpmu_reg_mask(&field->to);
+	return nr;
+}
+
+static void compile_field(struct mpmu_check *check, struct mpmu_layout *layout,
+			  const struct mpmu_field *field)
+{
+	const void *sharer;
+	struct mpmu_bits bits;
+	int nr;
+
+	if (!mpmu_reg_mask(&field->to))
 		return;
-	*word = (struct mpmu_word){ &field->to, word->inverted, wiring->page };
-	word->inverted |= field->to.invert ? mask : 0;
-	table->nr_words = max_t(u16, table->nr_words, nr + 1);
 
-	/* check_pair() has the rules for two fields of one word. */
-	own = mpmu_claim(check, &field->to, wiring, MPMU_SHADOWED,
-			 mpmu_is_array(&field->to) ? (void *)bits : word);
-	*bits = (struct mpmu_bits){ own.reg, bits->mask | own.mask, div64_u64(own.mask, mask) };
+	mpmu_about_field(check, layout->fixed, field);
+	nr = get_target(check, field);
+	if (nr < 0)
+		return;
+
+	/* Whether two rows for one copy of a target may overlap is for mpmu_check_fields(). */
+	if (mpmu_is_array(&field->to))
+		sharer = &layout->targets[nr];
+	else
+		sharer = &check->table->targets[nr];
+	bits = claim_bits(check, &field->to, layout, MPMU_REG_CONTROL, sharer);
+	if (!bits.reg)
+		return;
+
+	layout->targets[nr].reg = bits.reg;
+	layout->targets[nr].shift = mpmu_lane_shift(&field->to, layout);
 }
 
-/* Claim an enable bit, and return it with the value that opens it. */
-static struct mpmu_bits wire_enable(struct mpmu_check *check, const struct mpmu_reg *reg,
-				    const struct mpmu_wiring *wiring)
+/* The register that holds the event code is the gate. What starts it depends on the event. */
+static void compile_zero_select(const struct mpmu_table *table, struct mpmu_layout *layout)
 {
-	struct mpmu_bits on = mpmu_claim(check, reg, wiring, MPMU_SHADOWED, NULL);
+	const struct mpmu_reg *selector = &table->event_field->to;
+	int nr = mpmu_find_target(table, selector);
+	u64 mask = 0;
 
-	if (on.reg && reg->invert)
-		on.reg->idle |= on.mask;
-	return (struct mpmu_bits){ on.reg, on.mask, reg->invert ? 0 : on.mask };
+	for (const struct mpmu_field *field = table->desc.fields; mpmu_is_field(field); field++) {
+		if (mpmu_same_reg(&field->to, selector))
+			mask |= mpmu_reg_mask(&field->to);
+	}
+
+	layout->gate_target = nr;
+	layout->stop.reg = layout->targets[nr].reg;
+	layout->stop.mask = mask << layout->targets[nr].shift;
+	layout->start = layout->stop;
 }
 
-static void wire_gate(struct mpmu_check *check, struct mpmu_wiring *wiring, const char *name)
+static void compile_gate(struct mpmu_check *check, struct mpmu_layout *layout)
+{
+	const struct mpmu_gate *shared = &check->table->desc.gate;
+	const struct mpmu_gate *gate = layout->fixed ? &layout->fixed->gate : shared;
+
+	layout->gate_target = -1;
+	mpmu_about(check, "gate.on of %s", counter_name(layout));
+
+	switch (gate->kind) {
+	case MPMU_UNGATED:
+		break;
+	case MPMU_ZERO_SELECT:
+		/* After a fault, the event code may go to no register. */
+		if (!check->faults)
+			compile_zero_select(check->table, layout);
+		break;
+	case MPMU_BIT:
+		layout->start = claim_enable(check, &gate->on, layout);
+		layout->stop = layout->start;
+		layout->stop.value ^= layout->stop.mask;
+		layout->starts_in_bitmap = layout->fixed || gate->on.lane;
+		break;
+	case MPMU_SET_CLEAR:
+		layout->start = claim_bits(check, &shared->on, layout, MPMU_REG_START, NULL);
+		mpmu_about(check, "gate.off of %s", counter_name(layout));
+		layout->stop = claim_bits(check, &shared->off, layout, MPMU_REG_STOP, NULL);
+		layout->starts_in_bitmap = true;
+		break;
+	}
+
+	if (!layout->fixed && check->table->desc.on_start)
+		layout->starts_in_bitmap = false;
+}
+
+static void compile_overflow(struct mpmu_check *check, struct mpmu_layout *layout)
+{
+	const struct mpmu_overflow *overflow = &check->table->desc.overflow;
+	const char *name = counter_name(layout);
+	struct mpmu_bits flag;
+
+	mpmu_about(check, "overflow.status of %s", name);
+	flag = claim_bits(check, &overflow->status, layout, MPMU_REG_IRQ_STATUS, NULL);
+	mpmu_about(check, "overflow.clear of %s", name);
+	claim_bits(check, &overflow->clear, layout, MPMU_REG_IRQ_CLEAR, NULL);
+	mpmu_about(check, "overflow.disable of %s", name);
+	claim_bits(check, &overflow->disable, layout, MPMU_REG_IRQ_DISABLE, NULL);
+
+	/* A 64-bit counter needs no interrupt, so its bit is only ever masked. */
+	if (layout->max == U64_MAX)
+		return;
+	mpmu_about(check, "overflow.enable of %s", name);
+	claim_bits(check, &overflow->enable, layout, MPMU_REG_IRQ_ENABLE, NULL);
+	layout->overflow = flag;
+}
+
+static void compile_counter(struct mpmu_check *check, struct mpmu_layout *layout)
+{
+	const struct mpmu_field *field = check->table->desc.fields;
+
+	if (layout->fixed)
+		field = layout->fixed->fields;
+
+	compile_count(check, layout);
+	for (; mpmu_is_field(field); field++)
+		compile_field(check, layout, field);
+	compile_gate(check, layout);
+	compile_overflow(check, layout);
+}
+
+static void compile_global_gate(struct mpmu_check *check)
+{
+	struct mpmu_table *table = check->table;
+	const struct mpmu_reg *global = &table->desc.global;
+
+	/* An array has been reported. */
+	if (mpmu_is_array(global))
+		return;
+
+	mpmu_about(check, "global");
+	for (unsigned int i = 0; i < table->nr_counters; i++) {
+		const struct mpmu_layout *layout = &table->layouts[i];
+
+		if (mpmu_has_copy(table, layout, global))
+			table->globals[table->nr_globals++] = claim_enable(check, global, layout);
+	}
+}
+
+/* Bits that init writes through a mask are saved, and restored at the last close. */
+static void compile_init_write(struct mpmu_check *check, const struct mpmu_write *write,
+			       const struct mpmu_loc *loc)
+{
+	const void *sharer = check->table->desc.init;
+	struct mpmu_hw_reg *reg;
+
+	if (!write->reg.mask && !write->reg.lane) {
+		mpmu_claim(check, &write->reg, loc, MPMU_REG_INIT, sharer);
+		return;
+	}
+	reg = mpmu_claim(check, &write->reg, loc, MPMU_REG_CONTROL, sharer);
+	if (reg)
+		reg->saved |= loc->mask;
+}
+
+/* The value at which on_stop parks a field is also its value on an idle device. */
+static void compile_on_stop_write(struct mpmu_check *check, const struct mpmu_write *write,
+				  const struct mpmu_loc *loc)
+{
+	struct mpmu_hw_reg *reg = mpmu_find_reg(check->table, MPMU_REG_CONTROL, loc);
+
+	if (!reg)
+		return;
+	reg->idle &= ~loc->mask;
+	reg->idle |= mpmu_scatter(write->value, loc->mask) & reg->loc.mask & ~reg->saved;
+}
+
+static void compile_write(struct mpmu_check *check, const struct mpmu_write *sequence,
+			  const struct mpmu_write *write)
 {
 	const struct mpmu_table *table = check->table;
-	const struct mpmu_gate *gate = wiring->fixed ? &wiring->fixed->gate : &table->desc.gate;
-	struct mpmu_bits *off = &wiring->gate[false], *on = &wiring->gate[true];
+	const struct mpmu_desc *desc = &table->desc;
+	bool is_restart = sequence == desc->restart.hold || sequence == desc->restart.zero;
 
-	about("gate.on of %s", name);
-	wiring->gate_word = -1;
-	if (gate->kind == MPMU_BIT) {
-		*on = wire_enable(check, &gate->on, wiring);
-		*off = (struct mpmu_bits){ on->reg, on->mask, on->value ^ on->mask };
-	} else if (gate->kind == MPMU_SET_CLEAR) {
-		*on = mpmu_claim(check, &table->desc.gate.on, wiring, MPMU_STROBES, NULL);
-		about("gate.off of %s", name);
-		*off = mpmu_claim(check, &table->desc.gate.off, wiring, MPMU_STOPS, NULL);
-	} else if (gate->kind == MPMU_ZERO_SELECT && !check->faults) {
-		/* The selector is written last, as the gate. */
-		wiring->gate_word = mpmu_find_word(table, &table->event->to, wiring->page);
-		swap(*on, wiring->words[wiring->gate_word]);
-		*off = (struct mpmu_bits){ on->reg, on->mask };
+	if (write->reg.invert)
+		mpmu_fault(check, "cannot have invert");
+	mpmu_check_limit(check, "the value", write->value,
+			 mpmu_mask_max(mpmu_reg_mask(&write->reg)));
+
+	for (unsigned int i = 0; i < table->nr_counters; i++) {
+		const struct mpmu_layout *layout = &table->layouts[i];
+		struct mpmu_loc loc;
+
+		/* A restart may be run for a fixed counter too. */
+		if (!mpmu_has_copy(table, layout, &write->reg) && !(is_restart && layout->saturates))
+			continue;
+
+		loc = mpmu_check_reg(check, &write->reg, layout, MPMU_REG_CONTROL);
+		if (!loc.size || write->wait)
+			continue;
+		if (sequence == desc->init)
+			compile_init_write(check, write, &loc);
+		else if (sequence == desc->on_stop)
+			compile_on_stop_write(check, write, &loc);
 	}
 }
 
-/* Claim the counter's bit in overflow.@member. */
-#define claim_overflow(member, role) \
-	(about("overflow." #member " of %s", name), \
-	 mpmu_claim(check, &desc->overflow.member, wiring, role, NULL))
-
-static void wire_counter(struct mpmu_check *check, struct mpmu_wiring *wiring)
+static void compile_sequence(struct mpmu_check *check, const char *name,
+			     const struct mpmu_write *sequence)
 {
-	const char *name = wiring->fixed ? wiring->fixed->event.name : "a counter";
-	const struct mpmu_desc *desc = &check->table->desc;
+	if (!sequence)
+		return;
 
-	about("the count of %s", name);
-	wire_count(check, wiring);
-	mpmu_for_each_field(field, wiring->fixed ? wiring->fixed->fields : desc->fields)
-		wire_field(check, wiring, field);
-	wire_gate(check, wiring, name);
-	wiring->flag = claim_overflow(status, MPMU_STATUS);
-	claim_overflow(clear, MPMU_STROBES);
-	claim_overflow(disable, MPMU_DISABLES_IRQ);
-	if (wiring->max != U64_MAX)
-		claim_overflow(enable, MPMU_ENABLES_IRQ);
-	else
-		wiring->flag.reg = NULL;
-	about("global");
-	if (mpmu_has_copy(wiring, &desc->global))
-		check->table->global[wiring->page] = wire_enable(check, &desc->global, wiring);
-}
-
-/* What init writes through a mask is borrowed, and what on_stop parks at is the idle value. */
-static void wire_write(struct mpmu_check *check, const struct mpmu_write *list,
-		       const struct mpmu_write *write, const struct mpmu_wiring *wiring)
-{
-	struct mpmu_place place = mpmu_check_reg(check, &write->reg, wiring, MPMU_SHADOWED);
-	struct mpmu_hw_reg *reg = mpmu_find_reg(check->table->regs[MPMU_SHADOWED], &place);
-	bool masked = write->reg.mask || write->reg.lane;
-
-	if (!write->wait && list == check->table->desc.init) {
-		reg = mpmu_claim(check, &write->reg, wiring, masked ? MPMU_SHADOWED : MPMU_SHARER,
-				 list).reg;
-		if (reg)
-			reg->borrowed |= place.mask;
-	} else if (!write->wait && list == check->table->desc.on_stop && reg) {
-		reg->idle &= ~place.mask;
-		reg->idle |= mpmu_scatter(write->value, place.mask) & reg->owned & ~reg->borrowed;
-	}
-}
-
-static void wire_sequence(struct mpmu_check *check, const char *name, const struct mpmu_write *list)
-{
-	const struct mpmu_restart *restart = &check->table->desc.restart;
-
-	for (const struct mpmu_write *write = list; write; write++) {
-		const struct mpmu_reg *reg = &write->reg;
-
-		about("%s[%td]", name, write - list);
-		require(reg->size || !(write->value || reg->offset), "has no size");
-		if (!reg->size)
+	for (const struct mpmu_write *write = sequence; ; write++) {
+		mpmu_about(check, "%s[%td]", name, write - sequence);
+		if (!write->reg.size) {
+			if (write->value || write->reg.offset)
+				mpmu_fault(check, "has no size");
 			return;
-		require(!reg->invert, "cannot have invert");
-		at_most("the value", write->value, mpmu_most_for(mpmu_reg_mask(reg)));
-		mpmu_for_each_wiring(wiring, check->table)
-			if (mpmu_has_copy(wiring, reg) ||
-			    (wiring->saturates && (list == restart->hold || list == restart->zero)))
-				wire_write(check, list, write, wiring);
+		}
+		compile_write(check, sequence, write);
 	}
 }
 
-static void join_pools(struct mpmu_table *table, struct mpmu_wiring *wiring)
+static void compile_registers(struct mpmu_check *check)
 {
-	wiring->pools = BIT(wiring->bank->id);
-	mpmu_for_each_constraint(each, &table->desc)
-		if (each->bank == wiring->bank->id && wiring->index < 64 &&
-		    each->counters & BIT_ULL(wiring->index))
-			wiring->pools |= BIT(MPMU_MAX_BANKS + each - table->desc.constraints);
-	mpmu_for_each_in(pool, table->pools, MPMU_MAX_POOLS)
-		if (wiring->pools & BIT(pool - table->pools))
-			*pool = (struct mpmu_pool){ wiring->pools & (pool->within ?: U32_MAX),
-						    pool->size + 1, wiring->page };
+	struct mpmu_table *table = check->table;
+	const struct mpmu_desc *desc = &table->desc;
+	struct mpmu_hw_reg *reg;
+
+	/* The global gate heads the list of controls: some devices need it written first. */
+	compile_global_gate(check);
+	for (unsigned int i = 0; i < table->nr_counters; i++)
+		compile_counter(check, &table->layouts[i]);
+
+	compile_sequence(check, "init", desc->init);
+	compile_sequence(check, "exit", desc->exit);
+	compile_sequence(check, "start", desc->start);
+	compile_sequence(check, "stop", desc->stop);
+	compile_sequence(check, "on_start", desc->on_start);
+	compile_sequence(check, "on_stop", desc->on_stop);
+	compile_sequence(check, "restart.hold", desc->restart.hold);
+	compile_sequence(check, "restart.zero", desc->restart.zero);
+
+	list_for_each_entry(reg, &table->regs[MPMU_REG_CONTROL], node) {
+		if (desc->keep_other_bits || reg->saved)
+			reg->foreign = mpmu_all_ones(&reg->loc) & ~reg->loc.mask;
+	}
 }
 
 static void list_counters(struct mpmu_table *table)
 {
-	struct mpmu_wiring *list = table->wiring;
-	unsigned long nr = 0, pages = 0;
+	const struct mpmu_desc *desc = &table->desc;
+	struct mpmu_layout *layout = table->layouts;
+	DECLARE_BITMAP(seen, MPMU_MAX_REGIONS) = { };
 
-	mpmu_for_each_bank(bank, &table->desc)
-		for (u16 index = bank->first; index < bank->first + bank->count; index++)
-			list[nr++] = (struct mpmu_wiring){ &table->desc.counter, .bank = bank,
-							   .index = index, .page = bank->page };
-	mpmu_for_each_fixed(row, &table->desc)
-		list[nr++] = (struct mpmu_wiring){ &row->counter, row, .index = row->index };
-	mpmu_for_each_wiring(wiring, table) {
-		wiring->first_in_page = !__test_and_set_bit(wiring->page, &pages);
-		if (wiring->bank)
-			join_pools(table, wiring);
+	for (unsigned int nr = 0; nr < MPMU_MAX_BANKS; nr++) {
+		const struct mpmu_bank *bank = &desc->banks[nr];
+
+		for (unsigned int i = 0; i < bank->count; i++, layout++) {
+			layout->bank = bank;
+			layout->count = &desc->counter;
+			layout->index = bank->first + i;
+			layout->region = bank->page;
+			layout->first_in_region = !__test_and_set_bit(bank->page, seen);
+		}
+	}
+
+	for (unsigned int nr = 0; nr < table->nr_fixed; nr++, layout++) {
+		layout->fixed = &desc->fixed[nr];
+		layout->count = &layout->fixed->counter;
+		layout->index = layout->fixed->index;
+		layout->first_in_region = !__test_and_set_bit(0, seen);
 	}
 }
 
-/* The terms take the highest free config bits, which a table is least likely to grow into. */
+/* The two terms take the highest free config bits, which a table is least likely to grow into. */
 static void add_slice_terms(struct mpmu_table *table)
 {
-	for (int bit = 64 * MPMU_CONFIG_WORDS - 1; bit >= 0; bit--) {
-		int word = bit / 64, top = bit % 64, low = top - ilog2(MPMU_MAX_SLICES);
+	const int number_bits = ilog2(MPMU_MAX_SLICES);
 
-		if (low < 0 || table->named[word] & GENMASK_ULL(top, low))
-			continue;
-		table->slice[0] = (struct mpmu_field){ MPMU_FORMAT("slice", word, top - 1, low) };
-		table->slice[1] = (struct mpmu_field){ MPMU_FORMAT("slice_en", word, top, top) };
-		return;
+	for (int word = SLICE_TERM_WORDS - 1; word >= 0; word--) {
+		for (int top = 63; top >= number_bits; top--) {
+			int low = top - number_bits;
+
+			if (table->term_bits[word] & GENMASK_ULL(top, low))
+				continue;
+			table->slice_field =
+				(struct mpmu_field){ MPMU_FORMAT("slice", word, top - 1, low) };
+			table->slice_enable_field =
+				(struct mpmu_field){ MPMU_FORMAT("slice_en", word, top, top) };
+			return;
+		}
 	}
 }
 
-static void wire(struct mpmu_check *check, struct mpmu_table *table)
+static void compile_terms(struct mpmu_table *table)
 {
-	const struct mpmu_desc *desc = &table->desc;
+	const struct mpmu_field *fields = table->desc.fields;
 
-	list_counters(table);
-	mpmu_for_each_constraint(row, desc) {
-		about("constraints[%td]", row - desc->constraints);
-		require(table->pools[MPMU_MAX_BANKS + row - desc->constraints].size ==
-			hweight64(row->counters), "has too many counters: %#llx", row->counters);
+	for (const struct mpmu_field *field = fields; mpmu_is_field(field); field++) {
+		if (field->name)
+			table->term_bits[field->word] |= field->bits;
 	}
-	mpmu_for_each_wiring(wiring, table)
-		wire_counter(check, wiring);
-	wire_sequence(check, "init", desc->init);
-	wire_sequence(check, "exit", desc->exit);
-	wire_sequence(check, "start", desc->start);
-	wire_sequence(check, "stop", desc->stop);
-	wire_sequence(check, "on_start", desc->on_start);
-	wire_sequence(check, "on_stop", desc->on_stop);
-	wire_sequence(check, "restart.hold", desc->restart.hold);
-	wire_sequence(check, "restart.zero", desc->restart.zero);
-	mpmu_for_each_reg(reg, table, MPMU_SHADOWED)
-		if (desc->keep_other_bits || reg->borrowed)
-			reg->keep = mpmu_all_ones(&reg->place) & ~reg->owned;
 
-	mpmu_for_each_field(field, desc->fields)
-		table->named[field->word] |= field->name ? field->bits : 0;
-	if ((desc->slices.count || desc->slices.ranges) &&
-	    !mpmu_field_find(desc->fields, "slice") && !mpmu_field_find(desc->fields, "slice_en"))
+	if (mpmu_region(&table->desc, 0).role == MPMU_SLICES &&
+	    !mpmu_field_find(fields, "slice") && !mpmu_field_find(fields, "slice_en"))
 		add_slice_terms(table);
 }
 
-/* Note what follows from the table at a glance. From here on, a restart is two sequences. */
-static void summarize(struct mpmu_table *table, struct mpmu_desc *desc)
+static bool writes_an_array(const struct mpmu_write *sequence)
 {
-	struct mpmu_restart *restart = &desc->restart;
-
-	table->strobes[0][0] = (struct mpmu_write){ restart->stop, 1 };
-	table->strobes[1][0] = (struct mpmu_write){ restart->start, 1 };
-	restart->hold = restart->hold ?: restart->stop.size ? table->strobes[0] : NULL;
-	restart->zero = restart->zero ?: restart->start.size ? table->strobes[1] : NULL;
-	table->shared_restart = restart->zero;
-	mpmu_for_each_write(write, restart->zero)
-		table->shared_restart &= !mpmu_is_array(&write->reg);
-
-	desc->only_32bit |= !IS_ENABLED(CONFIG_64BIT);
-	table->has_global_gate = desc->global.size || desc->stop;
-	table->pauses_by_restart = desc->stop_to_program && !table->has_global_gate;
-	table->event = mpmu_field_find(desc->fields, "event");
-	mpmu_for_each_field(field, desc->fields)
-		table->bank = field->picks_bank ? field : table->bank;
-	mpmu_for_each_bank(bank, desc) {
-		table->nr_programmed += bank->count;
-		table->last_page = max3(table->last_page, bank->page, (u8)desc->two_pages);
+	for (const struct mpmu_write *write = sequence; write->reg.size; write++) {
+		if (mpmu_is_array(&write->reg))
+			return true;
 	}
-	table->nr_counters = table->nr_programmed;
-	mpmu_for_each_fixed(fixed, desc)
-		table->nr_counters++;
+	return false;
+}
+
+/* Work out what the checks need to know. This trusts nothing in the table. */
+static void summarize(struct mpmu_table *table)
+{
+	struct mpmu_desc *desc = &table->desc;
+
+	if (!IS_ENABLED(CONFIG_64BIT))
+		desc->only_32bit = true;
+
+	table->event_field = mpmu_field_find(desc->fields, "event");
+	for (const struct mpmu_field *field = desc->fields; mpmu_is_field(field); field++) {
+		if (field->picks_event)
+			table->event_field = field;
+		if (field->picks_bank)
+			table->bank_field = field;
+	}
+
+	for (unsigned int nr = 0; nr < MPMU_MAX_BANKS; nr++)
+		table->nr_programmed += desc->banks[nr].count;
+	for (const struct mpmu_fixed *fixed = desc->fixed; fixed && fixed->event.name; fixed++)
+		table->nr_fixed++;
+	table->nr_counters = table->nr_programmed + table->nr_fixed;
+
+	table->has_global_gate = desc->global.size || desc->stop;
+	table->shared_restart = desc->restart.zero && !writes_an_array(desc->restart.zero);
+	table->pauses_by_restart = desc->stop_to_program && !table->has_global_gate;
+	table->has_unshadowed_state = desc->init || desc->start || desc->overflow.enable.size ||
+				      table->shared_restart;
+}
+
+static void compile(struct mpmu_check *check)
+{
+	struct mpmu_table *table = check->table;
+
+	summarize(table);
+	mpmu_check_members(check);
+	if (check->fatal)
+		return;
+
+	table->layouts = kvcalloc(table->nr_counters, sizeof(*table->layouts), GFP_KERNEL);
+	if (!table->layouts) {
+		check->out_of_memory = true;
+		return;
+	}
+	list_counters(table);
+	mpmu_build_pools(table);
+	compile_terms(table);
+	compile_registers(check);
+	if (!check->fatal)
+		mpmu_compile_events(check);
 }
 
 /*
- * Check and compile @desc into the zeroed @table. Faults are logged, and give -EINVAL; or
- * in the probe of @dev, -ENXIO, to which the driver core adds no line of its own. Even after
- * an error, call mpmu_table_destroy().
+ * Check and compile @desc, for the device @dev or with NULL for none. A wrong table
+ * gives -EINVAL, and its faults are logged.
  */
-int mpmu_table_init(struct mpmu_table *table, const struct mpmu_desc *desc, struct device *dev)
+struct mpmu_table *mpmu_table_create(const struct mpmu_desc *desc, struct device *dev)
 {
-	struct mpmu_check check = { table, dev };
+	struct mpmu_check check = { .source = dev ? dev_name(dev) : "mmio_pmu" };
+	struct mpmu_table *table;
 
-	xa_init(&check.faulty);
+	table = kvzalloc(sizeof(*table), GFP_KERNEL);
+	if (!table)
+		return ERR_PTR(-ENOMEM);
 	table->desc = *desc;
-	summarize(table, &table->desc);
-	mpmu_check_members(&check, &table->desc);
-	if (!check.fatal) {
-		table->wiring = kvcalloc(table->nr_counters, sizeof(*table->wiring), GFP_KERNEL);
-		if (!table->wiring)
-			return -ENOMEM;
-		wire(&check, table);
+	table->width = 64;
+	for (unsigned int type = 0; type < MPMU_NR_REG_TYPES; type++)
+		INIT_LIST_HEAD(&table->regs[type]);
+
+	check.table = table;
+	INIT_LIST_HEAD(&check.claims);
+	xa_init(&check.reported);
+	compile(&check);
+	xa_destroy(&check.reported);
+	mpmu_free_claims(&check);
+
+	if (check.faults || check.out_of_memory) {
+		mpmu_table_free(table);
+		return ERR_PTR(check.faults ? -EINVAL : -ENOMEM);
 	}
-	mpmu_check_events(&check, table);
-	xa_destroy(&check.faulty);
-	return check.faults ? (dev ? -ENXIO : -EINVAL) : check.out_of_memory ? -ENOMEM : 0;
+	return table;
 }
 
-void mpmu_table_destroy(struct mpmu_table *table)
+void mpmu_table_free(struct mpmu_table *table)
 {
-	mpmu_for_each_in(list, table->regs, MPMU_NR_ROLES)
-		for (struct mpmu_hw_reg *reg; (reg = *list); kfree(reg))
-			*list = reg->next;
-	kvfree(table->wiring);
-}
-
-int mpmu_desc_check(const struct mpmu_desc *desc)
-{
-	struct mpmu_table *table = kvzalloc(sizeof(*table), GFP_KERNEL);
-	int ret;
+	struct mpmu_hw_reg *reg, *next;
 
 	if (!table)
-		return -ENOMEM;
-	ret = mpmu_table_init(table, desc, NULL);
-	mpmu_table_destroy(table);
+		return;
+
+	for (unsigned int type = 0; type < MPMU_NR_REG_TYPES; type++) {
+		list_for_each_entry_safe(reg, next, &table->regs[type], node)
+			kfree(reg);
+	}
+	kvfree(table->events);
+	kvfree(table->layouts);
 	kvfree(table);
-	return ret;
+}
+
+/* Return 0 if @desc is sound, or log its faults and return -EINVAL. */
+int mpmu_desc_check(const struct mpmu_desc *desc)
+{
+	struct mpmu_table *table = mpmu_table_create(desc, NULL);
+
+	if (IS_ERR(table))
+		return PTR_ERR(table);
+	mpmu_table_free(table);
+	return 0;
 }
 EXPORT_SYMBOL_GPL(mpmu_desc_check);

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Crediting events with what their counters have gained.
+ *
+ * The time from one credit of an event to the next is either measured or lost, as a
+ * whole. Lost time adds nothing to the count and is taken off the event's running time,
+ * so the count is always exactly the traffic of the running time.
+ */
+#include "perf.h"
+
+static bool was_measured(const struct mpmu *pmu, u64 elapsed)
+{
+	/* The whole machine stands still in a suspend, so no traffic is missed. */
+	if (pmu->down)
+		return !(pmu->down & (MPMU_FAILED | MPMU_UNPOWERED | MPMU_REMOVED));
+
+	/* If the poll timer is this late, a counter may have wrapped twice. */
+	return elapsed <= pmu->wrap_ns || pmu->irq_works;
+}
+
+/* Add to an event's count what its counter has gained, without regard to time. */
+void mpmu_credit_count(struct mpmu *pmu, struct mpmu_hw_event *ev)
+{
+	u64 total = mpmu_counter_total(ev->counter, ev->slice);
+
+	if (!pmu->down && !ev->throttled)
+		local64_add((total - ev->credited_total) * ev->multiplier, &ev->event->count);
+	ev->credited_total = total;
+}
+
+/* Credit a scheduled event whose counter has been updated in this pass. */
+void mpmu_credit(struct mpmu *pmu, struct mpmu_hw_event *ev)
+{
+	u64 now = max(mpmu_perf_time(ev->event), ev->credited_time);
+	u64 elapsed = now - ev->credited_time;
+
+	ev->credited_time = now;
+	if (likely(was_measured(pmu, elapsed))) {
+		mpmu_credit_count(pmu, ev);
+		return;
+	}
+	ev->lost_ns += elapsed;
+	ev->credited_total = mpmu_counter_total(ev->counter, ev->slice);
+}
+
+/* Read all counters in use, and credit all scheduled events. perf need not be calling. */
+void mpmu_credit_all(struct mpmu *pmu)
+{
+	struct mpmu_hw_event *ev;
+
+	/* Any one reading may show that the others are worthless, so all come first. */
+	pmu->pass++;
+	mpmu_for_each_counter(counter, pmu) {
+		if (counter->running)
+			mpmu_update_counter(pmu, counter, MPMU_ALL_SLICES);
+	}
+
+	list_for_each_entry(ev, &pmu->events, node) {
+		if (ev->scheduled && ev->counter)
+			mpmu_credit(pmu, ev);
+	}
+}
+
+/* Bring an event's count and running time up to date, from one of perf's callbacks. */
+void mpmu_update_event(struct mpmu *pmu, struct mpmu_hw_event *ev)
+{
+	struct perf_event *event = ev->event;
+
+	if (ev->counter) {
+		mpmu_update_counter(pmu, ev->counter, ev->slice);
+		mpmu_credit(pmu, ev);
+	}
+	if (likely(!ev->lost_ns))
+		return;
+
+	mpmu_discount_running_time(event, ev->lost_ns);
+	if (ev->times_leader && event->group_leader != event)
+		mpmu_discount_running_time(event->group_leader, ev->lost_ns);
+	ev->lost_ns = 0;
+}
+
+/* Return the state of a group's @member, if it is an event of @pmu that is counting. */
+static struct mpmu_hw_event *counting_member(struct mpmu *pmu, struct perf_event *member)
+{
+	struct mpmu_hw_event *ev = member->pmu_private;
+
+	if (member->pmu != &pmu->pmu || !ev->scheduled || !ev->counter)
+		return NULL;
+	return ev;
+}
+
+/*
+ * As mpmu_update_event(), for a whole group. perf reports only the leader's running time,
+ * so the leader is credited last, when it is known whether any reading has failed.
+ */
+void mpmu_update_group(struct mpmu *pmu, struct perf_event *leader)
+{
+	struct perf_event *sibling;
+	struct mpmu_hw_event *ev;
+
+	for_each_sibling_event(sibling, leader) {
+		ev = counting_member(pmu, sibling);
+		if (ev)
+			mpmu_update_event(pmu, ev);
+	}
+
+	ev = counting_member(pmu, leader);
+	if (ev)
+		mpmu_update_event(pmu, ev);
+}

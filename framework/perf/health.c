@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Noticing that a device has stopped answering, or has been reset.
+ *
+ * A device without power or a clock reads as all ones, or as zero, in every register.
+ * A reset shows in a control register that has lost the ones written to it. One such
+ * register is kept as the "witness", so that a check costs a single read. Only bits
+ * that have read back before are compared, as others may be write-only or unimplemented.
+ */
+#include "perf.h"
+
+const char *mpmu_failure_text(enum mpmu_failure failure)
+{
+	static const char *const texts[] = {
+		[MPMU_READS_ONES] = "every register reads as all ones",
+		[MPMU_READS_ZERO] = "every register reads as zero",
+		[MPMU_WAS_RESET] = "it was reset",
+		[MPMU_COUNT_FELL] = "a count fell",
+		[MPMU_COUNT_UNSTABLE] = "the halves of a count never agree",
+		[MPMU_TIMED_OUT] = "a handshake timed out",
+		[MPMU_FLAGS_STUCK] = "its overflow flags do not clear",
+		[MPMU_IRQ_STUCK] = "its interrupt is stuck, and it is too fast to poll",
+	};
+
+	return texts[failure];
+}
+
+/*
+ * Mark the device as down. This changes no event and no counter, so the caller can be
+ * anywhere in a commit, and simply goes on. mpmu_notify() logs the failure.
+ */
+void mpmu_fail(struct mpmu *pmu, enum mpmu_failure failure)
+{
+	if (pmu->down & MPMU_FAILED)
+		return;
+
+	WRITE_ONCE(pmu->failure, failure);
+	WRITE_ONCE(pmu->down, pmu->down | MPMU_FAILED);
+
+	/* After these two the device answers, so there is nothing to wait for. */
+	pmu->recover_now = failure == MPMU_WAS_RESET || failure == MPMU_COUNT_FELL;
+	if (!pmu->logged_down) {
+		pmu->logged_down = true;
+		pmu->unlogged_failure = failure;
+	}
+	irq_work_queue(&pmu->notify_work);
+}
+
+/* True if every count and control register of one slice of a region reads as @pattern. */
+static bool all_read_as(struct mpmu *pmu, unsigned int region, unsigned int slice, u64 pattern)
+{
+	static const enum mpmu_reg_type types[] = { MPMU_REG_COUNT, MPMU_REG_CONTROL };
+	const struct mpmu_hw_reg *reg;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(types); i++) {
+		list_for_each_entry(reg, &pmu->table->regs[types[i]], node) {
+			u64 expected = pattern & mpmu_all_ones(&reg->loc);
+
+			if (reg->loc.region == region &&
+			    mpmu_read_reg(pmu, &reg->loc, slice) != expected)
+				return false;
+		}
+	}
+	return true;
+}
+
+/* A register has read as all ones. That is a valid value, unless all the others have it too. */
+void mpmu_check_all_ones(struct mpmu *pmu, unsigned int region, unsigned int slice)
+{
+	if (!(pmu->down & MPMU_FAILED) && all_read_as(pmu, region, slice, U64_MAX))
+		mpmu_fail(pmu, MPMU_READS_ONES);
+}
+
+/* Read a control register, and return the bits in which it differs from its shadow. */
+u64 mpmu_read_back(struct mpmu *pmu, const struct mpmu_hw_reg *reg)
+{
+	struct mpmu_shadow *shadow = &pmu->shadows[reg->shadow];
+	u64 value = mpmu_read_reg(pmu, &reg->loc, 0);
+
+	if (value == mpmu_all_ones(&reg->loc))
+		mpmu_check_all_ones(pmu, reg->loc.region, 0);
+
+	shadow->readable |= value & shadow->value;
+	return (value ^ shadow->value) & reg->loc.mask;
+}
+
+/* True if a reset would change a bit of @reg that is known to read back. */
+static bool can_witness(const struct mpmu *pmu, const struct mpmu_hw_reg *reg)
+{
+	const struct mpmu_shadow *shadow = &pmu->shadows[reg->shadow];
+
+	return shadow->value & shadow->readable;
+}
+
+/* Call this whenever counters have been started or stopped. */
+void mpmu_choose_witness(struct mpmu *pmu)
+{
+	const struct mpmu_hw_reg *reg, *unreadable = NULL;
+
+	if (pmu->down || (pmu->witness && can_witness(pmu, pmu->witness)))
+		return;
+
+	pmu->witness = NULL;
+	list_for_each_entry(reg, &pmu->table->regs[MPMU_REG_CONTROL], node) {
+		if (!pmu->shadows[reg->shadow].value)
+			continue;
+		if (!can_witness(pmu, reg))
+			mpmu_read_back(pmu, reg);
+		if (can_witness(pmu, reg)) {
+			pmu->witness = reg;
+			return;
+		}
+		unreadable = reg;
+	}
+
+	if (unreadable && all_read_as(pmu, unreadable->loc.region, 0, 0))
+		mpmu_fail(pmu, MPMU_READS_ZERO);
+}
+
+static void check_control(struct mpmu *pmu, const struct mpmu_hw_reg *reg)
+{
+	u64 changed = mpmu_read_back(pmu, reg);
+
+	if (!(changed & pmu->shadows[reg->shadow].readable))
+		return;
+
+	/* A device with no counter in use has lost no count, and just needs setting up. */
+	if (pmu->nr_assigned)
+		mpmu_fail(pmu, MPMU_WAS_RESET);
+	else
+		WRITE_ONCE(pmu->down, pmu->down | MPMU_NOT_SET_UP);
+}
+
+/* Check that the device has not been reset. This reads at most one register in a pass. */
+void mpmu_verify(struct mpmu *pmu)
+{
+	if (pmu->down || !pmu->witness || pmu->verified_pass == pmu->pass)
+		return;
+
+	pmu->verified_pass = pmu->pass;
+	check_control(pmu, pmu->witness);
+}
+
+/* Check every control register that is in use, in case firmware has changed just one. */
+void mpmu_audit(struct mpmu *pmu)
+{
+	const struct mpmu_hw_reg *reg;
+
+	list_for_each_entry(reg, &pmu->table->regs[MPMU_REG_CONTROL], node) {
+		if (!pmu->down && pmu->shadows[reg->shadow].value)
+			check_control(pmu, reg);
+	}
+}

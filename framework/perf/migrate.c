@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Moving a PMU's events to a new owner CPU.
+ *
+ * perf_pmu_migrate_context() deletes every event on the old CPU, waits for an RCU grace
+ * period, and installs them all on the new CPU, enabled. Two things are put right here.
+ * A deleted event waits on mpmu.migrating with its counter still running, so that it
+ * misses nothing. An event that was disabled is disabled again before it can be added.
+ */
+#include <linux/iopoll.h>
+
+#include "perf.h"
+
+/* An open may itself be waiting for the CPU hotplug lock, so it cannot be awaited for ever. */
+#define OPEN_TIMEOUT_US	(5 * USEC_PER_SEC)
+
+/* Held for writing while PMUs change their owner, so that no event is sent to the old one. */
+DECLARE_RWSEM(mpmu_migrate_lock);
+
+/* True if an event has been given its CPU, but perf has yet to install it there. */
+static bool is_opening(struct mpmu *pmu)
+{
+	struct mpmu_hw_event *ev;
+	bool opening = false;
+
+	mutex_lock(&mpmu_open_lock);
+	list_for_each_entry(ev, &pmu->events, node) {
+		if (!READ_ONCE(ev->event->ctx))
+			opening = true;
+	}
+	mutex_unlock(&mpmu_open_lock);
+	return opening;
+}
+
+/* Such an event would be installed on the old owner after a migration, and never count. */
+int mpmu_wait_for_opens(struct mpmu *pmu)
+{
+	bool opening;
+
+	if (read_poll_timeout(is_opening, opening, !opening, USEC_PER_MSEC, OPEN_TIMEOUT_US, false,
+			      pmu))
+		return -EBUSY;
+	return 0;
+}
+
+static void begin_migration(struct mpmu *pmu, struct perf_event_context *context)
+{
+	struct mpmu_hw_event *ev;
+	unsigned long flags;
+
+	/* The mutex waits for any ioctl that is enabling or disabling an event. */
+	mutex_lock(&context->mutex);
+	flags = mpmu_lock_irqsave(pmu);
+	list_for_each_entry(ev, &pmu->events, node) {
+		mpmu_note_disabled(ev->event, &ev->disabled);
+		mpmu_note_disabled(ev->event->group_leader, &ev->leader_disabled);
+	}
+	WRITE_ONCE(pmu->is_migrating, true);
+	mpmu_unlock_irqrestore(pmu, flags);
+	mutex_unlock(&context->mutex);
+}
+
+/*
+ * This stops no counter, as bystanders would lose counts. Its only work is in a migration:
+ * perf calls it after installing an event on the new owner, just before scheduling it.
+ */
+void mpmu_pmu_disable(struct pmu *base)
+{
+	struct mpmu *pmu = to_mpmu(base);
+	struct mpmu_hw_event *ev;
+
+	if (likely(!READ_ONCE(pmu->is_migrating)) || pmu->cpu != smp_processor_id())
+		return;
+	if (!mpmu_lock_unless_nested(pmu))
+		return;
+
+	list_for_each_entry(ev, &pmu->events, node) {
+		struct perf_event *event = ev->event;
+
+		if (!mpmu_is_installed_here(event))
+			continue;
+		mpmu_restore_disabled(event, &ev->disabled);
+		if (mpmu_is_installed_here(event->group_leader))
+			mpmu_restore_disabled(event->group_leader, &ev->leader_disabled);
+	}
+	mpmu_unlock(pmu);
+}
+
+/* Under mpmu.lock: stop the counters of the events that have not been added again. */
+void mpmu_stop_migrating(struct mpmu *pmu)
+{
+	list_splice_tail_init(&pmu->migrating, &pmu->stopping);
+	mpmu_commit(pmu);
+}
+
+/* On the new owner, with interrupts off */
+static void end_migration(void *data)
+{
+	struct mpmu *pmu = data;
+	bool in_use;
+
+	mpmu_lock(pmu);
+	WRITE_ONCE(pmu->is_migrating, false);
+	if (!list_empty(&pmu->migrating))
+		mpmu_stop_migrating(pmu);
+	in_use = pmu->nr_assigned;
+	if (in_use)
+		mpmu_credit_all(pmu);
+	mpmu_unlock(pmu);
+
+	if (in_use)
+		mpmu_poll_start(pmu);
+}
+
+/* Make @cpu the owner. The caller holds the CPU hotplug lock and mpmu_migrate_lock. */
+void mpmu_migrate(struct mpmu *pmu, int cpu)
+{
+	struct perf_event_context *context = mpmu_events_context(pmu);
+	int old_cpu = pmu->cpu;
+
+	WRITE_ONCE(pmu->cpu, cpu);
+	if (!context)
+		return;
+
+	begin_migration(pmu, context);
+	perf_pmu_migrate_context(&pmu->pmu, old_cpu, cpu);
+
+	/* A timer that is running cannot be moved. */
+	hrtimer_cancel(&pmu->timer);
+	smp_call_function_single(cpu, end_migration, pmu, true);
+}
