@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A device dies in the middle of a commit, and then anything else happens to it. */
-#include <stdio.h>
+#include <fnmatch.h>
 #include <unistd.h>
 
 #include "lifetime.h"
@@ -179,7 +179,8 @@ static void dies_and_is_removed(void)
 
 /*
  * A read finds the death under perf's context lock, where printing can deadlock: the console
- * wakes tasks, and the scheduler takes that lock. The tracepoint shows which task printed.
+ * wakes tasks, and the scheduler takes that lock. The tracepoint shows who printed: it may
+ * be another task, or an interrupt that the reader took afterwards.
  */
 static void death_is_logged_later(void)
 {
@@ -196,7 +197,9 @@ static void death_is_logged_later(void)
 	REQUIRE(EVENTUALLY(klog_next(meter->dev->name)));
 
 	REQUIRE(!shell(text("grep %s " TRACING "trace", meter->dev->name), trace, sizeof(trace)));
-	CHECK_MSG(!strstr(trace, text("lifetime-%d ", getpid())), "the reader printed:\n%s", trace);
+	/* The third flag after the CPU is a dot in a task's own context. */
+	CHECK_MSG(fnmatch(text("*-%d *\\[???\\] ??.*", getpid()), trace, 0),
+		  "the reader printed:\n%s", trace);
 }
 
 const struct ktap_case death_cases[] = {
