@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Hardware that loses a count or a selector where its description promises nothing. */
+#include <string.h>
+
 #include "hardware.h"
 
 #define EVENTS 2
@@ -75,18 +77,19 @@ static bool is_programmable(const struct device *dev)
 	return dev->counters >= EVENTS;
 }
 
-static bool has_global_gate(const struct device *dev)
+/* This shape stops a counter through its selector. Its variant "locked" has the quirk declared. */
+static bool may_need_a_stop(const struct device *dev)
 {
-	return is_programmable(dev) && dev->model->info.features & MODEL_HAS_GLOBAL_GATE;
+	return is_programmable(dev) && strcmp(dev->model->info.kind, "shape-sequences");
 }
 
 const struct device_case forgetful_cases[] = {
 	{ "forgetful.stop_clears", stop_clears, is_programmable },
 	{ "forgetful.select_clears", select_clears, is_programmable },
 	{ "forgetful.select_disturbs", select_disturbs, is_programmable },
-	{ "forgetful.select_needs_stop", select_needs_stop, has_global_gate },
+	{ "forgetful.select_needs_stop", select_needs_stop, may_need_a_stop },
 	{ "forgetful.selectors_are_lost", selectors_are_lost, is_programmable },
 	{ "forgetful.all_is_lost_while_idle", all_is_lost_while_idle, is_programmable },
-	{ "forgetful.all_at_once", all_at_once, is_programmable },
+	{ "forgetful.all_at_once", all_at_once, may_need_a_stop },
 	{ }
 };
