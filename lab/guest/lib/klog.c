@@ -17,6 +17,15 @@ static int klog(void)
 	return fd;
 }
 
+void trace_clear(void *unused)
+{
+	int fd = open(TRACING "trace", O_WRONLY | O_TRUNC);
+
+	(void)unused;
+	REQUIRE(fd >= 0);
+	close(fd);
+}
+
 void klog_skip(void)
 {
 	lseek(klog(), 0, SEEK_END);

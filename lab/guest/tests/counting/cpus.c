@@ -2,10 +2,10 @@
 /* Whichever CPU an event is opened on or read from, it runs on the owner. */
 
 #include "counting.h"
+#include "klog.h"
 #include "switcher.h"
 
 #define RACES 200
-#define TRACING "/sys/kernel/tracing/"
 
 static void opened_anywhere(struct device *dev)
 {
@@ -51,6 +51,7 @@ static void widen_the_window(void)
 	if (file_write(TRACING "kprobe_events", "p:lab/window perf_event_set_state"))
 		return;
 	ktap_defer(remove_probes, NULL);
+	ktap_defer(trace_clear, NULL);
 	file_override(TRACING "events/lab/window/enable", "1");
 }
 

@@ -13,7 +13,6 @@
 #include "counting.h"
 #include "klog.h"
 
-#define TRACING "/sys/kernel/tracing/"
 #define TRACEPOINT TRACING "events/mmio_pmu/mmio_pmu_refused/enable"
 #define PREFIX "mmio_pmu_refused: "
 #define CGROUPS "/tmp/cgroups"

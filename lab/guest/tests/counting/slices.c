@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "counting.h"
+#include "klog.h"
 
 static uint64_t amount(unsigned int part)
 {
@@ -150,7 +151,8 @@ static void in_any_order(struct device *dev)
 
 static void in_any_order_traced(struct device *dev)
 {
-	file_override("/sys/kernel/tracing/events/mmio_pmu/mmio_pmu_access/enable", "1");
+	ktap_defer(trace_clear, NULL);
+	file_override(TRACING "events/mmio_pmu/mmio_pmu_access/enable", "1");
 	in_any_order(dev);
 }
 

@@ -62,15 +62,26 @@ static int start_then_destabilize(const struct device *dev)
 	return fd;
 }
 
+static void stabilize(const struct device *dev)
+{
+	model_set_quirks(dev->model, 0);
+	if (!drivers_in_tree())
+		REQUIRE(EVENTUALLY(pmu_is_up(dev->name)));
+}
+
+/* What could not be read is not measured. */
 static void never_stable(struct device *dev)
 {
 	int fd = start_then_destabilize(dev);
+	struct reading reading;
 
 	model_clear_stats(dev->model);
 	CHECK_EQ(event_count(fd), 100);
 	CHECK_RANGE(accesses(dev), 3, MOST_ACCESSES_TO_GIVE_UP);
-	model_set_quirks(dev->model, 0);
-	CHECK_EQ(event_count(fd), 110);
+	stabilize(dev);
+	reading = event_read(fd);
+	CHECK_EQ(reading.count, reading.running < reading.enabled ? 100 : 110);
+	CHECK_EQ(growth(dev, device_nth(dev, 0), fd, 1000), 1000);
 }
 
 /* What could not be read at a stop must not go to the counter's next user. */
@@ -96,7 +107,7 @@ static void unstable_at_start(struct device *dev)
 
 	event_disable(start_then_destabilize(dev));
 	full_set_start(dev, fds);
-	model_set_quirks(dev->model, 0);
+	stabilize(dev);
 
 	for (unsigned int i = 0; i < full_set_size(dev); i++)
 		CHECK_EQ(event_count(fds[i]), 0);

@@ -5,7 +5,6 @@
 
 #include "lifetime.h"
 
-#define TRACING "/sys/kernel/tracing/"
 #define LOG_TRACEPOINT TRACING "events/printk/console/enable"
 #define TRACE_SIZE 8192
 
@@ -189,7 +188,7 @@ static void death_is_logged_later(void)
 
 	cpu_run_on(pmu_owner(meter->dev->name));
 	ktap_defer(revive_all, NULL);
-	REQUIRE(!file_write(TRACING "trace", "\n"));
+	trace_clear(NULL);
 	file_override(LOG_TRACEPOINT, "1");
 	klog_skip();
 	model_set_presence(meter->dev->model, MODEL_UNREACHABLE);

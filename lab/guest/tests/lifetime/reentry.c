@@ -9,7 +9,6 @@
 
 #include "lifetime.h"
 
-#define TRACING "/sys/kernel/tracing"
 #define PROBE "lab/inside"
 #define FEWEST_PROBES 20
 
@@ -99,7 +98,7 @@ static int load_program(int events, int sightings)
 static void remove_probes(void *unused)
 {
 	(void)unused;
-	CHECK_EQ(file_write(TRACING "/kprobe_events", "-:" PROBE), 0);
+	CHECK_EQ(file_write(TRACING "kprobe_events", "-:" PROBE), 0);
 }
 
 /* The kernel refuses a few functions. One trace event stands for all the others. */
@@ -116,13 +115,13 @@ static int place_probes(void)
 		if (!strstr(line, "[mmio_pmu]") || sscanf(line, "%*s %c %127s", &type, name) != 2)
 			continue;
 		if ((type == 't' || type == 'T') && name[0] != '$')
-			placed += !file_write(TRACING "/kprobe_events",
+			placed += !file_write(TRACING "kprobe_events",
 					      text("p:" PROBE " mmio_pmu:%s", name));
 	}
 	fclose(symbols);
 	ktap_defer(remove_probes, NULL);
 	REQUIRE_MSG(placed >= FEWEST_PROBES, "only %u kprobes were placed", placed);
-	return atoi(file_read(TRACING "/events/" PROBE "/id"));
+	return atoi(file_read(TRACING "events/" PROBE "/id"));
 }
 
 static void attach(int program, int trace_event)

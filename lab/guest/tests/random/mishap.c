@@ -48,5 +48,6 @@ bool counts_a_new_event(const struct device *dev)
 	/* Until the device is back, the count must show as not measured. */
 	if (reading.running != reading.enabled)
 		return false;
-	return CHECK_EQ(reading.count, 1000) && pmu_is_up(dev->name);
+	REQUIRE_MSG(reading.count == 1000, "%s counts %lu of 1000", dev->name, reading.count);
+	return pmu_is_up(dev->name);
 }

@@ -5,12 +5,15 @@
  */
 #include <errno.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "sequence.h"
 #include "switcher.h"
 
 /* The number of open events drifts towards a new goal this often. */
 #define PHASE_LENGTH 150
+/* In bits. A count that falls by a larger gain between two readings has been reset. */
+#define WIDEST_GAIN 48U
 
 static struct slot *random_slot(struct sequence *seq)
 {
@@ -280,14 +283,15 @@ static void inject(struct sequence *seq)
  */
 static void overflow(struct sequence *seq)
 {
-	uint64_t eighth = 1ULL << (seq->dev->width - 3);
+	unsigned int width = device_interrupts(seq->dev) ? seq->dev->width
+							 : MIN(seq->dev->width, WIDEST_GAIN);
+	uint64_t eighth = 1ULL << (width - 3);
 	uint64_t count = rng_bits() % ((device_interrupts(seq->dev) ? 8 : 4) * eighth);
 
 	/* Nothing may be there to take the interrupt. */
 	if (seq->ref.troubled)
 		return;
-	/* Not their sum, which can overflow for a 64-bit counter. */
-	if (!device_interrupts(seq->dev) && seq->unread >= 5 * eighth - count) {
+	if (!device_interrupts(seq->dev) && seq->unread + count >= 5 * eighth) {
 		reference_check_all(&seq->ref);
 		seq->unread = 0;
 	}
@@ -346,6 +350,16 @@ static unsigned int pick_goal(const struct device *dev)
 	return goal < MAX_SLOTS - 2 ? goal : MAX_SLOTS - 2;
 }
 
+/* Wider counters would otherwise never wrap. */
+static void bring_counters_near_their_wrap(const struct device *dev)
+{
+	const struct model_info *info = &dev->model->info;
+
+	for (unsigned int slice = 0; slice < info->slices; slice++)
+		for (unsigned int n = 0; n < info->counters + info->fixed_counters; n++)
+			model_set_counter(dev->model, slice, n, ~(rng_bits() >> (64 - WIDEST_GAIN)));
+}
+
 void run_sequence(struct device *dev)
 {
 	static struct sequence seq;
@@ -355,6 +369,8 @@ void run_sequence(struct device *dev)
 	choices_init(&seq.ref.choices, dev);
 	choices_add_unusual(&seq.ref.choices);
 	rng_seed(dev, 0);
+	if (dev->width > WIDEST_GAIN)
+		bring_counters_near_their_wrap(dev);
 	ktap_defer(journal_explain, NULL);
 	cpu_run_on(seq.owner);
 	ktap_defer(undo_upheaval, &seq);
