@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Platform devices from the APMT, on a kernel that does not make them itself. */
-#define pr_fmt(format) KBUILD_MODNAME ": " format
-
 #include "apmt_decode.h"
 #include "mmio_pmu.h"
+
+#define node_err(offset, format, ...) \
+	pr_err(KBUILD_MODNAME ": APMT node at offset %zu: " format "\n", offset, __VA_ARGS__)
 
 static struct acpi_table_header *table;
 /* The platform devices, by their IDs */
@@ -46,13 +47,13 @@ static void add_device(const struct mpmu_apmt_node *node, size_t offset)
 	/* Reserve the entry first, so that storing the device cannot fail. */
 	ret = xa_insert(&devices, id, NULL, GFP_KERNEL);
 	if (ret == -EBUSY) {
-		pr_err("APMT node at offset %zu: identifier %u is used twice\n", offset, node->id);
+		node_err(offset, "identifier %u is used twice", node->id);
 		return;
 	}
 
 	pdev = ret ? ERR_PTR(ret) : register_device(node, id, (void *)table + offset);
 	if (IS_ERR(pdev)) {
-		pr_err("APMT node at offset %zu: cannot add its device: %pe\n", offset, pdev);
+		node_err(offset, "cannot add its device: %pe", pdev);
 		return;
 	}
 	xa_store(&devices, id, pdev, GFP_KERNEL);
@@ -72,7 +73,7 @@ static int __init apmt_init(void)
 		if (mpmu_apmt_decode(table, table->length, offset, &node))
 			add_device(&node, offset);
 		else
-			pr_err("APMT node at offset %zu: %s\n", offset, node.error);
+			node_err(offset, "%s", node.error);
 
 		if (!node.length)
 			break;

@@ -9,6 +9,7 @@ struct table {
 	struct mpmu_fixed fixed[3];
 	struct mpmu_constraint constraints[3];
 	struct mpmu_write init[3];
+	struct mpmu_region regions[3];
 };
 
 static const struct table sound = {
@@ -69,11 +70,11 @@ static void sound_tables_pass(struct kunit *test)
 
 static void missing_members(struct kunit *test)
 {
-	EXPECT(desc->name = NULL, "it has no name");
-	EXPECT(desc->identifier = NULL, "it has no identifier");
-	EXPECT(desc->window = 0, "it has the window 0x0");
-	EXPECT(desc->fields = NULL, "it has no 'event' in fields");
-	EXPECT((desc->banks[0].count = 0, desc->fixed = NULL), "it has neither banks nor fixed");
+	EXPECT(desc->name = NULL, "name is missing");
+	EXPECT(desc->identifier = NULL, "identifier is missing");
+	EXPECT(desc->window = 0, "window is 0x0");
+	EXPECT(desc->fields = NULL, "fields has no term named 'event'");
+	EXPECT((desc->banks[0].count = 0, desc->fixed = NULL), "banks is empty, and so is");
 }
 
 static void add_registers(unsigned int count)
@@ -89,9 +90,9 @@ static void wrong_fields(struct kunit *test)
 	struct mpmu_field *port = &table.fields[1];
 
 	EXPECT(port->word = 0, "fields[1] 'port' overlaps 'event' in config bits 0xf");
-	EXPECT(port->to.mask = 0x780, "fields[1] 'port' overlaps 'event' in register bits 0x80");
-	EXPECT(port->word = 3, "fields[1] 'port' has word 0x3, above 0x2");
-	EXPECT(port->bits = 0, "fields[1] 'port' has no bits");
+	EXPECT(port->to.mask = 0x780, "fields[1] 'port' overlaps row 0 in register bits 0x80");
+	EXPECT(port->word = 4, "fields[1] 'port' has word 0x4, above 0x3");
+	EXPECT(port->bits = 0, "fields[1] 'port' has a name, but no bits");
 	EXPECT(port->name = "event", "fields[1] 'event' is named twice");
 	EXPECT(port->name = "a port", "fields[1] 'a port' is not letters");
 	EXPECT(port->if_zero = 16, "fields[1] 'port' has if_zero 0x10, above 0xf");
@@ -99,15 +100,17 @@ static void wrong_fields(struct kunit *test)
 	EXPECT((port->to = (struct mpmu_reg){ }, port->if_zero = 1),
 	       "has if_zero 0x1, above 0x0");
 	EXPECT(port->to.size = 0, "fields[1] 'port' goes to 0x80, which has no size");
-	EXPECT(port->needs = "port_en", "fields[1] 'port' needs 'port_en', which does not exist");
-	EXPECT(port->excludes = "lane", "fields[1] 'port' excludes 'lane', which does not exist");
+	EXPECT(port->needs = "port_en", "fields[1] 'port' has needs 'port_en', which is no term");
+	EXPECT(port->excludes = "lane", "fields[1] 'port' has excludes 'lane', which is no term");
 	EXPECT(port->first_event = 1, "fields[1] 'port' has first_event 0x1, above 0x0");
 	EXPECT((port->min = 3, port->max = 2), "fields[1] 'port' has min 0x3, above 0x2");
-	EXPECT((port->name = NULL, port->picks_bank = true), "has picks_bank, but no name");
+	EXPECT((port->name = NULL, port->picks_bank = true), "the event, but has no name");
+	EXPECT(table.fields[2].from = "lane", "fields[2] has from 'lane', which is no term");
+	EXPECT(port->from = "event", "fields[1] 'port' has from, and a name or bits");
 	EXPECT(add_registers(15), "");
 	EXPECT(add_registers(16), "goes to one register too many");
 	EXPECT((table.fixed_fields[0] = *port, table.fixed[0].fields = table.fixed_fields),
-	       "fixed.fields[0] 'port' has a name");
+	       "fixed[0].fields[0] 'port' has a name");
 	KUNIT_EXPECT_NOT_NULL(test, strstr(fixture->log, "goes to an array at 0x80"));
 }
 
@@ -116,13 +119,13 @@ static void wrong_registers(struct kunit *test)
 	struct mpmu_reg *port = &table.fields[1].to;
 
 	EXPECT(port->offset = 0x1f0, "");
-	EXPECT(port->offset = 0x1f4, "fields 'port' at 0x200 is outside the window of 0x200");
+	EXPECT(port->offset = 0x1f4, "fields[1] 'port' at 0x200 is outside the window of 0x200");
 	EXPECT((port->offset = 0x8c, port->mask = 0x1e),
-	       "'event' at 0x8c, bits 0xff, overlaps fields 'port'");
-	EXPECT(port->offset = 0x182, "fields 'port' at 0x182 has an unaligned offset");
-	EXPECT(port->size = 2, "fields 'port' has size 2, not 4 or 8");
-	EXPECT(port->mask = BIT_ULL(32), "fields 'port' has the mask 0x100000000 or lanes beyond");
-	EXPECT(port->page = 1, "fields 'port' is on page 1; see two_pages");
+	       "'event' at 0x8c, bits 0xff, overlaps fields[1] 'port'");
+	EXPECT(port->offset = 0x182, "fields[1] 'port' at 0x182 has an unaligned offset");
+	EXPECT(port->size = 2, "fields[1] 'port' has size 2, not 4 or 8");
+	EXPECT(port->mask = BIT_ULL(32), "fields[1] 'port' has the mask 0x100000000 or lanes beyond");
+	EXPECT(port->page = 1, "fields[1] 'port' has page 1, which is no MPMU_COMMON");
 	EXPECT(desc->gate.off.offset = 0x200, "gate.off of a counter at 0x200 is outside");
 	EXPECT(desc->gate.off.offset = 0x100,
 	       "gate.off of a counter at 0x100, bits 0x1, overlaps gate.on");
@@ -145,18 +148,18 @@ static void lanes_and_shared_registers(struct kunit *test)
 
 	EXPECT(*port = REG32(0x120, .lane = 8, .mask = 0xf), "");
 	EXPECT(*port = REG32(0x120, .lane = 2, .lanes = 4, .mask = 0xf),
-	       "fields 'port' at 0x120, bits 0x3c, overlaps fields 'port'");
+	       "fields[1] 'port' at 0x120, bits 0x3c, overlaps fields[1] 'port'");
 	EXPECT(*port = REG32(0x120, .lane = 8, .mask = 0x1e0),
 	       "has the mask 0x1e0 or lanes beyond");
 	EXPECT(*port = REG32(0x120, .lanes = 2), "or lanes beyond");
 	EXPECT(*port = REG32(0x80, .mask = 0xf00), "");
 	EXPECT(*port = REG32(0x84, .mask = 0xf0),
-	       "fields 'event' at 0x84, bits 0xff, overlaps fields 'port'");
+	       "fields[0] 'event' at 0x84, bits 0xff, overlaps fields[1] 'port'");
 	EXPECT(*port = REG32(0x108, .mask = 0x1e), "");
 	EXPECT(*port = REG32(0x108, .mask = 0xf),
-	       "global at 0x108, bits 0x1, overlaps fields 'port'");
+	       "fields[1] 'port' at 0x108, bits 0xf, overlaps global");
 	EXPECT(*port = REG32(0x100, .mask = 0xf00),
-	       "gate.on of a counter at 0x100, bits 0x1, overlaps fields 'port'");
+	       "gate.on of a counter at 0x100, bits 0x1, overlaps fields[1] 'port'");
 }
 
 static void wrong_counters(struct kunit *test)
@@ -164,20 +167,21 @@ static void wrong_counters(struct kunit *test)
 	struct mpmu_counter *counter = &desc->counter;
 
 	EXPECT(counter->width = 32, "counter has only 32 bits, but there is neither");
-	EXPECT(table.fixed[0].counter.width = 48, "fixed 'clock' has only 48 bits");
+	EXPECT(table.fixed[0].counter.width = 48, "fixed[0] 'clock' has only 48 bits");
 	EXPECT(counter->value.size = 4, "counter has a width of 64 in 32 register bits");
 	EXPECT(counter->value.mask = U32_MAX, "counter has a width of 64 in 32");
 	EXPECT(counter->value.mask = ~2ULL, "which is not one run of bits");
 	EXPECT(counter->value.stride = 0, "counter is not an array");
-	EXPECT(table.fixed[0].counter.value.stride = 8, "fixed 'clock' is an array");
-	EXPECT(table.fixed[0].counter.high = REG32(0x48), "fixed 'clock' has a high part");
+	EXPECT(table.fixed[0].counter.value.stride = 8, "fixed[0] 'clock' is an array");
+	EXPECT(table.fixed[0].counter.high = REG32(0x48), "fixed[0] 'clock' has a high part");
 	EXPECT(table.fixed[0].counter.plus = ((u32[]){ 0x200, 0 }),
 	       "the count of clock at 0x200 is outside");
 	EXPECT(desc->banks[1].count = 1, "banks[1] from 0 overlaps banks[0]");
 	EXPECT(desc->banks[2] = ((struct mpmu_bank){ 4, 1 }), "banks[2] follows an empty one");
-	EXPECT(desc->banks[0].id = 4, "banks[0] has id 0x4, above 0x3");
+	EXPECT(desc->banks[0].id = 16, "banks[0] has id 0x10, above 0xf");
 	EXPECT(desc->banks[1] = ((struct mpmu_bank){ 4, 1, 1 }), "banks[1] has an id, but no");
-	EXPECT(desc->banks[1] = ((struct mpmu_bank){ 0, 1, 1, 1 }), "banks[1] has a page, which");
+	EXPECT((desc->two_pages = true, desc->banks[0].page = 1), "page 1, which is no MPMU_BANK");
+	EXPECT(counter->weights = ((u32[]){ 2 }), "counter has weights, but no plus");
 }
 
 static void add_channel(u32 offset, const u32 *clock_plus)
@@ -217,11 +221,11 @@ static void wrong_controls(struct kunit *test)
 	EXPECT(desc->gate.kind = MPMU_UNGATED, "counter has gate registers unlike its kind");
 	EXPECT(desc->gate.on.mask = 0x70, "gate.on of a counter at 0x100 has too few bits");
 	EXPECT((desc->gate = (struct mpmu_gate){ MPMU_BIT, REG32(0x120, .stride = 4) }),
-	       "counter has an MPMU_BIT gate, which takes just on: a mask");
+	       "counter has an MPMU_BIT gate, which takes just on, with a mask");
 	EXPECT((desc->gate = (struct mpmu_gate){ MPMU_BIT, table.fields[1].to }),
-	       "gate.on of a counter at 0x80, bits 0xf00, overlaps fields 'port'");
+	       "gate.on of a counter at 0x80, bits 0xf00, overlaps fields[1] 'port'");
 	EXPECT(table.fixed[0].gate.kind = MPMU_ZERO_SELECT, "'clock' has an MPMU_ZERO_SELECT gate");
-	EXPECT(desc->global.mask = 0, "global at 0x108 that is not some bits");
+	EXPECT(desc->global.mask = 0, "global at 0x108 is not some bits");
 	EXPECT(overflow->enable = REG32(0x120), "overflow lacks enable or disable");
 	EXPECT(overflow->zero_clears = true, "overflow has no status");
 	EXPECT((overflow->enable = REG32(0x120), overflow->disable = REG32(0x124),
@@ -229,14 +233,49 @@ static void wrong_controls(struct kunit *test)
 	       "overflow has a register for each bank in only some");
 	EXPECT((overflow->status = REG32(0x120), overflow->clear = REG32(0x124, .mask = 0xf0)),
 	       "overflow has a clear that is unlike status");
-	EXPECT(desc->restart.start = REG32(0x120), "restart has a start, but no stop");
-	EXPECT(desc->restart.hold = table.init, "restart has no start or zero");
+	EXPECT(desc->restart.hold = table.init, "restart has no zero");
 	EXPECT((desc->global.size = 0, desc->stop = table.init), "only one of start and stop");
 	EXPECT((desc->global = (struct mpmu_reg){ }, desc->stop_to_program = true),
-	       "has stop_to_program, but no global");
+	       "stop_to_program needs global");
 	EXPECT(desc->slices.count = "count", "slices lacks a property");
-	EXPECT(desc->shared_id = true, "has shared_id, but neither slices nor foreign");
-	EXPECT(desc->foreign = (const char *[]){ NULL }, "has foreign, but no shared_id");
+	EXPECT(desc->shared_id.ours = true, "shared_id has no properties");
+}
+
+static void map(struct mpmu_region first, struct mpmu_region second)
+{
+	table.regions[0] = first;
+	table.regions[1] = second;
+	desc->regions = table.regions;
+}
+
+#define REGION(...)	((struct mpmu_region){ __VA_ARGS__ })
+
+static void wrong_regions(struct kunit *test)
+{
+	struct mpmu_region bank = { MPMU_BANK }, slices = { MPMU_SLICES }, none = { };
+
+	EXPECT(map(slices, REGION(MPMU_BROADCAST, 1)), "");
+	EXPECT(map(none, none), "regions has 0 rows");
+	EXPECT((map(bank, none), desc->two_pages = true), "regions excludes two_pages");
+	EXPECT(map(REGION(MPMU_COMMON), none), "regions[0] is neither");
+	EXPECT(map(bank, slices), "regions[1] is MPMU_SLICES, which only region 0");
+	EXPECT(map(slices, bank), "regions[1] is MPMU_BANK, but the device is sliced");
+	EXPECT(map(bank, REGION(MPMU_BROADCAST)), "regions[1] is MPMU_BROADCAST, but");
+	EXPECT(map(slices, REGION(MPMU_BROADCAST, .size = 8)), "regions[1] is smaller than a");
+	EXPECT(map(REGION(MPMU_BANK, .offset = 4), none), "regions[0] has an offset or a pitch");
+	EXPECT(map(REGION(MPMU_BANK, .count = 2, .pitch = 0x200), none), "has a count or a pitch");
+	EXPECT(map(REGION(MPMU_SLICES, .count = 2, .pitch = 8), none), "has the pitch 0x8, below");
+	EXPECT((map(bank, REGION(MPMU_COMMON, .size = 0x10)), desc->global.page = 1),
+	       "global at 0x108 is outside the window of 0x10");
+	EXPECT((map(slices, none), desc->overflow.status = REG32(0x120)), "excludes slices");
+}
+
+static void a_row_is_named_once(struct kunit *test)
+{
+	EXPECT((table.fields[1].to.offset = 0x200), "fields[1] 'port' at 0x200 is outside");
+	KUNIT_EXPECT_EQ_MSG(test, fixture->warnings, 1, "%s", fixture->log);
+	EXPECT((table.fields[0].min = 9), "fields[0] 'event' refuses the event 'reads'");
+	KUNIT_EXPECT_EQ_MSG(test, fixture->warnings, 1, "%s", fixture->log);
 }
 
 static void constrain(u64 first_counters, u64 second_event, u64 second_counters)
@@ -250,7 +289,7 @@ static void wrong_constraints(struct kunit *test)
 	EXPECT(constrain(0x3, 2, 0x1), "");
 	EXPECT(constrain(0x3, 2, 0x6), "constraints[1] shares only some counters with row 0");
 	EXPECT(constrain(0x3, 1, 0x4), "constraints[1] shares events");
-	EXPECT(constrain(0x11, 2, 0x1), "constraints[0] has too many counters: 0x11");
+	EXPECT(constrain(0x11, 2, 0x1), "constraints[0] has counters outside its bank: 0x11");
 }
 
 static void wrong_events(struct kunit *test)
@@ -258,13 +297,18 @@ static void wrong_events(struct kunit *test)
 	struct mpmu_event *writes = &table.events[1];
 
 	EXPECT(writes->name = "Writes", "");
-	EXPECT(writes->name = "READS", "events 'READS' is named twice");
-	EXPECT(writes->name = "clock", "events 'clock' is named twice");
-	EXPECT(writes->name = "a,b", "events 'a,b' is not letters");
-	EXPECT(writes->code = 1, "events 'writes' has the code of 'reads'");
-	EXPECT(writes->code = 0x100, "events 'writes' has code 0x100, above 0xff");
-	EXPECT(writes->bank = 1, "events 'writes' has bank 0x1, above 0x0");
-	EXPECT(table.fields[0].to.mask = 1, "'writes' with code 0x2 cannot be encoded: a value is");
+	EXPECT(writes->name = "READS", "events[1] 'READS' is named twice");
+	EXPECT(writes->name = "clock", "events[1] 'clock' is named twice");
+	EXPECT(writes->name = "a,b", "events[1] 'a,b' is not letters");
+	EXPECT(writes->code = 1, "events[1] 'writes' has the code of 'reads'");
+	EXPECT(writes->code = 0x100, "events[1] 'writes' has code 0x100, above 0xff");
+	EXPECT(writes->bank = 1, "events[1] 'writes' has bank 0x1, above 0x0");
+	EXPECT(table.fields[0].to.mask = 1, "fields[0] 'event' refuses the event 'writes': a value");
+	EXPECT((writes->code = 1, writes->terms = "port=2"), "");
+	EXPECT(writes->terms = "lane=2", "events[1] 'writes' has 'lane' in terms, which is no");
+	EXPECT(writes->terms = "port", "events[1] 'writes' gives 'port' no number");
+	EXPECT(writes->terms = "port=16", "events[1] 'writes' has port 0x10, above 0xf");
+	EXPECT(writes->terms = "event=3", "events[1] 'writes' gives 'event' twice");
 }
 
 static void drop_programmed_counters(void)
@@ -280,7 +324,7 @@ static void fixed_only_table_has_no_other_events(struct kunit *test)
 {
 	EXPECT((drop_programmed_counters(), desc->events = NULL), "");
 	EXPECT(drop_programmed_counters(), "cannot be encoded: no counter has");
-	EXPECT(desc->banks[0].count = 0, "has counter or gate, but no banks");
+	EXPECT(desc->banks[0].count = 0, "banks is empty, but there is a counter");
 }
 
 static void all_faults_are_shown_at_once(struct kunit *test)
@@ -311,6 +355,8 @@ static struct kunit_case check_cases[] = {
 	KUNIT_CASE(wrong_counters),
 	KUNIT_CASE(a_sum_shares_counts_but_not_controls),
 	KUNIT_CASE(wrong_controls),
+	KUNIT_CASE(wrong_regions),
+	KUNIT_CASE(a_row_is_named_once),
 	KUNIT_CASE(wrong_constraints),
 	KUNIT_CASE(wrong_events),
 	KUNIT_CASE(all_faults_are_shown_at_once),

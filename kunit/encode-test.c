@@ -74,6 +74,7 @@ static const struct encoding encodings[] = {
 	{ "stray bit in config", { 0x41 }, .refusal = "outside every" },
 	{ "stray bit in config1", { 1, 0x10 }, .refusal = "outside every" },
 	{ "stray bit in config2", { 1, 0, BIT_ULL(63) }, .refusal = "outside every" },
+	{ "stray bit in config3", { 1, 0, 0, 1 }, .refusal = "outside every" },
 	{ "wider than the register", { 0x21 }, .refusal = "too wide" },
 	{ "no such bank", { 0x201 }, .refusal = "no counter" },
 	{ "filter that is not turned on", { 3, 0, 0xab }, .refusal = "without the term" },
@@ -90,93 +91,99 @@ static void name_encoding(const struct encoding *param, char *name)
 
 KUNIT_ARRAY_PARAM(encoding, encodings, name_encoding);
 
-static const char *encode(struct mpmu_hw_config *hw, const u64 *given, const u64 *leader)
+static const char *encode(struct mpmu_settings *settings, const u64 *config, const u64 *leader)
 {
-	u64 config[] = { given[0], given[1], given[2] };
+	struct mpmu_encoding encoding = { .leader = leader };
+	const char *why;
 
-	if (!fixture->pmu.table) {
+	if (!fixture->table) {
 		fixture->desc = desc;
 		fixture_bind();
 	}
-	return mpmu_encode(&fixture->table, config, leader, hw);
+	memcpy(encoding.config, config, sizeof(encoding.config));
+	why = mpmu_encode(fixture->table, &encoding);
+	memcpy(settings, &encoding.settings, sizeof(*settings));
+	return why;
 }
+
+#define CONFIG(...)	((u64[MPMU_CONFIG_WORDS]){ __VA_ARGS__ })
 
 static void config_is_encoded(struct kunit *test)
 {
 	const struct encoding *param = test->param_value;
-	struct mpmu_hw_config hw;
-	const char *why = encode(&hw, param->config, NULL);
+	struct mpmu_settings settings;
+	const char *why = encode(&settings, param->config, NULL);
 
 	if (param->refusal) {
 		KUNIT_EXPECT_TRUE_MSG(test, why && strstr(why, param->refusal), "%s", why);
 		return;
 	}
-	KUNIT_EXPECT_NULL(test, why);
-	KUNIT_EXPECT_EQ(test, hw.value[0], param->select);
-	KUNIT_EXPECT_EQ(test, hw.pools, BIT(param->config[0] >> 8));
+	KUNIT_ASSERT_NULL(test, why);
+	KUNIT_EXPECT_EQ(test, settings.targets[0].value, param->select);
+	KUNIT_EXPECT_EQ(test, settings.pool->nr, param->config[0] >> 8);
 }
 
 static void fixed_counter_has_its_own_filter(struct kunit *test)
 {
-	struct mpmu_hw_config hw;
+	struct mpmu_settings settings;
 
-	KUNIT_EXPECT_NULL(test, encode(&hw, (u64[]){ FIXED_CODE, 6, 0 }, NULL));
-	KUNIT_EXPECT_EQ(test, hw.pools, 0);
-	KUNIT_EXPECT_EQ(test, hw.fixed, 3);
-	KUNIT_EXPECT_EQ(test, hw.words, BIT(1));
-	KUNIT_EXPECT_EQ(test, hw.value[1], 6);
+	KUNIT_EXPECT_NULL(test, encode(&settings, CONFIG(FIXED_CODE, 6), NULL));
+	KUNIT_EXPECT_NULL(test, settings.pool);
+	KUNIT_EXPECT_EQ(test, settings.fixed, 3);
+	KUNIT_EXPECT_EQ(test, settings.targets[0].mask, 0);
+	KUNIT_EXPECT_EQ(test, settings.targets[1].value, 6);
 }
 
 static void fixed_counter_can_accept_any_filter(struct kunit *test)
 {
 	struct mpmu_fixed lenient[] = { fixed[0], { } };
-	struct mpmu_hw_config with, without;
+	struct mpmu_settings with, without;
 
 	lenient[0].any_filter = true;
 	fixture->desc = desc;
 	fixture->desc.fixed = lenient;
 	fixture_bind();
-	KUNIT_EXPECT_NULL(test, encode(&with, (u64[]){ FIXED_CODE, 0, 0x100 }, NULL));
-	KUNIT_EXPECT_NULL(test, encode(&without, (u64[]){ FIXED_CODE, 0, 0 }, NULL));
+	KUNIT_EXPECT_NULL(test, encode(&with, CONFIG(FIXED_CODE, 0, 0x100), NULL));
+	KUNIT_EXPECT_NULL(test, encode(&without, CONFIG(FIXED_CODE), NULL));
 	KUNIT_EXPECT_EQ(test, memcmp(&with, &without, sizeof(with)), 0);
-	KUNIT_EXPECT_NOT_NULL(test, encode(&with, (u64[]){ FIXED_CODE, 0, 0x200 }, NULL));
+	KUNIT_EXPECT_NOT_NULL(test, encode(&with, CONFIG(FIXED_CODE, 0, 0x200), NULL));
 }
 
 static void hook_sees_the_leader(struct kunit *test)
 {
-	struct mpmu_hw_config hw;
+	struct mpmu_settings settings;
 
-	KUNIT_EXPECT_NULL(test, encode(&hw, (u64[]){ 1, 0, 0 }, (u64[]){ 2, 5, 0 }));
-	KUNIT_EXPECT_EQ(test, hw.value[0], 0x501);
+	KUNIT_EXPECT_NULL(test, encode(&settings, CONFIG(1), CONFIG(2, 5)));
+	KUNIT_EXPECT_EQ(test, settings.targets[0].value, 0x501);
 }
 
 static void hook_changes_code_and_bank(struct kunit *test)
 {
-	struct mpmu_hw_config hw;
+	struct mpmu_settings settings;
 
-	KUNIT_EXPECT_NULL(test, encode(&hw, (u64[]){ 0x1e, 0, 0 }, NULL));
-	KUNIT_EXPECT_EQ(test, hw.value[0], 0xf02);
-	KUNIT_EXPECT_EQ(test, hw.pools, BIT(1));
-	KUNIT_EXPECT_NULL(test, encode(&hw, (u64[]){ 0x1d, 0, 0 }, NULL));
-	KUNIT_EXPECT_EQ(test, hw.pools, 0);
+	KUNIT_ASSERT_NULL(test, encode(&settings, CONFIG(0x1e), NULL));
+	KUNIT_EXPECT_EQ(test, settings.targets[0].value, 0xf02);
+	KUNIT_EXPECT_EQ(test, settings.pool->nr, 1);
+	KUNIT_EXPECT_NULL(test, encode(&settings, CONFIG(0x1d), NULL));
+	KUNIT_EXPECT_NULL(test, settings.pool);
 }
 
 static void banks_fill_separately(struct kunit *test)
 {
-	const struct mpmu_table *table = &fixture->table;
-	struct mpmu_hw_config fast, slow;
+	struct mpmu_settings fast, slow;
 	struct mpmu_plan plan = { };
 
-	encode(&fast, (u64[]){ 0x001, 0, 0 }, NULL);
-	encode(&slow, (u64[]){ 0x101, 0, 0 }, NULL);
-	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &slow));
-	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &fast));
-	KUNIT_EXPECT_NULL(test, mpmu_plan_add(&plan, table, &fast));
-	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, table, &slow));
-	KUNIT_EXPECT_NOT_NULL(test, mpmu_plan_add(&plan, table, &fast));
-	/* Refusals must not add up until the tally wraps. */
-	for (unsigned int i = 0; i <= U16_MAX; i++)
-		KUNIT_ASSERT_NOT_NULL(test, mpmu_plan_add(&plan, table, &fast));
+	encode(&fast, CONFIG(0x001), NULL);
+	encode(&slow, CONFIG(0x101), NULL);
+	KUNIT_EXPECT_TRUE(test, mpmu_plan_add(&plan, slow.pool));
+	KUNIT_EXPECT_TRUE(test, mpmu_plan_add(&plan, fast.pool));
+	KUNIT_EXPECT_TRUE(test, mpmu_plan_add(&plan, fast.pool));
+	KUNIT_EXPECT_FALSE(test, mpmu_plan_add(&plan, slow.pool));
+	KUNIT_EXPECT_FALSE(test, mpmu_plan_add(&plan, fast.pool));
+	/* A refusal reserves nothing. */
+	mpmu_plan_remove(&plan, fast.pool);
+	KUNIT_EXPECT_TRUE(test, mpmu_plan_add(&plan, fast.pool));
+	KUNIT_EXPECT_FALSE(test, mpmu_plan_add(&plan, fast.pool));
 }
 
 #define ERRNO(...) \

@@ -82,6 +82,22 @@ void fake_dirty(void)
 	}
 }
 
+void fake_reset(void)
+{
+	memset(fake.slice, 0, sizeof(fake.slice));
+}
+
+static u32 read_control(const struct fake_slice *slice, u32 offset)
+{
+	unsigned int n = offset % 0x100 / 4;
+
+	if (offset == FAKE_GLOBAL)
+		return slice->global;
+	if (offset == FAKE_RANK_FILTER)
+		return slice->rank;
+	return offset >= FAKE_TAG_FILTER ? slice->tag[n] : slice->select[n];
+}
+
 static bool read_count(u64 count, u32 offset, unsigned int size, u64 *value)
 {
 	*value = size == 8 ? count : (u32)(count >> offset % 8 * 8);
@@ -104,6 +120,9 @@ static bool write_bitmap(struct fake_slice *slice, u32 offset, u64 value)
 		slice->enabled |= value << shift;
 		return true;
 	case FAKE_CLEAR:
+		for (unsigned int n = 0; fake.traits.stop_clears && n < fake.traits.counters; n++)
+			if (slice->enabled & value << shift & BIT_ULL(n))
+				slice->count[n] = 0;
 		slice->enabled &= ~(value << shift);
 		return true;
 	case FAKE_UNMASK:
@@ -175,7 +194,7 @@ static bool access(unsigned int nr, u32 offset, unsigned int size, u64 *value, b
 	else if (round_down(offset, 8) == FAKE_FLAGS)
 		*value = (u32)(slice->flags >> offset % 8 * 8);
 	else if (offset >= FAKE_SELECT && offset <= FAKE_GLOBAL)
-		*value = 0;	/* read only to see that the device lives */
+		*value = read_control(slice, offset);
 	else
 		implemented = false;
 
@@ -206,6 +225,12 @@ static const struct mpmu_gate gates[] = {
 	[MPMU_SET_CLEAR] = { MPMU_SET_CLEAR, MPMU_REG32(FAKE_SET), MPMU_REG32(FAKE_CLEAR) },
 };
 
+MPMU_LIST(struct mpmu_region, slice_ranges, { { MPMU_SLICES } });
+MPMU_LIST(struct mpmu_write, hold_all, { { MPMU_REG32(FAKE_HOLD), 1 } });
+MPMU_LIST(struct mpmu_write, zero_all, { { MPMU_REG32(FAKE_RESTART), 1 } });
+MPMU_LIST(struct mpmu_write, hold_one, { { MPMU_ARRAY32(FAKE_HOLD, 4), 1 } });
+MPMU_LIST(struct mpmu_write, zero_one, { { MPMU_ARRAY32(FAKE_RESTART, 4), 1 } });
+
 void __fake_describe(const struct fake_traits *traits)
 {
 	struct mpmu_desc *desc = &fixture->desc;
@@ -217,9 +242,8 @@ void __fake_describe(const struct fake_traits *traits)
 	fake_dirty();
 
 	fixture->access = access;
-	fixture->pmu.nr_slices = traits->slices ?: 1;
-	fixture->pmu.interrupts = traits->interrupts;
-	fixture->pmu.cautious = traits->cautious;
+	fixture->nr_slices = traits->slices ?: 1;
+	fixture->pmu.has_irq = traits->interrupts;
 	*desc = (struct mpmu_desc){
 		.name = "fake",
 		.identifier = "fake",
@@ -233,7 +257,7 @@ void __fake_describe(const struct fake_traits *traits)
 		.max_rate = 1000,
 	};
 	if (traits->slices)
-		desc->slices.ranges = true;
+		desc->regions = slice_ranges;
 	if (traits->global)
 		desc->global = (struct mpmu_reg)MPMU_REG32(FAKE_GLOBAL, .mask = BIT(0));
 	if (traits->interrupts)
@@ -242,8 +266,7 @@ void __fake_describe(const struct fake_traits *traits)
 			traits->zero_clears,
 		};
 	if (traits->saturates)
-		desc->restart = (struct mpmu_restart){
-			MPMU_ARRAY32(FAKE_HOLD, traits->own_strobes ? 4 : 0),
-			MPMU_ARRAY32(FAKE_RESTART, traits->own_strobes ? 4 : 0),
-		};
+		desc->restart = traits->own_strobes ?
+			(struct mpmu_restart){ hold_one, zero_one } :
+			(struct mpmu_restart){ hold_all, zero_all };
 }

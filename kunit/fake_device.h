@@ -25,10 +25,10 @@ struct fake_traits {
 	bool own_strobes;
 	bool spares_stopped;	/* a restart does not zero counters that are off */
 
-	/* The assumptions that only silicon can confirm, broken */
+	/* What silicon may do although no table says so */
 	bool select_disturbs;
+	bool stop_clears;
 	bool needs_stop;
-	bool cautious;
 };
 
 struct fake_slice {
@@ -69,6 +69,7 @@ extern struct fake fake;
 #define fake_bind(...)		(fake_describe(__VA_ARGS__), fixture_bind())
 void __fake_describe(const struct fake_traits *traits);
 void fake_dirty(void);
+void fake_reset(void);
 
 /* Traffic into slice 0; @attributes are filter terms. */
 void fake_inject(u64 event, u64 count, u64 attributes);

@@ -31,7 +31,8 @@ int fixture_init(struct kunit *test)
 		return -ENOMEM;
 	fixture->test = test;
 	fixture->now = 1;
-	fixture->pmu.nr_slices = 1;
+	fixture->nr_slices = 1;
+	raw_spin_lock_init(&fixture->context.lock);
 	mutex_init(&fixture->context.mutex);
 	for (unsigned long slice = 0; slice < FIXTURE_SLICES; slice++)
 		fixture->pages[slice] = (void __iomem *)((slice + 1) << SLICE_SHIFT);
@@ -88,40 +89,76 @@ void fixture_log(const char *format, ...)
 
 static int first_open(struct mpmu *pmu)
 {
-	unsigned int reads = fixture->reads, writes = fixture->writes;
-	int ret = mpmu_begin_use(pmu);
-
-	if (ret)
-		mpmu_halt(pmu, MPMU_UNUSED);
-	fixture->first_open_accesses = fixture->reads + fixture->writes - reads - writes;
-	fixture->reads = reads;
-	fixture->writes = writes;
-	return ret;
+	return 0;
 }
 
 static void last_close(struct mpmu *pmu, const struct perf_event *event)
 {
-	mpmu_halt(pmu, MPMU_UNUSED);
+}
+
+static void count_irq_enable(struct mpmu *pmu)
+{
+	fixture->irq_enables++;
+	mpmu_set_irq_works(pmu, true);
+}
+
+static const struct mpmu_ops fixture_ops = { first_open, last_close, count_irq_enable };
+
+static void map_regions(void)
+{
+	const struct mpmu_desc *desc = &fixture->desc;
+	struct mpmu_mapping *regions = fixture->regions;
+
+	regions[0] = (struct mpmu_mapping){ fixture->pages, fixture->nr_slices };
+	for (unsigned int nr = 1; nr < mpmu_nr_regions(desc); nr++) {
+		unsigned int page = desc->two_pages ? 0 : fixture->nr_slices + nr - 1;
+
+		KUNIT_ASSERT_LT(fixture->test, page, FIXTURE_SLICES);
+		regions[nr] = (struct mpmu_mapping){ &fixture->pages[page], 1 };
+		if (mpmu_region(desc, nr).role == MPMU_BROADCAST)
+			regions[0].broadcast = fixture->pages[page];
+	}
 }
 
 void fixture_bind(void)
 {
+	struct mpmu_table *table = mpmu_table_create(&fixture->desc, NULL);
 	struct mpmu *pmu = &fixture->pmu;
 
+	KUNIT_ASSERT_FALSE_MSG(fixture->test, IS_ERR(table), "%s", fixture->log);
+	fixture->table = table;
 	fixture_forget_accesses();
-	pmu->table = &fixture->table;
-	KUNIT_ASSERT_EQ_MSG(fixture->test, mpmu_table_init(&fixture->table, &fixture->desc, NULL),
-			    0, "%s", fixture->log);
-	for (unsigned int page = 0; page < FIXTURE_SLICES; page++)
-		pmu->pages[page] = &fixture->pages[fixture->desc.two_pages ? 0 : page];
-	pmu->plan = &fixture->plan;
-	pmu->first_open = first_open;
-	pmu->last_close = last_close;
+	map_regions();
+
+	pmu->table = table;
+	pmu->regions = fixture->regions;
+	pmu->ops = &fixture_ops;
+	pmu->irq_works = pmu->has_irq;
 	mpmu_init(pmu);
 	pmu->pmu.type = PMU_TYPE;
 	pmu->pmu.name = fixture->desc.name;
-	pmu->polls = !pmu->interrupts && pmu->poll_ns;
 	EXPECT_ACCESSES(0, 0);
+}
+
+void fixture_set_up(void)
+{
+	struct mpmu *pmu = &fixture->pmu;
+	unsigned long flags = mpmu_lock_irqsave(pmu);
+
+	mpmu_set_up(pmu);
+	mpmu_unpause(pmu);
+	mpmu_choose_witness(pmu);
+	mpmu_unlock_irqrestore(pmu, flags);
+	fixture_forget_accesses();
+}
+
+/* An irq_work runs as soon as interrupts are on again. */
+void fixture_run_work(void)
+{
+	while (fixture->work_queued) {
+		fixture->work_queued = false;
+		mpmu_notify(&fixture->pmu.notify_work);
+	}
 }
 
 void fixture_close_all(void)
@@ -139,21 +176,62 @@ void fixture_unbind(void)
 {
 	fixture_close_all();
 	KUNIT_EXPECT_EQ(fixture->test, fixture->faults, 0);
-	KUNIT_EXPECT_EQ(fixture->test, fixture->pmu.nr_busy, 0);
+	KUNIT_EXPECT_EQ(fixture->test, fixture->pmu.nr_assigned, 0);
 	KUNIT_EXPECT_EQ(fixture->test, fixture->timer_due, 0);
-	KUNIT_EXPECT_TRUE(fixture->test, !fixture->pmu.table || list_empty(&fixture->pmu.users));
+	KUNIT_EXPECT_NULL(fixture->test, memchr_inv(&fixture->pmu.plan, 0, sizeof(struct mpmu_plan)));
+	if (fixture->table) {
+		KUNIT_EXPECT_TRUE(fixture->test, list_empty(&fixture->pmu.events));
+		KUNIT_EXPECT_TRUE(fixture->test, list_empty(&fixture->pmu.configs));
+	}
 
-	if (fixture->pmu.table)
-		mpmu_table_destroy(&fixture->table);
+	mpmu_table_free(fixture->table);
+	fixture->table = NULL;
 	kfree(fixture->storage);
 	fixture->storage = NULL;
-	memset(&fixture->table, 0, sizeof(fixture->table));
-	fixture->pmu = (struct mpmu){ .nr_slices = 1 };
+	fixture->nr_slices = 1;
+	memset(&fixture->pmu, 0, sizeof(fixture->pmu));
 }
 
 bool fixture_interrupt(void)
 {
-	return mpmu_handle_overflow(&fixture->pmu, false);
+	bool handled = mpmu_handle_overflow(&fixture->pmu);
+
+	fixture_run_work();
+	return handled;
+}
+
+static unsigned long enter_perf(void)
+	__acquires(&fixture->context.lock)
+{
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&fixture->context.lock, flags);
+	fixture_update_context_time();
+	return flags;
+}
+
+static void leave_perf(unsigned long flags)
+	__releases(&fixture->context.lock)
+{
+	raw_spin_unlock_irqrestore(&fixture->context.lock, flags);
+	fixture_run_work();
+}
+
+static void update_times(struct perf_event *event)
+{
+	u64 elapsed = fixture->now - event->tstamp;
+
+	if (event->state >= PERF_EVENT_STATE_INACTIVE)
+		event->total_time_enabled += elapsed;
+	if (event->state == PERF_EVENT_STATE_ACTIVE)
+		event->total_time_running += elapsed;
+	event->tstamp = fixture->now;
+}
+
+static void set_state(struct perf_event *event, enum perf_event_state state)
+{
+	update_times(event);
+	event->state = state;
 }
 
 static struct perf_event *new_event(struct perf_event *leader, struct pmu *pmu)
@@ -162,7 +240,6 @@ static struct perf_event *new_event(struct perf_event *leader, struct pmu *pmu)
 
 	KUNIT_ASSERT_NOT_NULL(fixture->test, event);
 	KUNIT_ASSERT_LT(fixture->test, fixture->nr_events, FIXTURE_EVENTS);
-	event->id = ++fixture->last_id;
 	event->pmu = pmu;
 	event->group_leader = leader ?: event;
 	event->state = PERF_EVENT_STATE_OFF;
@@ -173,8 +250,10 @@ static struct perf_event *new_event(struct perf_event *leader, struct pmu *pmu)
 static struct perf_event *install(struct perf_event *event)
 {
 	event->ctx = &fixture->context;
-	if (event->group_leader != event)
+	if (event->group_leader != event) {
 		list_add_tail(&event->sibling_list, &event->group_leader->sibling_list);
+		event->group_leader->nr_siblings++;
+	}
 	fixture->events[fixture->nr_events++] = event;
 	return event;
 }
@@ -230,7 +309,7 @@ static void group_out(struct perf_event *leader)
 		if (!fixture_is_running(event))
 			continue;
 		event->pmu->del(event, 0);
-		event->state = PERF_EVENT_STATE_INACTIVE;
+		set_state(event, PERF_EVENT_STATE_INACTIVE);
 	}
 }
 
@@ -245,7 +324,7 @@ static bool group_in(struct perf_event *leader)
 			pmu->cancel_txn(pmu);
 			return false;
 		}
-		event->state = PERF_EVENT_STATE_ACTIVE;
+		set_state(event, PERF_EVENT_STATE_ACTIVE);
 	}
 	return !pmu->commit_txn(pmu);
 }
@@ -254,21 +333,20 @@ static bool group_in(struct perf_event *leader)
 static void reschedule(struct perf_event *changed, enum perf_event_state state)
 {
 	struct pmu *pmu = &fixture->pmu.pmu;
-	unsigned long flags;
+	unsigned long flags = enter_perf();
 
-	local_irq_save(flags);
 	pmu->pmu_disable(pmu);
 	for_each_event(leader)
 		group_out(leader);
 	if (fixture->while_deleted)
 		fixture->while_deleted();
-	changed->state = state;
+	set_state(changed, state);
 	for_each_event(leader)
 		if (leader->group_leader == leader && leader->state != PERF_EVENT_STATE_OFF &&
 		    !group_in(leader))
 			break;
 	pmu->pmu_enable(pmu);
-	local_irq_restore(flags);
+	leave_perf(flags);
 }
 
 void fixture_enable(struct perf_event *leader)
@@ -302,38 +380,44 @@ struct perf_event *fixture_run(u64 config, u64 config1)
 
 u64 fixture_count(struct perf_event *event)
 {
-	unsigned long flags;
+	unsigned long flags = enter_perf();
 
-	local_irq_save(flags);
+	update_times(event);
 	if (fixture_is_running(event))
 		event->pmu->read(event);
-	local_irq_restore(flags);
+	leave_perf(flags);
 	return local64_read(&event->count);
+}
+
+u64 fixture_time_lost(struct perf_event *event)
+{
+	fixture_count(event);
+	return event->total_time_enabled - event->total_time_running;
 }
 
 void fixture_read_group(struct perf_event *leader)
 {
 	struct pmu *pmu = &fixture->pmu.pmu;
-	unsigned long flags;
+	unsigned long flags = enter_perf();
 
-	local_irq_save(flags);
 	pmu->start_txn(pmu, PERF_PMU_TXN_READ);
-	for_each_in_group(event, leader)
+	for_each_in_group(event, leader) {
+		update_times(event);
 		pmu->read(event);
+	}
 	pmu->commit_txn(pmu);
-	local_irq_restore(flags);
+	leave_perf(flags);
 }
 
 void fixture_throttle(struct perf_event *event, bool throttled)
 {
-	unsigned long flags;
+	unsigned long flags = enter_perf();
 
-	local_irq_save(flags);
 	if (throttled)
 		event->pmu->stop(event, 0);
 	else
 		event->pmu->start(event, 0);
-	local_irq_restore(flags);
+	leave_perf(flags);
 }
 
 MODULE_DESCRIPTION("KUnit tests of mmio-pmu");

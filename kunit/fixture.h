@@ -13,27 +13,28 @@
 struct fixture {
 	struct kunit *test;
 	struct mpmu_desc desc;
-	struct mpmu_table table;
+	unsigned int nr_slices;
+	struct mpmu_table *table;
 	struct mpmu pmu;
-	struct mpmu_plan plan;
 	void *storage;
 
 	/* The device. It returns false for an access that it does not implement. */
 	bool (*access)(unsigned int slice, u32 offset, unsigned int size, u64 *value, bool write);
 	unsigned int reads, writes, faults;
-	unsigned int first_open_accesses;	/* these are not in @reads and @writes */
 
-	ktime_t now, timer_due;
+	u64 now, timer_due;
+	bool work_queued;
+	unsigned int irq_enables;
 	unsigned int warnings;
 	char log[1024];
 
 	/* As perf has them: a group's members follow their leader. */
 	struct perf_event *events[FIXTURE_EVENTS];
 	unsigned int nr_events;
-	u64 last_id;
 	void (*while_deleted)(void);	/* runs when a reschedule has taken all events out */
 	struct perf_event_context context;
 	void __iomem *pages[FIXTURE_SLICES];
+	struct mpmu_mapping regions[MPMU_MAX_REGIONS];
 };
 
 /* KUnit runs one case at a time. */
@@ -64,13 +65,17 @@ void fixture_forget_accesses(void);
 __printf(1, 2) void fixture_log(const char *format, ...);
 
 /*
- * Bind to fixture->desc, honouring the PMU's nr_slices, cautious and interrupts.
- * To the device, a bank's page is a slice of that number.
+ * Bind to fixture->desc, honouring fixture->nr_slices and the PMU's has_irq. To the
+ * device, each slice is a page, and so is each further region.
  */
 void fixture_bind(void);
+/* With an event open, do now what its first commit would, and forget the accesses. */
+void fixture_set_up(void);
 void fixture_close_all(void);
 void fixture_unbind(void);
 void fixture_fire_timer(u64 late);
+void fixture_run_work(void);
+void fixture_update_context_time(void);
 bool fixture_interrupt(void);
 
 /* A disabled event. fixture_try_open() returns an ERR_PTR() if it is refused. */
@@ -87,6 +92,8 @@ struct perf_event *fixture_run(u64 config, u64 config1);
 
 bool fixture_is_running(struct perf_event *event);
 u64 fixture_count(struct perf_event *event);
+/* The time that the event was enabled but not running, as a read gives it */
+u64 fixture_time_lost(struct perf_event *event);
 void fixture_read_group(struct perf_event *leader);
 void fixture_throttle(struct perf_event *event, bool throttled);
 

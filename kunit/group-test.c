@@ -77,7 +77,7 @@ static void strict_groups_need_a_global_gate(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, fixture_refusal(fixture_open(NULL, 1, 0), 2, 0), 0);
 }
 
-static void group_that_does_not_fit_touches_nothing(struct kunit *test)
+static void group_that_does_not_fit_writes_nothing(struct kunit *test)
 {
 	struct perf_event *leader;
 
@@ -87,7 +87,7 @@ static void group_that_does_not_fit_touches_nothing(struct kunit *test)
 	fixture_forget_accesses();
 	fixture_enable(leader);
 	KUNIT_EXPECT_FALSE(test, fixture_is_running(leader));
-	EXPECT_ACCESSES(0, 0);
+	EXPECT_ACCESSES(1, 0);
 }
 
 /* Start and stop the group of the last @size events, while traffic flows at every access. */
@@ -162,7 +162,7 @@ static struct kunit_case group_cases[] = {
 	KUNIT_CASE(foreign_hardware_is_refused),
 	KUNIT_CASE(only_the_group_decides),
 	KUNIT_CASE(strict_groups_need_a_global_gate),
-	KUNIT_CASE(group_that_does_not_fit_touches_nothing),
+	KUNIT_CASE(group_that_does_not_fit_writes_nothing),
 	KUNIT_CASE(one_write_needs_no_global_gate),
 	KUNIT_CASE(global_gate_spans_two_bitmap_registers),
 	KUNIT_CASE(global_gate_spans_enable_bits),

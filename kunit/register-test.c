@@ -18,13 +18,14 @@ static const struct mpmu_desc lanes = {
 	.max_rate = 1,
 };
 
-/* Bind to the table as the case has changed it, and open a disabled event. */
+/* Bind to the table as the case has changed it, open a disabled event, and set the device up. */
 static struct perf_event *first_open(u64 config, u64 config1)
 {
 	struct perf_event *event;
 
 	fixture_bind();
 	event = fixture_open(NULL, config, config1);
+	fixture_set_up();
 	memory_forget_writes();
 	return event;
 }
@@ -92,7 +93,7 @@ static void init_puts_back_what_it_found(struct kunit *test)
 	fixture_bind();
 	for (u32 found = 0; found < 4; found++) {
 		memory_set(0, 0x80, 0x1000 | found << 8);
-		fixture_open(NULL, 1, 0);
+		fixture_run(1, 0);
 		KUNIT_EXPECT_EQ(test, memory_get(0, 0x80), 0x1200);
 		memory_set(0, 0x80, 0x2200);
 		fixture_close_all();
@@ -173,11 +174,17 @@ static void sequences_start_and_stop(struct kunit *test)
 	fixture->desc.on_start = strobe_each;
 	fixture->desc.exit = strobe_exit;
 	memory_set(0, 0, 1000);
-	leader = first_open(1, 0);
+	fixture_bind();
+	leader = fixture_open(NULL, 1, 0);
 	fixture_open(leader, 2, 0);
 	memory.after_write = zero_first_count;
 	fixture_enable(leader);
-	EXPECT_WRITES("40=1 40=201 90=2 50=3 a0=7 a4=7 90=1");
+	EXPECT_WRITES("90=2 40=0 50=0 44=0 40=1 40=201 50=3 a0=7 a4=7 90=1");
+	fixture_disable(leader);
+	EXPECT_WRITES("90=2 50=0 90=1");
+	memory_set(0, 0, 1000);
+	fixture_enable(leader);
+	EXPECT_WRITES("90=2 50=3 a0=7 a4=7 90=1");
 	memory_set(0, 0, 5);
 	KUNIT_EXPECT_EQ(test, fixture_count(leader), 5);
 	fixture_disable(leader);
@@ -196,17 +203,19 @@ static void acknowledge(u32 offset)
 	memory_set(0, 0x98, 0);
 }
 
-static void wait_is_bounded_and_warns_once(struct kunit *test)
+static void wait_that_times_out_is_a_failure(struct kunit *test)
 {
 	memory_describe(&lanes);
 	fixture->desc.stop = drain;
 	memory.after_write = acknowledge;
-	first_open(1, 0);
+	fixture_enable(first_open(1, 0));
+	fixture_close_all();
 	KUNIT_EXPECT_EQ(test, fixture->warnings, 0);
 	memory.after_write = NULL;
-	fixture_close_all();
-	fixture_open(NULL, 1, 0);
+	fixture_run(1, 0);
+	fixture_fire_timer(0);
 	KUNIT_EXPECT_EQ(test, fixture->warnings, 1);
+	KUNIT_EXPECT_STREQ(test, mpmu_why_down(&fixture->pmu), "a handshake timed out");
 }
 
 static void zero_at_start(u32 offset)
@@ -226,11 +235,12 @@ static void selection_is_made_within_a_restart(struct kunit *test)
 		fixture->desc.restart.zero = strobe_start;
 		fixture->desc.stop_to_program = true;
 		memory.after_write = zeroes ? zero_at_start : NULL;
-		first = first_open(1, 0);
-		fixture_enable(first);
-		EXPECT_WRITES("90=2 40=1 50=1 90=1");
+		fixture_bind();
+		first = fixture_run(1, 0);
 		memory_set(0, 0, 30);
+		memory_forget_writes();
 		fixture_run(2, 0);
+		EXPECT_WRITES("90=2 40=201 50=3 90=1");
 		memory_set(0, 0, memory_get(0, 0) + 4);
 		KUNIT_EXPECT_EQ(test, fixture_count(first), 34);
 		fixture_unbind();
@@ -332,7 +342,7 @@ static void bitmaps_can_begin_at_any_bit(struct kunit *test)
 		MPMU_REG32(0xd0, .mask = 0x3f00), MPMU_REG32(0xd4, .mask = 0x3f00),
 		MPMU_REG32(0xd8, .mask = 0x3f00), .clear = MPMU_REG32(0xdc, .mask = 0x3f00),
 	};
-	fixture->pmu.interrupts = true;
+	fixture->pmu.has_irq = true;
 	memory.after_write = lower_flags;
 	event = first_open(1, 0);
 	KUNIT_EXPECT_EQ(test, memory_get(0, 0xd0), 0x3f00);
@@ -373,7 +383,7 @@ static struct kunit_case register_cases[] = {
 	KUNIT_CASE(gates_and_filters_can_be_inverted),
 	KUNIT_CASE(filter_in_entry_0_outlasts_that_counter),
 	KUNIT_CASE(sequences_start_and_stop),
-	KUNIT_CASE(wait_is_bounded_and_warns_once),
+	KUNIT_CASE(wait_that_times_out_is_a_failure),
 	KUNIT_CASE(selection_is_made_within_a_restart),
 	KUNIT_CASE(restart_can_include_fixed_counters),
 	KUNIT_CASE(counts_come_in_any_shape),

@@ -8,12 +8,24 @@ struct gate_case {
 	unsigned int start_reads, start_writes, stop_writes;
 };
 
+/* A start reads a baseline, and back each selector and filter that is not the gate. */
 static const struct gate_case gate_cases[] = {
-	{ "ungated", { MPMU_UNGATED }, 1, 1, 0 },
-	{ "zero select", { MPMU_ZERO_SELECT }, 0, 1, 1 },
-	{ "bit", { MPMU_BIT }, 0, 2, 1 },
-	{ "set and clear", { MPMU_SET_CLEAR, .global = true }, 0, 2, 1 },
+	{ "ungated", { MPMU_UNGATED }, 4, 1, 0 },
+	{ "zero select", { MPMU_ZERO_SELECT }, 3, 1, 1 },
+	{ "bit", { MPMU_BIT }, 4, 2, 1 },
+	{ "set and clear", { MPMU_SET_CLEAR, .global = true }, 4, 2, 1 },
 };
+
+/* The register that shows a reset is read before a start, and once when it is chosen. */
+#define WITNESS_READS	2
+
+#define EXPECT_ACCESSES_AND_WITNESS(want_reads, want_writes)				\
+	do {										\
+		KUNIT_EXPECT_GE(fixture->test, fixture->reads, want_reads);		\
+		KUNIT_EXPECT_LE(fixture->test, fixture->reads - (want_reads), WITNESS_READS); \
+		KUNIT_EXPECT_EQ(fixture->test, fixture->writes, want_writes);		\
+		fixture_forget_accesses();						\
+	} while (0)
 
 static void name_gate_case(const struct gate_case *param, char *name)
 {
@@ -53,12 +65,13 @@ static void makes_the_fewest_accesses(struct kunit *test)
 	struct perf_event *event = fixture_open(NULL, 1, 0);
 
 	EXPECT_ACCESSES(0, 0);
+	fixture_set_up();
 	fixture_enable(event);
-	EXPECT_ACCESSES(param->start_reads, param->start_writes);
+	EXPECT_ACCESSES_AND_WITNESS(param->start_reads, param->start_writes);
 	fixture_count(event);
 	EXPECT_ACCESSES(1, 0);
 	fixture_enable(event);
-	EXPECT_ACCESSES(0, 0);
+	EXPECT_ACCESSES(1, 0);
 	fixture_disable(event);
 	EXPECT_ACCESSES(1, param->stop_writes);
 }
@@ -80,7 +93,7 @@ static void bystander_loses_nothing(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, fixture_count(bystander), fake.flowed);
 }
 
-static void rotation_touches_one_counter(struct kunit *test)
+static void rotation_writes_to_one_counter(struct kunit *test)
 {
 	const struct gate_case *param = bind_gate(test);
 	struct perf_event *events[6];
@@ -92,7 +105,8 @@ static void rotation_touches_one_counter(struct kunit *test)
 			fake_inject(i + 1, 10 + i, 0);
 		fixture_forget_accesses();
 		fixture_rotate();
-		EXPECT_ACCESSES(1 + param->start_reads, param->stop_writes + param->start_writes);
+		EXPECT_ACCESSES_AND_WITNESS(4 + param->start_reads,
+					    param->stop_writes + param->start_writes);
 	}
 	for (int i = 0; i < 6; i++)
 		KUNIT_EXPECT_EQ(test, fixture_count(events[i]), 4 * (10 + i));
@@ -107,7 +121,7 @@ static void equal_events_share_a_counter(struct kunit *test)
 		users[i] = fixture_run(1, 0);
 		fake_inject(1, 1, 0);
 	}
-	KUNIT_EXPECT_EQ(test, fixture->pmu.nr_busy, 1);
+	KUNIT_EXPECT_EQ(test, fixture->pmu.nr_assigned, 1);
 	fixture_disable(users[0]);
 	fake_inject(1, 100, 0);
 	KUNIT_EXPECT_EQ(test, fixture_count(users[0]), 20);
@@ -136,7 +150,9 @@ static void fixed_counter_is_shared_and_only_read(struct kunit *test)
 
 	fake_bind(MPMU_BIT);
 	fake_inject(FAKE_FREE_RUNNING, 999, 0);
-	first = fixture_run(FAKE_FREE_RUNNING, 0);
+	first = fixture_open(NULL, FAKE_FREE_RUNNING, 0);
+	fixture_set_up();
+	fixture_enable(first);
 	fake_inject(FAKE_FREE_RUNNING, 100, 0);
 	second = fixture_run(FAKE_FREE_RUNNING, 0);
 	fake_inject(FAKE_FREE_RUNNING, 10, 0);
@@ -144,6 +160,7 @@ static void fixed_counter_is_shared_and_only_read(struct kunit *test)
 	fake_inject(FAKE_FREE_RUNNING, 1, 0);
 	KUNIT_EXPECT_EQ(test, fixture_count(first), 111);
 	KUNIT_EXPECT_EQ(test, fixture_count(second), 10);
+	/* The baseline, one for each reschedule of both, and the last read */
 	EXPECT_ACCESSES(4, 0);
 }
 
@@ -153,10 +170,11 @@ static void slices_are_summed(struct kunit *test)
 
 	fake_bind(MPMU_ZERO_SELECT, .slices = 3);
 	event = fixture_run(1, 0);
+	fixture_forget_accesses();
 	for (int slice = 0; slice < 3; slice++)
 		fake_inject_slice(slice, 1, 1 << 4 * slice, 0);
 	KUNIT_EXPECT_EQ(test, fixture_count(event), 0x111);
-	EXPECT_ACCESSES(3, 3);
+	EXPECT_ACCESSES(3, 0);
 }
 
 static void device_wide_filters_take_turns(struct kunit *test)
@@ -226,8 +244,7 @@ static void nested_read_returns_at_once(struct kunit *test)
 {
 	struct perf_event *event;
 
-	/* Nothing can run within a direct read, so this counter must be a narrow one. */
-	fake_bind(MPMU_SET_CLEAR, .width = 32);
+	fake_bind(MPMU_SET_CLEAR);
 	event = fixture_run(1, 0);
 	fake_inject(1, 5, 0);
 	fixture_forget_accesses();
@@ -267,13 +284,14 @@ static void removed_device_is_left_alone(struct kunit *test)
 	fake_bind(MPMU_SET_CLEAR, .global = true);
 	event = fixture_run(1, 0);
 	fake_inject(1, 100, 0);
-	mpmu_halt(&fixture->pmu, MPMU_GONE);
+	mpmu_halt(&fixture->pmu, MPMU_REMOVED);
 	KUNIT_EXPECT_FALSE(test, fake.slice[0].global || fake.slice[0].enabled);
 	fixture_forget_accesses();
 	KUNIT_EXPECT_EQ(test, fixture_count(event), 100);
 	KUNIT_EXPECT_EQ(test, fixture_refusal(NULL, 2, 0), -ENODEV);
 	fixture_enable(event);
-	KUNIT_EXPECT_FALSE(test, fixture_is_running(event));
+	fixture->now += 500;
+	KUNIT_EXPECT_EQ(test, fixture_time_lost(event), 500);
 	EXPECT_ACCESSES(0, 0);
 }
 
@@ -291,29 +309,6 @@ static void reset_during_a_reschedule_is_kept(struct kunit *test)
 	event = fixture_run(1, 0);
 	other = fixture_run(2, 0);
 	fake_inject(1, 1000, 0);
-	fixture_count(event);
-	reset_first_event();
-
-	for (int round = 0; round < 2; round++) {
-		fake_inject(1, 1000, 0);
-		fixture->while_deleted = reset_first_event;
-		fixture_enable(other);
-		fixture->while_deleted = NULL;
-		fake_inject(1, 7, 0);
-		fixture_disable(event);
-		KUNIT_EXPECT_EQ(test, fixture_count(event), 7);
-		fixture_enable(event);
-	}
-}
-
-static void caution_keeps_even_the_first_reset(struct kunit *test)
-{
-	struct perf_event *event, *other;
-
-	fake_bind(MPMU_BIT, .cautious = true);
-	event = fixture_run(1, 0);
-	other = fixture_run(2, 0);
-	fake_inject(1, 1000, 0);
 	fixture->while_deleted = reset_first_event;
 	fixture_enable(other);
 	fixture->while_deleted = NULL;
@@ -321,49 +316,53 @@ static void caution_keeps_even_the_first_reset(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, fixture_count(event), 7);
 }
 
-static void reset_while_disabled_costs_nothing(struct kunit *test)
+static void expect_first_event_credited(void)
 {
-	struct perf_event *event;
+	KUNIT_EXPECT_EQ(fixture->test, local64_read(&fixture->events[0]->count), 1000);
+}
 
+/* In that same window, perf also lets another CPU take the count without a read. */
+static void del_gives_the_final_count(struct kunit *test)
+{
 	fake_bind(MPMU_BIT);
-	event = fixture_run(1, 0);
+	fixture_run(1, 0);
 	fake_inject(1, 1000, 0);
-	fixture_disable(event);
-	reset_first_event();
-	fixture_enable(event);
-	fixture_forget_accesses();
-	fixture_disable(event);
-	EXPECT_ACCESSES(1, 1);
+	fixture->while_deleted = expect_first_event_credited;
+	fixture_run(2, 0);
+	fixture->while_deleted = NULL;
 }
 
-static bool counts_right(struct fake_traits traits, bool cautious)
-{
-	struct perf_event *first, *second;
-	bool right;
-
-	traits.cautious = cautious;
-	__fake_describe(&traits);
-	fixture_bind();
-	first = fixture_run(1, 0);
-	second = fixture_run(2, 0);
-	fake_inject(1, 10, 0);
-	fake_inject(2, 200, 0);
-	fixture_disable(first);
-	right = fixture_count(first) == 10 && fixture_count(second) == 200;
-	fixture_unbind();
-	return right;
-}
-
-static void caution_copes_with_odd_silicon(struct kunit *test)
+static void odd_silicon_counts_exactly(struct kunit *test)
 {
 	static const struct fake_traits odd[] = {
 		{ MPMU_ZERO_SELECT, .select_disturbs = true },
+		{ MPMU_BIT, .select_disturbs = true },
 		{ MPMU_SET_CLEAR, .global = true, .needs_stop = true },
+		{ MPMU_SET_CLEAR, .global = true, .stop_clears = true },
+		{ MPMU_SET_CLEAR, .global = true, .stop_clears = true, .width = 32 },
 	};
 
 	for (int i = 0; i < ARRAY_SIZE(odd); i++) {
-		KUNIT_EXPECT_FALSE(test, counts_right(odd[i], false));
-		KUNIT_EXPECT_TRUE(test, counts_right(odd[i], true));
+		struct perf_event *first, *leader, *member;
+
+		__fake_describe(&odd[i]);
+		fixture_bind();
+		first = fixture_run(1, 0);
+		leader = fixture_open(NULL, 2, FAKE_TAG(3));
+		member = fixture_open(leader, 3, 0);
+		for (int round = 0; round < 2; round++) {
+			fixture_enable(leader);
+			fake_inject(1, 10, 0);
+			fake_inject(2, 200, FAKE_TAG(3));
+			fake_inject(2, 7, FAKE_TAG(4));
+			fake_inject(3, 3000, 0);
+			fixture_disable(leader);
+		}
+		KUNIT_EXPECT_EQ_MSG(test, fixture_count(first), 20, "kind %d", i);
+		KUNIT_EXPECT_EQ_MSG(test, fixture_count(leader), 400, "kind %d", i);
+		KUNIT_EXPECT_EQ_MSG(test, fixture_count(member), 6000, "kind %d", i);
+		KUNIT_EXPECT_EQ_MSG(test, fixture->warnings, 0, "%s", fixture->log);
+		fixture_unbind();
 	}
 }
 
@@ -382,11 +381,11 @@ static void table_can_ask_for_the_global_gate(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, fixture_count(second), 200);
 }
 
-static void caution_trusts_no_shadow(struct kunit *test)
+static void stopped_counter_may_lose_its_settings(struct kunit *test)
 {
 	struct perf_event *event;
 
-	fake_bind(MPMU_SET_CLEAR, .cautious = true);
+	fake_bind(MPMU_SET_CLEAR);
 	fixture_run(2, 0);
 	event = fixture_run(1, 0);
 	fixture_disable(event);
@@ -401,7 +400,7 @@ static struct kunit_case schedule_cases[] = {
 	KUNIT_CASE_PARAM(counts_only_while_enabled, gate_gen_params),
 	KUNIT_CASE_PARAM(makes_the_fewest_accesses, gate_gen_params),
 	KUNIT_CASE_PARAM(bystander_loses_nothing, gate_gen_params),
-	KUNIT_CASE_PARAM(rotation_touches_one_counter, gate_gen_params),
+	KUNIT_CASE_PARAM(rotation_writes_to_one_counter, gate_gen_params),
 	KUNIT_CASE_PARAM(equal_events_share_a_counter, gate_gen_params),
 	KUNIT_CASE_PARAM(next_user_inherits_nothing, gate_gen_params),
 	KUNIT_CASE_PARAM(halt_keeps_counts_and_resume_restores_filters, gate_gen_params),
@@ -413,11 +412,10 @@ static struct kunit_case schedule_cases[] = {
 	KUNIT_CASE(nested_read_returns_at_once),
 	KUNIT_CASE(removed_device_is_left_alone),
 	KUNIT_CASE(reset_during_a_reschedule_is_kept),
-	KUNIT_CASE(caution_keeps_even_the_first_reset),
-	KUNIT_CASE(reset_while_disabled_costs_nothing),
+	KUNIT_CASE(del_gives_the_final_count),
 	KUNIT_CASE(table_can_ask_for_the_global_gate),
-	KUNIT_CASE(caution_copes_with_odd_silicon),
-	KUNIT_CASE(caution_trusts_no_shadow),
+	KUNIT_CASE(odd_silicon_counts_exactly),
+	KUNIT_CASE(stopped_counter_may_lose_its_settings),
 	{ }
 };
 

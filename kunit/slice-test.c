@@ -6,10 +6,11 @@
 
 static struct perf_event *open_slice(u64 code, u64 slice, u64 enable)
 {
-	const struct mpmu_field *terms = fixture->table.slice;
+	const struct mpmu_table *table = fixture->table;
 	struct perf_event_attr attr = {
 		.config = code,
-		.config2 = mpmu_scatter(slice, terms[0].bits) | mpmu_scatter(enable, terms[1].bits),
+		.config2 = mpmu_scatter(slice, table->slice_field.bits) |
+			   mpmu_scatter(enable, table->slice_enable_field.bits),
 	};
 
 	return fixture_try_open(NULL, &attr);
@@ -33,7 +34,7 @@ static void slices_and_their_sum_share_a_counter(struct kunit *test)
 		each[slice] = run_slice(1, slice);
 	fake_inject_slice(0, 1, 0x1000, 0);
 	sum = fixture_run(1, 0);
-	KUNIT_EXPECT_EQ(test, fixture->pmu.nr_busy, 1);
+	KUNIT_EXPECT_EQ(test, fixture->pmu.nr_assigned, 1);
 	for (int slice = 0; slice < FIXTURE_SLICES; slice++)
 		fake_inject_slice(slice, 1, 1 << 4 * slice, 0);
 
@@ -57,6 +58,35 @@ static void slice_leaves_no_counts_to_the_next_sum(struct kunit *test)
 	fake_inject(2, 7, 0);
 	KUNIT_EXPECT_EQ(test, fixture_count(slice), 60);
 	KUNIT_EXPECT_EQ(test, fixture_count(sum), 7);
+}
+
+static void sum_is_whole_if_a_slice_stops_first(struct kunit *test)
+{
+	struct perf_event *slice, *sum;
+
+	fake_bind(MPMU_ZERO_SELECT, .slices = FIXTURE_SLICES);
+	slice = open_slice(1, 0, 1);
+	sum = fixture_open(slice, 1, 0);
+	fixture_enable(slice);
+	fake_inject_slice(0, 1, 500, 0);
+	fake_inject_slice(2, 1, 60, 0);
+	fixture_disable(slice);
+	KUNIT_EXPECT_EQ(test, fixture_count(slice), 500);
+	KUNIT_EXPECT_EQ(test, fixture_count(sum), 560);
+}
+
+static void reset_of_one_slice_is_not_hidden_by_the_others(struct kunit *test)
+{
+	struct perf_event *sum;
+
+	fake_bind(MPMU_ZERO_SELECT, .slices = FIXTURE_SLICES);
+	sum = fixture_run(1, 0);
+	fake_inject_slice(0, 1, BIT(30), 0);
+	memset(&fake.slice[1], 0, sizeof(fake.slice[1]));
+	fixture->now += 1000;
+	KUNIT_EXPECT_EQ(test, fixture_time_lost(sum), 1000);
+	fake_inject_slice(1, 1, 60, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(sum), 60);
 }
 
 static void narrow_slice_is_polled(struct kunit *test)
@@ -93,14 +123,16 @@ static void terms_take_bits_that_are_free(struct kunit *test)
 	fake_describe(MPMU_ZERO_SELECT, .slices = FIXTURE_SLICES);
 	fixture->desc.fields = fields;
 	fixture_bind();
-	KUNIT_EXPECT_EQ(test, fixture->table.slice[0].word, 1);
-	KUNIT_EXPECT_EQ(test, fixture->table.slice[0].bits, GENMASK_ULL(58, 49));
-	KUNIT_EXPECT_EQ(test, fixture->table.slice[1].bits, BIT_ULL(59));
+	KUNIT_EXPECT_EQ(test, fixture->table->slice_field.word, 1);
+	KUNIT_EXPECT_EQ(test, fixture->table->slice_field.bits, GENMASK_ULL(58, 49));
+	KUNIT_EXPECT_EQ(test, fixture->table->slice_enable_field.bits, BIT_ULL(59));
 }
 
 static struct kunit_case slice_cases[] = {
 	KUNIT_CASE(slices_and_their_sum_share_a_counter),
 	KUNIT_CASE(slice_leaves_no_counts_to_the_next_sum),
+	KUNIT_CASE(sum_is_whole_if_a_slice_stops_first),
+	KUNIT_CASE(reset_of_one_slice_is_not_hidden_by_the_others),
 	KUNIT_CASE(narrow_slice_is_polled),
 	KUNIT_CASE(wrong_slices_are_refused),
 	KUNIT_CASE(terms_take_bits_that_are_free),

@@ -3,6 +3,8 @@
  * What must hold for every table, on registers that are plain memory. Whether a
  * table matches its hardware is for the lab's models to say.
  */
+#include <linux/jhash.h>
+
 #include "memory.h"
 #include "table.h"
 
@@ -63,8 +65,7 @@ static void try_tables(struct kunit *test, void (*check)(struct kunit *test))
 	KUNIT_ASSERT_TRUE(test, file->variants->iidr_mask || driver->of_ids || driver->acpi_ids ||
 			  driver->platform_ids);
 	for (const struct mpmu_cspmu_variant *each = file->variants; each->iidr_mask; each++)
-		if (!each->unsupported)
-			try_table(test, coresight, each, check);
+		try_table(test, coresight, each, check);
 	for (const struct of_device_id *id = driver->of_ids; id && *id->compatible; id++)
 		try_table(test, id->data, NULL, check);
 	for (const struct acpi_device_id *id = driver->acpi_ids; id && *id->id; id++)
@@ -73,77 +74,84 @@ static void try_tables(struct kunit *test, void (*check)(struct kunit *test))
 		try_table(test, (const void *)id->driver_data, NULL, check);
 }
 
-static void set_field(u64 *config, const struct mpmu_field *field, u64 value)
+static struct perf_event *try_run(const u64 *config)
 {
-	if (field)
-		config[field->word] |= mpmu_scatter(value, field->bits);
-}
+	struct perf_event_attr attr = {
+		.config = config[0],
+		.config1 = config[1],
+		.config2 = config[2],
+#if MPMU_HAVE_ATTR_CONFIG3
+		.config3 = config[3],
+#endif
+	};
+	struct perf_event *event = fixture_try_open(NULL, &attr);
 
-static void configure(u64 *config, const struct mpmu_event *event)
-{
-	memset(config, 0, MPMU_CONFIG_WORDS * sizeof(*config));
-	set_field(config, fixture->table.event, event->code);
-	set_field(config, fixture->table.bank, event->bank);
-}
-
-static struct perf_event *run_named(struct kunit *test, const struct mpmu_event *named)
-{
-	struct perf_event_attr attr = { };
-	u64 config[MPMU_CONFIG_WORDS];
-	struct perf_event *event;
-
-	configure(config, named);
-	attr.config = config[0];
-	attr.config1 = config[1];
-	attr.config2 = config[2];
-	event = fixture_try_open(NULL, &attr);
-	KUNIT_ASSERT_FALSE_MSG(test, IS_ERR(event), "%s", named->name);
+	if (IS_ERR(event))
+		return NULL;
 	fixture_enable(event);
-	KUNIT_ASSERT_TRUE_MSG(test, fixture_is_running(event), "%s", named->name);
 	return event;
 }
 
-static struct mpmu_user *user_of(struct perf_event *event)
+static struct perf_event *run_named(struct kunit *test, const struct mpmu_named_event *named)
+{
+	struct perf_event *event = try_run(named->config);
+
+	KUNIT_ASSERT_TRUE_MSG(test, event && fixture_is_running(event), "%s", named->event->name);
+	return event;
+}
+
+/* Return named event @nr; or after the last of those, one with the @code and no name. */
+static struct mpmu_named_event nth_event(unsigned int nr, u64 code)
+{
+	static const struct mpmu_event no_name = { "an unnamed event" };
+	struct mpmu_named_event unnamed = { &no_name };
+
+	if (nr < fixture->table->nr_events)
+		return fixture->table->events[nr];
+	mpmu_field_set(fixture->table->event_field, unnamed.config, code);
+	return unnamed;
+}
+
+static struct mpmu_hw_event *state_of(struct perf_event *event)
 {
 	return event->pmu_private;
 }
 
-static u64 get_part(const struct mpmu_place *place)
+static u64 get_part(const struct mpmu_loc *loc)
 {
 	u64 value = 0;
 
-	memcpy(&value, memory_at(place->page, place->offset), place->size);
-	return mpmu_gather(value, place->mask);
+	memcpy(&value, memory_at(loc->region, loc->offset), loc->size);
+	return mpmu_gather(value, loc->mask);
 }
 
-static void set_part(const struct mpmu_place *place, u64 value)
+static void set_part(const struct mpmu_loc *loc, u64 value)
 {
-	value = mpmu_scatter(value, place->mask);
-	memcpy(memory_at(place->page, place->offset), &value, place->size);
+	value = mpmu_scatter(value, loc->mask);
+	memcpy(memory_at(loc->region, loc->offset), &value, loc->size);
 }
 
-static void advance(const struct mpmu_wiring *wiring, u64 count)
+static void advance(const struct mpmu_layout *layout, u64 count)
 {
-	unsigned int low_bits = hweight64(wiring->low.mask) % 64;
-	u64 value = get_part(&wiring->low) | get_part(&wiring->high) << low_bits;
+	unsigned int low_bits = layout->low_bits % 64;
+	u64 value = get_part(&layout->low) | get_part(&layout->high) << low_bits;
 
-	value = wiring->saturates ? min(value + count, wiring->max) : (value + count) & wiring->max;
-	set_part(&wiring->low, value);
-	set_part(&wiring->high, value >> low_bits);
+	value = layout->saturates ? min(value + count, layout->max) : (value + count) & layout->max;
+	set_part(&layout->low, value);
+	set_part(&layout->high, value >> low_bits);
 }
 
 static void check_events(struct kunit *test)
 {
-	const struct mpmu_event *named;
-
-	for (unsigned int i = 0; (named = mpmu_nth_event(&fixture->table, i)); i++) {
-		struct perf_event *event = run_named(test, named);
+	for (unsigned int i = 0; i < fixture->table->nr_events; i++) {
+		const struct mpmu_event *named = fixture->table->events[i].event;
+		struct perf_event *event = run_named(test, &fixture->table->events[i]);
 
 		/* Two codes that gave one config would count the same thing. */
 		if (!named->unit)
-			KUNIT_EXPECT_EQ_MSG(test, user_of(event)->shared->events, 1, "%s",
+			KUNIT_EXPECT_EQ_MSG(test, state_of(event)->config->nr_open, 1, "%s",
 					    named->name);
-		advance(user_of(event)->counter->wiring, 100 + i);
+		advance(state_of(event)->counter->layout, 100 + i);
 		fixture_disable(event);
 		KUNIT_EXPECT_EQ_MSG(test, fixture_count(event), 100 + i, "%s", named->name);
 	}
@@ -154,68 +162,79 @@ void table_events_count(struct kunit *test)
 	try_tables(test, check_events);
 }
 
-/* The highest that its register has room for */
-static void set_highest_bit(u64 *config, const struct mpmu_field *field)
+/* Give a term the highest bit that it, and the register of any row for it, has room for. */
+static void set_highest_bit(u64 *config, const struct mpmu_field *term)
 {
-	unsigned int width = hweight64(field->bits), room = hweight64(mpmu_reg_mask(&field->to));
+	unsigned int bits = hweight64(term->bits);
 
-	set_field(config, field, BIT_ULL(min_not_zero(width, room) - 1));
+	for (const struct mpmu_field *row = fixture->desc.fields; mpmu_is_field(row); row++)
+		if (mpmu_field_input(fixture->table, row) == term && !row->if_set)
+			bits = min_not_zero(bits, (unsigned int)hweight64(mpmu_reg_mask(&row->to)));
+	mpmu_field_set(term, config, BIT_ULL(bits - 1));
 }
 
-/* Whether some named event, or a raw code, takes the field's highest bit, and differs for it. */
-static bool has_effect(const struct mpmu_field *field)
+/* Run an event alone, and return a hash of the control registers; or 0 if it is refused. */
+static u32 registers_with(const u64 *config)
 {
-	const struct mpmu_event unnamed = { .code = field->first_event ?: 1 };
-	const struct mpmu_table *table = &fixture->table;
-	const struct mpmu_event *event;
+	const struct mpmu_hw_reg *reg;
+	u32 hash = 1;
 
-	for (unsigned int i = 0; ; i++) {
-		struct mpmu_hw_config without, with;
-		u64 base[MPMU_CONFIG_WORDS], config[MPMU_CONFIG_WORDS];
+	if (!try_run(config))
+		return 0;
+	list_for_each_entry(reg, &fixture->table->regs[MPMU_REG_CONTROL], node)
+		hash = jhash(memory_at(reg->loc.region, reg->loc.offset), reg->loc.size, hash);
+	fixture_close_all();
+	return hash;
+}
 
-		event = mpmu_nth_event(table, i);
-		configure(base, event ?: &unnamed);
-		for (const struct mpmu_field *each = field; each->needs;) {
-			each = mpmu_field_find(table->desc.fields, each->needs);
-			if (mpmu_field_get(each, base))
+/* Whether some named event, or a raw code, takes the term, and the registers differ for it. */
+static bool reaches_a_register(const struct mpmu_field *term)
+{
+	for (unsigned int i = 0; i <= fixture->table->nr_events; i++) {
+		struct mpmu_named_event event = nth_event(i, term->first_event ?: 1);
+		u32 without, with;
+
+		for (const struct mpmu_field *each = term; each->needs;) {
+			each = mpmu_field_find(fixture->desc.fields, each->needs);
+			if (mpmu_field_get(each, event.config))
 				break;
-			set_highest_bit(base, each);
+			set_highest_bit(event.config, each);
 		}
-		memcpy(config, base, sizeof(config));
-		set_highest_bit(config, field);
-		if (!mpmu_encode(table, base, NULL, &without) &&
-		    !mpmu_encode(table, config, NULL, &with) &&
-		    memcmp(&with, &without, sizeof(with)))
+		without = registers_with(event.config);
+		set_highest_bit(event.config, term);
+		with = registers_with(event.config);
+		if (without && with && with != without)
 			return true;
-		if (!event)
-			return false;
 	}
+	return false;
 }
 
-static bool is_routed(const struct mpmu_field *field)
+static bool is_routed(const struct mpmu_field *term)
 {
-	mpmu_for_each_field(row, fixture->desc.fields)
-		if (row->word == field->word && row->bits & field->bits && mpmu_reg_mask(&row->to))
+	for (const struct mpmu_field *row = fixture->desc.fields; mpmu_is_field(row); row++) {
+		const struct mpmu_field *input = mpmu_field_input(fixture->table, row);
+
+		if (input->word == term->word && input->bits & term->bits && row->to.size)
 			return true;
+	}
 	return false;
 }
 
 static void check_filters(struct kunit *test)
 {
-	const struct mpmu_table *table = &fixture->table;
+	const struct mpmu_table *table = fixture->table;
 
-	mpmu_for_each_field(field, fixture->desc.fields)
-		if (field->name && field != table->event && is_routed(field))
-			KUNIT_EXPECT_TRUE_MSG(test, has_effect(field), "%s", field->name);
+	for (const struct mpmu_field *term = fixture->desc.fields; mpmu_is_field(term); term++)
+		if (term->name && term != table->event_field && term->word < MPMU_ATTR_WORDS &&
+		    is_routed(term))
+			KUNIT_EXPECT_TRUE_MSG(test, reaches_a_register(term), "%s", term->name);
 
 	for (int word = 0; word < MPMU_CONFIG_WORDS; word++) {
-		u64 config[MPMU_CONFIG_WORDS] = { };
-		struct mpmu_hw_config hw;
+		struct mpmu_encoding encoding = { };
 
-		config[word] = ~table->named[word];
-		if (!config[word])
-			continue;
-		KUNIT_EXPECT_NOT_NULL(test, mpmu_encode(table, config, NULL, &hw));
+		encoding.config[word] = ~table->term_bits[word];
+		if (encoding.config[word])
+			KUNIT_EXPECT_NOT_NULL(test, mpmu_encode(table, &encoding));
 	}
 }
 
@@ -227,46 +246,52 @@ void table_filters_reach_registers(struct kunit *test)
 /* Memory does not zero a count by itself. */
 static void restart_counts(u32 offset)
 {
-	const struct mpmu_table *table = &fixture->table;
+	const struct mpmu_table *table = fixture->table;
 
-	mpmu_for_each_wiring(wiring, table) {
-		struct mpmu_place zero = mpmu_locate(&table->desc.restart.zero->reg, wiring);
+	for (unsigned int i = 0; i < table->nr_counters; i++) {
+		const struct mpmu_layout *layout = &table->layouts[i];
+		struct mpmu_loc zero = mpmu_locate(&table->desc.restart.zero->reg, layout);
 
-		if (wiring->saturates && offset == zero.offset &&
+		if (layout->saturates && offset == zero.offset &&
 		    get_part(&zero) == table->desc.restart.zero->value) {
-			set_part(&wiring->low, 0);
-			set_part(&wiring->high, 0);
+			set_part(&layout->low, 0);
+			set_part(&layout->high, 0);
 		}
 	}
 }
 
-static void check_wraps_of(struct kunit *test, const struct mpmu_event *named)
+static void check_wraps_of(struct kunit *test, const struct mpmu_named_event *named)
 {
 	struct perf_event *event = run_named(test, named);
-	const struct mpmu_wiring *wiring = user_of(event)->counter->wiring;
-	u64 step = wiring->max / 8, total = 0;
+	const struct mpmu_layout *layout = state_of(event)->counter->layout;
+	u64 step = layout->max / 8, total = 0;
+
+	/* A wide counter that wraps with a huge gain has fallen, so begin near the end. */
+	if (step >= BIT_ULL(48) && !layout->saturates) {
+		step = BIT_ULL(40);
+		total = layout->max - 5 * step;
+		advance(layout, total);
+	}
 
 	for (int i = 0; i < 10; i++, total += step) {
-		advance(wiring, step);
-		if (fixture->timer_due && wiring->max != U64_MAX)
-			fixture_fire_timer(0);
-		else
-			fixture_count(event);
+		advance(layout, step);
+		fixture_fire_timer(0);
 	}
-	KUNIT_EXPECT_EQ_MSG(test, fixture_count(event), total, "%s", named->name);
+	KUNIT_EXPECT_EQ_MSG(test, fixture_count(event), total, "%s", named->event->name);
 	fixture_disable(event);
 }
 
 /* Try each fixed counter, and a programmed one. */
 static void check_wraps(struct kunit *test)
 {
-	const struct mpmu_table *table = &fixture->table;
-	static const struct mpmu_event unnamed = { "event 1", 1 };
-	unsigned int nr_fixed = table->nr_counters - table->nr_programmed;
+	const struct mpmu_table *table = fixture->table;
 
 	memory.after_write = table->desc.restart.zero ? restart_counts : NULL;
-	for (unsigned int i = 0; i < nr_fixed + !!table->nr_programmed; i++)
-		check_wraps_of(test, mpmu_nth_event(table, i) ?: &unnamed);
+	for (unsigned int i = 0; i < table->nr_fixed + !!table->nr_programmed; i++) {
+		struct mpmu_named_event named = nth_event(i, 1);
+
+		check_wraps_of(test, &named);
+	}
 }
 
 void table_wraps_are_caught(struct kunit *test)

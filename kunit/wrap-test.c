@@ -14,9 +14,9 @@ static u64 flow_at_full_rate(u64 event, unsigned int polls)
 		u64 count = (fixture->timer_due - fixture->now) * fixture->desc.max_rate /
 			    NSEC_PER_SEC;
 
-		for (unsigned int slice = 0; slice < fixture->pmu.nr_slices; slice++)
+		for (unsigned int slice = 0; slice < fixture->nr_slices; slice++)
 			fake_inject_slice(slice, event, count, 0);
-		total += count * fixture->pmu.nr_slices;
+		total += count * fixture->nr_slices;
 		fixture_fire_timer(0);
 	}
 	return total;
@@ -34,12 +34,15 @@ static void timer_runs_only_while_counting(struct kunit *test)
 	KUNIT_EXPECT_GT(test, fixture->timer_due - fixture->now, wrap_ns / 4);
 	KUNIT_EXPECT_LE(test, fixture->timer_due - fixture->now, wrap_ns / 2);
 	fixture_disable(event);
+	fixture_forget_accesses();
+	fixture_fire_timer(0);
 	KUNIT_EXPECT_EQ(test, fixture->timer_due, 0);
+	EXPECT_ACCESSES(0, 0);
 }
 
 static void rescheduling_does_not_put_off_the_timer(struct kunit *test)
 {
-	ktime_t due;
+	u64 due;
 
 	fake_bind(MPMU_BIT, .width = WIDTH);
 	fixture_run(1, 0);
@@ -52,13 +55,13 @@ static void rescheduling_does_not_put_off_the_timer(struct kunit *test)
 static void period_has_limits(struct kunit *test)
 {
 	fake_bind(MPMU_BIT, .width = 63);
-	KUNIT_EXPECT_EQ(test, fixture->pmu.poll_ns, 10 * NSEC_PER_SEC);
+	KUNIT_EXPECT_EQ(test, mpmu_poll_period(&fixture->pmu), 4ULL * NSEC_PER_SEC);
 	fixture_unbind();
 
 	fake_describe(MPMU_BIT, .width = WIDTH);
 	fixture->desc.max_rate = MEGA;
 	fixture_bind();
-	KUNIT_EXPECT_EQ(test, fixture->pmu.poll_ns, 0);
+	KUNIT_EXPECT_EQ(test, mpmu_poll_period(&fixture->pmu), 0);
 }
 
 static void polling_is_exact(struct kunit *test)
@@ -95,24 +98,32 @@ static void polling_is_exact(struct kunit *test)
 	}
 }
 
-static void late_timer_warns_once(struct kunit *test)
+static void time_that_may_hide_a_wrap_is_lost(struct kunit *test)
 {
+	struct perf_event *event;
+	u64 period;
+
 	fake_bind(MPMU_BIT, .width = WIDTH);
-	fixture_run(1, 0);
-	fixture_fire_timer(fixture->pmu.poll_ns);
-	KUNIT_EXPECT_EQ(test, fixture->warnings, 0);
-	fixture_fire_timer(2 * fixture->pmu.poll_ns);
-	fixture_fire_timer(2 * fixture->pmu.poll_ns);
-	KUNIT_EXPECT_EQ(test, fixture->warnings, 1);
+	period = mpmu_poll_period(&fixture->pmu);
+	event = fixture_run(1, 0);
+	fake_inject(1, 100, 0);
+	fixture_fire_timer(period);
+	KUNIT_EXPECT_EQ(test, fixture_time_lost(event), 0);
+
+	fake_inject(1, RANGE + 5, 0);
+	fixture_fire_timer(2 * period);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 100);
+	KUNIT_EXPECT_EQ(test, fixture_time_lost(event), 3 * period);
 }
 
-static void first_open_clears_flags_and_unmasks(struct kunit *test)
+static void set_up_clears_flags_and_unmasks(struct kunit *test)
 {
 	fake_bind(MPMU_SET_CLEAR, .width = WIDTH, .interrupts = true, .counters = 40);
-	fixture_open(NULL, 1, 0);
+	fixture_run(1, 0);
 	KUNIT_EXPECT_EQ(test, fake.slice[0].flags, 0);
 	KUNIT_EXPECT_EQ(test, fake.slice[0].unmasked, GENMASK_ULL(39, 0));
-	mpmu_halt(&fixture->pmu, MPMU_GONE);
+	KUNIT_EXPECT_EQ(test, fixture->irq_enables, 1);
+	mpmu_halt(&fixture->pmu, MPMU_REMOVED);
 	KUNIT_EXPECT_EQ(test, fake.slice[0].unmasked, 0);
 }
 
@@ -131,7 +142,7 @@ static void every_flag_is_a_wrap(struct kunit *test)
 		fake_inject(code, code, 0);
 		KUNIT_EXPECT_EQ(test, fixture_count(fixture->events[code - 1]), 3 * RANGE + code);
 	}
-	KUNIT_EXPECT_EQ(test, fixture->timer_due, 0);
+	KUNIT_EXPECT_FALSE(test, mpmu_is_polled(&fixture->pmu));
 }
 
 static void wrap_counts_once_if_seen_before_its_interrupt(struct kunit *test)
@@ -283,8 +294,8 @@ static struct kunit_case wrap_cases[] = {
 	KUNIT_CASE(rescheduling_does_not_put_off_the_timer),
 	KUNIT_CASE(period_has_limits),
 	KUNIT_CASE(polling_is_exact),
-	KUNIT_CASE(late_timer_warns_once),
-	KUNIT_CASE(first_open_clears_flags_and_unmasks),
+	KUNIT_CASE(time_that_may_hide_a_wrap_is_lost),
+	KUNIT_CASE(set_up_clears_flags_and_unmasks),
 	KUNIT_CASE(every_flag_is_a_wrap),
 	KUNIT_CASE(wrap_counts_once_if_seen_before_its_interrupt),
 	KUNIT_CASE(late_flag_adds_nothing),
