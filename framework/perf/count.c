@@ -136,17 +136,31 @@ void mpmu_read_baseline(struct mpmu *pmu, struct mpmu_hw_counter *counter)
 	counter->pass = pmu->pass;
 }
 
+/* True if a counter that has fallen to @raw cannot have wrapped. */
+static bool was_cleared(const struct mpmu *pmu, const struct mpmu_hw_counter *counter,
+			const struct mpmu_part *part, u64 raw)
+{
+	const struct mpmu_layout *layout = counter->layout;
+	u64 gain_if_wrapped = (raw - part->raw) & layout->max;
+
+	if (layout->saturates && !pmu->table->desc.restart.may_wrap)
+		return true;
+	/* A wide counter is near its start, but was nowhere near its end. */
+	if (raw < IMPLAUSIBLE_GAIN && gain_if_wrapped >= IMPLAUSIBLE_GAIN)
+		return true;
+	/* A reset within a pause leaves no trace in the global gate, which is written after it. */
+	return raw == layout->cleared && counter->pass <= pmu->unpaused_pass;
+}
+
 /* A reading is below the last one. Account for a wrap, or find what else has happened. */
 static void handle_fall(struct mpmu *pmu, struct mpmu_hw_counter *counter, struct mpmu_part *part,
 			u64 raw)
 {
-	const struct mpmu_layout *layout = counter->layout;
-	bool can_wrap = !layout->saturates || pmu->table->desc.restart.may_wrap;
-	u64 range = layout->max + 1;
+	u64 range = counter->layout->max + 1;
 
 	/* Wraps are rare, and a reset taken for one would add a huge count, so look closely. */
 	mpmu_audit(pmu);
-	if (!can_wrap || ((raw - part->raw) & layout->max) >= IMPLAUSIBLE_GAIN)
+	if (was_cleared(pmu, counter, part, raw))
 		mpmu_fail(pmu, MPMU_COUNT_FELL);
 
 	part->carry += range;

@@ -36,6 +36,7 @@ void mpmu_unpause(struct mpmu *pmu)
 	if (!pmu->paused)
 		return;
 	pmu->paused = false;
+	pmu->unpaused_pass = pmu->pass;
 
 	mpmu_run_sequence(pmu, pmu->table->desc.start, NULL);
 	write_global_gate(pmu, true);
@@ -70,7 +71,13 @@ static void program_target(struct mpmu *pmu, const struct mpmu_hw_counter *count
 
 	mpmu_write_bits(pmu, reg, mask << shift, value << shift);
 	wrong = (mpmu_read_back(pmu, reg) >> shift) & mask;
-	if (!(wrong & ~pmu->unimplemented[target]) || pmu->down)
+	if (!(wrong & ~pmu->unimplemented[target]))
+		return;
+
+	/* The cause may also be a reset, which the end of a pause would hide. */
+	pmu->pass++;
+	mpmu_verify(pmu);
+	if (pmu->down)
 		return;
 
 	mpmu_pause(pmu);

@@ -171,6 +171,7 @@ struct mpmu {
 	unsigned int nr_assigned;	/* counters that have settings */
 	u64 pass;			/* within one pass, a counter is read only once */
 	u64 unimplemented[MPMU_MAX_TARGETS];	/* bits that do not take a write */
+	u64 unpaused_pass;		/* in which the last pause ended */
 	bool paused;
 	bool needs_shut_down;
 	bool has_saved_bits;

@@ -37,6 +37,12 @@ static void stop_bitmaps(struct mpmu *pmu)
 		mpmu_write_reg(pmu, &reg->loc, reg->loc.mask, 0);
 }
 
+static void pause_afresh(struct mpmu *pmu)
+{
+	pmu->paused = false;
+	mpmu_pause(pmu);
+}
+
 /* Write every gate, selector and filter, trusting no shadow. */
 static void clear_controls(struct mpmu *pmu)
 {
@@ -51,8 +57,7 @@ static void clear_controls(struct mpmu *pmu)
 	/* Some devices take other writes only while the global gate is closed. */
 	for (unsigned int i = 0; i < table->nr_globals; i++)
 		mpmu_write_shadow(pmu, table->globals[i].reg);
-	pmu->paused = false;
-	mpmu_pause(pmu);
+	pause_afresh(pmu);
 
 	stop_bitmaps(pmu);
 	list_for_each_entry(reg, &table->regs[MPMU_REG_CONTROL], node)
@@ -71,6 +76,8 @@ static void restart_all(struct mpmu *pmu)
 
 	if (table->shared_restart) {
 		mpmu_restart(pmu, NULL);
+		/* The restart may have let the device run. */
+		pause_afresh(pmu);
 		return;
 	}
 	mpmu_for_each_counter(counter, pmu) {
