@@ -34,17 +34,25 @@ def guest(kernel: str, firmware: str) -> Guest:
     return Guest(kernel, firmware, "+".join(names), timeout=2400)
 
 
+def _modules(shape: str) -> dict[str, Path]:
+    """Return the source of each module: the table, and any driver of the clocks that it needs."""
+    folder = boards.SHAPES / shape
+    sources = {f"{_PREFIX}{shape}": folder / "table.c",
+               f"{_PREFIX}{shape}_provider": folder / "provider.c"}
+    return {name: path for name, path in sources.items() if path.exists()}
+
+
 def modules_for(guest: Guest, kernel: Kernel) -> list[Path]:
     """Build the board's table.c files, with the public header as all there is of the driver."""
     wanted = [folder.name for folder in boards.folders(guest) if folder.parent == boards.SHAPES]
     if not wanted:
         return []
-    sources = {f"{_PREFIX}{path.parent.name}.c": path.read_bytes()
-               for path in sorted(boards.SHAPES.glob("*/table.c"))}
+    sources = {f"{name}.c": path.read_bytes()
+               for shape in examples() for name, path in _modules(shape).items()}
     kbuild = "".join(f"obj-m += {name.removesuffix('.c')}.o\n" for name in sources)
     kbuild += "ccflags-y += -Werror -I$(M)/framework\nKBUILD_EXTRA_SYMBOLS += $(M)/symbols\n"
     built = modules.build_sources(kernel, "shapes", {
         **sources, "Kbuild": kbuild.encode(),
         **{name: (TOP / name).read_bytes() for name in modules.PUBLIC_HEADERS},
         "symbols": (modules.build(kernel) / "Module.symvers").read_bytes()})
-    return [built / f"{_PREFIX}{name}.ko" for name in wanted]
+    return [built / f"{name}.ko" for shape in wanted for name in _modules(shape)]

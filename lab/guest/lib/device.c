@@ -128,7 +128,7 @@ void device_inject(const struct device *dev, const struct event *event, uint64_t
 {
 	struct model_traffic traffic = event->traffic;
 
-	traffic.count = count;
+	traffic.count = count * (event->copies ?: 1);
 	model_inject_traffic(dev->model, &traffic);
 }
 

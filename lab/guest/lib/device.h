@@ -20,6 +20,7 @@ struct event {
 	struct model_traffic traffic;
 	uint64_t counters;		/* a bit for each that can count it; 0 for all */
 	uint64_t multiplier;		/* what it reports for one of its traffic; 0 for 1 */
+	uint64_t copies;		/* how many slices each count all of it; 0 for a sum */
 };
 
 struct event_list {

@@ -20,7 +20,7 @@
 static const char *const keys[] = {
 	"max_rate", "uses_irq", "saturates", "counters", "members_inherit", "code", "traffic",
 	"fixed", "apart", "silent", "spare", "valid", "invalid", "filter", "shared_filter",
-	"only_on", "multiplier", "pauses_for_groups", "pauses_to_program",
+	"only_on", "multiplier", "pauses_for_groups", "pauses_to_program", "copies",
 };
 
 static const struct line *next_fact(const struct line_list *facts, const struct line *line,
@@ -149,6 +149,7 @@ static void add_alias(struct device *dev, const struct line_list *facts, const c
 
 	alias.event.counters = number_for(facts, "only_on", name);
 	alias.event.multiplier = number_for(facts, "multiplier", name);
+	alias.event.copies = number_for(facts, "copies", name);
 	if (alias.event.counters || (alias.event.multiplier && list == &dev->fixed))
 		list = &dev->unusual;
 	dev->aliases = grow(dev->aliases, dev->alias_count, sizeof(alias));
