@@ -3,7 +3,7 @@
 # Outside a kernel tree no Kconfig has run, so build whatever this kernel can take.
 ifneq ($(KBUILD_EXTMOD),)
 # BEGIN make generate: options
-mpmu_options := DRW CSPMU DMC620 SMMUV3 FUJITSU HISI DDR PEM TAD QCOM_L3
+mpmu_options := DRW BMU CSPMU DMC620 SMMUV3 FUJITSU HISI DDR PEM TAD IMX9_DDR QCOM_L3
 # END make generate
 $(foreach part,$(mpmu_options),$(eval CONFIG_MMIO_PMU_$(part) := m))
 CONFIG_MMIO_PMU := m
@@ -39,9 +39,12 @@ mmio_pmu_apmt-y := acpi/apmt_devices.o
 obj-$(CONFIG_MMIO_PMU_DRW) += mmio_pmu_drw.o
 mmio_pmu_drw-y := vendors/alibaba/drw.o
 
+obj-$(CONFIG_MMIO_PMU_BMU) += mmio_pmu_bmu.o
+mmio_pmu_bmu-y := vendors/arm/bmu.o
+
 obj-$(CONFIG_MMIO_PMU_CSPMU) += mmio_pmu_cspmu.o
 mmio_pmu_cspmu-y := vendors/arm/cspmu.o vendors/ampere/cspmu-mcu.o \
-	vendors/nvidia/cspmu-grace.o vendors/nvidia/cspmu-tegra410.o
+	vendors/arm/cspmu-system.o vendors/nvidia/cspmu-grace.o vendors/nvidia/cspmu-tegra410.o
 
 obj-$(CONFIG_MMIO_PMU_DMC620) += mmio_pmu_dmc620.o
 mmio_pmu_dmc620-y := vendors/arm/dmc620.o
@@ -54,9 +57,9 @@ mmio_pmu_fujitsu-y := vendors/fujitsu/fujitsu.o
 
 obj-$(CONFIG_MMIO_PMU_HISI) += mmio_pmu_hisi.o
 mmio_pmu_hisi-y := vendors/hisilicon/hisi.o vendors/hisilicon/cpa.o \
-	vendors/hisilicon/ddrc.o vendors/hisilicon/hha.o vendors/hisilicon/l3c.o \
-	vendors/hisilicon/mn.o vendors/hisilicon/noc.o vendors/hisilicon/pa.o \
-	vendors/hisilicon/sllc.o vendors/hisilicon/uc.o
+	vendors/hisilicon/ddrc.o vendors/hisilicon/hha.o vendors/hisilicon/its.o \
+	vendors/hisilicon/l3c.o vendors/hisilicon/mn.o vendors/hisilicon/noc.o \
+	vendors/hisilicon/pa.o vendors/hisilicon/sllc.o vendors/hisilicon/uc.o
 
 obj-$(CONFIG_MMIO_PMU_DDR) += mmio_pmu_ddr.o
 mmio_pmu_ddr-y := vendors/marvell/ddr.o
@@ -66,6 +69,9 @@ mmio_pmu_pem-y := vendors/marvell/pem.o
 
 obj-$(CONFIG_MMIO_PMU_TAD) += mmio_pmu_tad.o
 mmio_pmu_tad-y := vendors/marvell/tad.o
+
+obj-$(CONFIG_MMIO_PMU_IMX9_DDR) += mmio_pmu_imx9_ddr.o
+mmio_pmu_imx9_ddr-y := vendors/nxp/imx9_ddr.o
 
 obj-$(CONFIG_MMIO_PMU_QCOM_L3) += mmio_pmu_qcom_l3.o
 mmio_pmu_qcom_l3-y := vendors/qualcomm/qcom_l3.o

@@ -12,6 +12,8 @@
 #define PMCNTENCLR	0xc20
 #define PMCEID0		0xe20
 #define TYPICAL_PMCFGR	0x5f07	/* seven 32-bit counters and a cycle counter */
+#define BMU_CONFIG	0x000
+#define ONE_IMU_IN_PAGE_0 0x100
 
 /* Memory would read back what the CoreSight hook writes to test for EXT64. */
 static void clear_enables(u32 offset)
@@ -32,6 +34,7 @@ static void run_hook(struct kunit *test, const struct mpmu_cspmu_variant *varian
 
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, probe.dev);
 	if (fixture->desc.window > PMCEID0) {
+		memory_set(0, BMU_CONFIG, ONE_IMU_IN_PAGE_0);
 		memory_set(0, PMCFGR, TYPICAL_PMCFGR);
 		memory_set(0, PMCEID0, U32_MAX);
 	}
@@ -40,7 +43,7 @@ static void run_hook(struct kunit *test, const struct mpmu_cspmu_variant *varian
 	memory.after_write = NULL;
 	root_device_unregister(probe.dev);
 	fixture->storage = probe.storage;
-	if (variant)
+	if (variant && variant->name)
 		KUNIT_EXPECT_STREQ(test, probe.desc->name, variant->name);
 }
 

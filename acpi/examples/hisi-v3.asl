@@ -170,5 +170,42 @@ DefinitionBlock ("", "SSDT", 2, "MMIOPM", "HISIV3", 1)
                 Package () { "hisilicon,sub-id", 1 },
             } })
         }
+
+        // hisi_scl2_mn0
+        Device (H3M2)
+        {
+            Name (_HID, "HISI0224")
+            Name (_UID, 0)
+            Name (_CRS, ResourceTemplate ()
+            {
+                QWordMemory (ResourceProducer, PosDecode, MinFixed, MaxFixed,
+                    NonCacheable, ReadWrite, 0,
+                    0x300083800000, 0x30008380FFFF, 0, 0x10000)
+                Interrupt (ResourceConsumer, Edge, ActiveHigh, Exclusive) { 141 }
+            })
+            Name (_DSD, Package () { ToUUID ("daffd814-6eba-4d8c-8a91-bc9bbf4aa301"), Package ()
+            {
+                Package () { "hisilicon,scl-id", 2 },
+                Package () { "hisilicon,idx-id", 0 },
+            } })
+        }
+
+        // hisi_scl2_its1
+        Device (H3IT)
+        {
+            Name (_HID, "HISI0591")
+            Name (_UID, 0)
+            Name (_CRS, ResourceTemplate ()
+            {
+                QWordMemory (ResourceProducer, PosDecode, MinFixed, MaxFixed,
+                    NonCacheable, ReadWrite, 0,
+                    0x300083900000, 0x30008392FFFF, 0, 0x30000)
+            })
+            Name (_DSD, Package () { ToUUID ("daffd814-6eba-4d8c-8a91-bc9bbf4aa301"), Package ()
+            {
+                Package () { "hisilicon,scl-id", 2 },
+                Package () { "hisilicon,idx-id", 1 },
+            } })
+        }
     }
 }

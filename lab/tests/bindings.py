@@ -144,6 +144,12 @@ def check_mainline() -> Iterator[Result]:
                 text = rival.read_text()
                 if not any(name in text for name in schema.compatibles(binding)):
                     continue
+                if path.stem not in text:
+                    # The kernel's also describes other devices, so add-to-kernel keeps it.
+                    unknown = {name for name in schema.compatibles(binding) if name not in text}
+                    yield Result(f"mainline's {rival.name} has the compatibles of {path.name}",
+                                 not unknown, f"it lacks {unknown}")
+                    continue
                 stricter = narrowings(binding, text)
                 yield Result(f"{path.name} allows what mainline's {rival.name} does",
                              not stricter, f"it does not allow, or demands: {stricter}")
