@@ -8,7 +8,7 @@ from lab.harness import manual
 from lab.harness.paths import TOP
 from lab.harness.suite import Check, Job, Result, Tier
 
-_REFUSING = ("table/encode.c", "table/plan.c", "perf/open.c", "perf/users.c")
+_REFUSING = ("table/encode.c", "perf/open.c", "perf/group.c")
 
 
 def sphinx() -> Iterator[Result]:
@@ -29,7 +29,10 @@ def refusals() -> Iterator[Result]:
     given = {text for source in sources for text in re.findall(r'"([^"\n]*)"', source)
              if " " in text}
     for table in (TOP / "vendors").rglob("*.c"):
-        given.update(re.findall(r'return "(.*)";', table.read_text()))
+        text = table.read_text()
+        given.update(re.findall(r'(?:return|\.refused =)\s+"(.*)"', text))
+        for macro in re.findall(r"\.refused = (\w+)", text):
+            given.update(re.findall(rf'#define {macro}[\s\\]+"(.*)"', text))
     page = (TOP / "Documentation/troubleshooting.rst").read_text()
     rows = page[page.index("* - Reason\n"):page.index("Counts look wrong")]
     listed = set(re.findall(r"\* - (.*?)(?: \(``\w+``\))?$", rows, re.M)[1:])
