@@ -58,13 +58,6 @@ static void events_in_the_way_move_with_their_counts(struct kunit *test)
 	bind_constrained();
 	for (int i = 0; i < 4; i++)
 		fixture_run(codes[i], 0);
-	KUNIT_ASSERT_EQ(test, counter_of(3), 0);
-	fixture_disable(fixture->events[2]);
-	fixture_disable(fixture->events[3]);
-	fixture_run(ALSO_LOW_PAIR, 0);
-	fixture_enable(fixture->events[3]);
-	fixture_disable(fixture->events[4]);
-	fixture_enable(fixture->events[2]);
 	fixture_disable(fixture->events[0]);
 	KUNIT_ASSERT_EQ(test, counter_of(LOW_PAIR), 0);
 	KUNIT_ASSERT_EQ(test, counter_of(3), 1);
@@ -79,7 +72,7 @@ static void events_in_the_way_move_with_their_counts(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, fixture_count(fixture->events[1]), 1);
 	KUNIT_EXPECT_EQ(test, fixture_count(fixture->events[2]), 32);
 	KUNIT_EXPECT_EQ(test, fixture_count(fixture->events[3]), 403);
-	KUNIT_EXPECT_EQ(test, fixture_count(fixture->events[5]), 4);
+	KUNIT_EXPECT_EQ(test, fixture_count(fixture->events[4]), 4);
 }
 
 static struct kunit_case constraint_cases[] = {

@@ -47,6 +47,8 @@ static void run_hook(struct kunit *test, const struct mpmu_cspmu_variant *varian
 		KUNIT_EXPECT_STREQ(test, probe.desc->name, variant->name);
 }
 
+static void act_like_hardware(u32 offset);
+
 static void try_table(struct kunit *test, const void *desc,
 		      const struct mpmu_cspmu_variant *variant, void (*check)(struct kunit *test))
 {
@@ -54,6 +56,7 @@ static void try_table(struct kunit *test, const void *desc,
 	memory_describe(desc);
 	if (fixture->desc.probe)
 		run_hook(test, variant);
+	memory.after_write = act_like_hardware;
 	fixture_bind();
 	check(test);
 	fixture_unbind();
@@ -246,7 +249,6 @@ void table_filters_reach_registers(struct kunit *test)
 	try_tables(test, check_filters);
 }
 
-/* Memory does not zero a count by itself. */
 static void restart_counts(u32 offset)
 {
 	const struct mpmu_table *table = fixture->table;
@@ -260,6 +262,22 @@ static void restart_counts(u32 offset)
 			set_part(&layout->low, 0);
 			set_part(&layout->high, 0);
 		}
+	}
+}
+
+/* Memory does not zero a count, or answer a handshake, by itself. */
+static void act_like_hardware(u32 offset)
+{
+	const struct mpmu_table *table = fixture->table;
+
+	if (table->desc.restart.zero)
+		restart_counts(offset);
+
+	for (const struct mpmu_write *step = table->desc.stop; step && step->reg.size; step++) {
+		struct mpmu_loc loc = mpmu_locate(&step->reg, table->layouts);
+
+		if (step->wait)
+			set_part(&loc, step->value);
 	}
 }
 
@@ -278,7 +296,10 @@ static void check_wraps_of(struct kunit *test, const struct mpmu_named_event *na
 
 	for (int i = 0; i < 10; i++, total += step) {
 		advance(layout, step);
-		fixture_fire_timer(0);
+		if (mpmu_poll_period(&fixture->pmu))
+			fixture_fire_timer(0);
+		else
+			fixture_count(event);
 	}
 	KUNIT_EXPECT_EQ_MSG(test, fixture_count(event), total, "%s", named->event->name);
 	fixture_disable(event);
@@ -289,7 +310,6 @@ static void check_wraps(struct kunit *test)
 {
 	const struct mpmu_table *table = fixture->table;
 
-	memory.after_write = table->desc.restart.zero ? restart_counts : NULL;
 	for (unsigned int i = 0; i < table->nr_fixed + !!table->nr_programmed; i++) {
 		struct mpmu_named_event named = nth_event(i, 1);
 
