@@ -22,4 +22,4 @@ def for_days() -> Guest:
 
 def jobs(tier: Tier) -> Iterator[Job]:
     if tier == "full":
-        yield Boot("for-days", _clock.steady(for_days()), _clock.polls_were_in_time)
+        yield Boot("for-days", _clock.steady(for_days()))

@@ -19,5 +19,4 @@ def without_interrupt() -> Guest:
 
 def jobs(tier: Tier) -> Iterator[Job]:
     if tier == "full":
-        yield Boot("without-interrupt", _clock.steady(without_interrupt()),
-                   _clock.polls_were_in_time)
+        yield Boot("without-interrupt", _clock.steady(without_interrupt()))
