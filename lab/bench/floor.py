@@ -25,10 +25,8 @@ FLOOR = {
     board.SPLIT: _gated(8),
     board.NARROW: _gated(8),
     board.AMPERE: _gated(4),
-    # The first start also opens the group's one filter, which is in two registers. The gates
-    # are 64-bit registers, written in halves.
-    board.SMMU: {**_gated(4), "enable": 5, "disable": 2, "run": 19, "rerun": 16, "rotation": 5,
-                 "users": 6},
+    # The first start also opens the group's one filter, which is in two registers.
+    board.SMMU: {**_gated(4), "enable": 4, "users": 4},
     board.DMC620: _gated(8),
     board.HISI: _gated(8),
 }

@@ -18,8 +18,8 @@ AIMS = {"one event": (ONE_EVENT, 1.15), "several events": (SEVERAL, 1.0),
 _REGRESSION = 1.1
 _ROTATION_REGRESSION = 1.2
 # A counter that interrupts is read with its overflow flag. Linux's drivers leave the flag out,
-# and so lose a wrap if the interrupt is late. The SMMU's flags are read in two halves.
-_FLAG_READS = {NARROW: 1, DMC620: 1, SMMU: 2}
+# and so lose a wrap if the interrupt is late.
+_FLAG_READS = {NARROW: 1, DMC620: 1, SMMU: 1}
 
 
 @dataclass(frozen=True)
