@@ -7,6 +7,7 @@ mpmu_options := DRW BMU CSPMU DMC620 SMMUV3 FUJITSU HISI DDR PEM TAD IMX9_DDR QC
 # END make generate
 $(foreach part,$(mpmu_options),$(eval CONFIG_MMIO_PMU_$(part) := m))
 CONFIG_MMIO_PMU := m
+CONFIG_MMIO_PMU_CHECK := m
 CONFIG_MMIO_PMU_APMT := $(if $(CONFIG_ACPI),m)
 CONFIG_MMIO_PMU_KUNIT_TEST := $(if $(CONFIG_KUNIT),m)
 endif
@@ -29,8 +30,11 @@ mmio_pmu-y += $(addprefix framework/compat/,perf-bugs.o perf-time.o versions.o)
 mmio_pmu-$(CONFIG_ACPI) += acpi/apmt_decode.o acpi/describe.o
 
 obj-$(CONFIG_MMIO_PMU_CHECK) += mmio_pmu_check.o
-mmio_pmu_check-y := $(addprefix framework/selftest/,report.o access.o events.o counting.o \
-	programming.o wraps.o module.o)
+mmio_pmu_check-y := $(addprefix framework/selftest/,constraints.o counting.o events.o filters.o \
+	measure.o module.o registers.o report.o run.o switching.o traffic.o wraps.o)
+ifneq ($(CONFIG_MMIO_PMU_CHECK),)
+mmio_pmu-y += framework/perf/selftest.o
+endif
 
 obj-$(CONFIG_MMIO_PMU_APMT) += mmio_pmu_apmt.o
 mmio_pmu_apmt-y := acpi/apmt_devices.o

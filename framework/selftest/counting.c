@@ -7,207 +7,229 @@
 /* For counts that are on their way when a gate closes */
 #define SETTLE_NS	NSEC_PER_MSEC
 
-static bool is_peer(const struct selftest_counter *a, const struct selftest_counter *b)
+/* Return another counter that gained enough on the same event to judge @counter by, or NULL. */
+static const struct selftest_counter *busy_peer(struct selftest *test,
+						const struct selftest_counter *counter)
 {
-	return a != b && *b->busiest.name && selftest_same_event(&a->busiest, &b->busiest);
-}
-
-static bool is_ahead(const struct selftest_counter *a, const struct selftest_counter *b)
-{
-	return a->inner > b->outer + b->outer / 64 + SELFTEST_ENOUGH / 4;
-}
-
-static void judge_silent(struct selftest_check *check, const struct selftest_counter *counter)
-{
-	selftest_for_each_counter(peer, check->test) {
-		if (!is_peer(counter, peer) || peer->inner < SELFTEST_ENOUGH)
-			continue;
-		selftest_fail(check,
-			      "%s stood still on %s while %s gained %llu; see banks, and the strides of counter.value, fields and gate",
-			      counter->name, counter->busiest.name, peer->name, peer->inner);
-		return;
+	selftest_for_each_counter(peer, test) {
+		if (peer != counter && peer->event == counter->event &&
+		    peer->inner >= SELFTEST_ENOUGH)
+			return peer;
 	}
+	return NULL;
 }
 
-/* The counter that differs from most of the others is the one to name. */
-static void compare(struct selftest_check *check, const struct selftest_counter *counter)
+static void measure_rates(struct selftest *test)
 {
-	const struct selftest_counter *other = NULL;
-	unsigned int peers = 0, differing = 0;
-
-	selftest_for_each_counter(peer, check->test) {
-		if (!peer->counts || !is_peer(counter, peer) ||
-		    max(peer->inner, counter->inner) < SELFTEST_ENOUGH)
-			continue;
-		peers++;
-		if (is_ahead(counter, peer) || is_ahead(peer, counter)) {
-			differing++;
-			other = peer;
-		}
-	}
-	check->tried += !!peers;
-	if (2 * differing > peers)
-		selftest_fail(check,
-			      "%s gained %llu on %s while %s gained %llu; see counter.value, and init for a filter or mode that is left set",
-			      counter->name, counter->inner, counter->busiest.name, other->name,
-			      other->inner);
-}
-
-/*
- * Counters are read one after another, and traffic varies. So all are read twice at each
- * end of the window: any counter's inner readings then lie between any other's outer ones.
- */
-static void check_counting(struct selftest *test)
-{
-	struct selftest_check counts = { test, "counters" }, agree = { test, "agreement" };
 	u64 ns;
 
-	selftest_start_all(test);
-	selftest_read_all(test);
-	selftest_for_each_counter(counter, test)
-		counter->outer = counter->raw;
-	ns = selftest_measure(test);
-	selftest_for_each_counter(counter, test)
-		counter->inner = counter->gain;
-	selftest_read_all(test);
-	selftest_for_each_counter(counter, test) {
-		counter->outer = selftest_gain(counter->outer, counter->raw);
-		counter->counts = *counter->busiest.name && counter->outer &&
-				  counter->raw != counter->wiring->max;
-		if (counter->counts && !counter->busiest.rate)
-			counter->busiest.rate = selftest_rate(counter->inner, ns);
-	}
+	selftest_start_busiest(test);
+	ns = selftest_measure(test, test->window_ns);
 
-	/* One that has stuck at its maximum is left to selftest_wraps(). */
 	selftest_for_each_counter(counter, test) {
-		counts.tried += counter->counts;
+		counter->counts = counter->outer && !selftest_is_full(counter);
+		counter->rate = div_u64(selftest_rate(counter->outer, ns), counter->hw->nr_parts);
+	}
+}
+
+static void check_counters(struct selftest *test)
+{
+	struct selftest_check check = { test, "counters" };
+
+	selftest_for_each_counter(counter, test) {
+		const struct selftest_counter *peer = busy_peer(test, counter);
+
 		if (counter->counts)
-			compare(&agree, counter);
-		else if (*counter->busiest.name && counter->raw != counter->wiring->max)
-			judge_silent(&counts, counter);
-	}
-	if (counts.tried && !counts.failed)
-		selftest_say(test, counts.name, "passed", "%u of %u count%s", counts.tried,
-			     test->table->nr_counters,
-			     counts.tried < test->table->nr_counters ?
-			     "; the others had no traffic, or are full" : "");
-	else
-		selftest_conclude(&counts, NULL, NULL);
-	selftest_conclude(&agree, "counters on the same event agree",
-			  "no two counters had the same traffic");
-}
-
-static void check_slices(struct selftest *test)
-{
-	struct selftest_check check = { test, "slices" };
-	unsigned int nr_slices = test->pmu->nr_slices;
-	u64 *before, *next;
-
-	if (nr_slices == 1)
-		return;
-	before = kvcalloc(nr_slices * test->table->nr_counters, sizeof(*before), GFP_KERNEL);
-	if (!before) {
-		selftest_conclude(&check, NULL, "out of memory");
-		return;
-	}
-	selftest_start_all(test);
-	next = before;
-	for (unsigned int slice = 0; slice < nr_slices; slice++)
-		for (unsigned int nr = 0; nr < test->table->nr_counters; nr++)
-			*next++ = selftest_read(test, &test->counters[nr], slice);
-	selftest_measure(test);
-
-	next = before;
-	for (unsigned int slice = 0; slice < nr_slices; slice++) {
-		const struct selftest_counter *still = NULL;
-		bool tried = false;
-
-		selftest_for_each_counter(counter, test) {
-			bool moved = *next++ != selftest_read(test, counter, slice);
-
-			if (!counter->counts || counter->gain < SELFTEST_ENOUGH * nr_slices)
-				continue;
-			tried = true;
-			if (!moved && !still)
-				still = counter;
-		}
-		check.tried += tried;
-		if (still)
+			check.tried++;
+		/* A counter that has stuck at its maximum is left to selftest_wraps(). */
+		else if (peer && !selftest_is_full(counter))
 			selftest_fail(&check,
-				      "slice %u stood still in %s while the others gained %llu; see slices, and firmware's count and pitch",
-				      slice, still->name, still->gain);
+				      "%s stood still on %s while %s gained %llu; see banks, constraints, and the strides of counter.value, fields and gate",
+				      counter->name, counter->event->name, peer->name, peer->inner);
 	}
-	kvfree(before);
-	selftest_conclude(&check, "each slice counts", NULL);
-}
 
-static void stop_all(struct selftest *test)
-{
-	selftest_hold(test, true);
-	selftest_for_each_counter(counter, test)
-		selftest_stop(test, counter);
-	selftest_hold(test, false);
-}
-
-/* Standing still proves something only of a counter that moves before and afterwards. */
-static void check_gate(struct selftest *test, bool global)
-{
-	struct selftest_check check = { test, global ? "global gate" : "gate" };
-	bool has_gate = false;
-
-	selftest_start_all(test);
-	if (global)
-		selftest_hold(test, true);
+	if (check.tried && !check.failed && !selftest_is_over(test))
+		selftest_say(test, check.name, "passed", "%u of %u had traffic, and count",
+			     check.tried, test->table->nr_counters);
 	else
-		stop_all(test);
-	selftest_sleep(test, SETTLE_NS);
-	selftest_measure(test);
-	selftest_for_each_counter(counter, test)
-		counter->inner = counter->gain;
-	selftest_start_all(test);
-	selftest_measure(test);
+		selftest_conclude(&check, NULL, "too little traffic");
+}
+
+static void check_agreement(struct selftest *test)
+{
+	struct selftest_check check = { test, "agreement" };
+
+	if (test->table->nr_programmed < 2)
+		return;
 
 	selftest_for_each_counter(counter, test) {
-		if (global ? !test->table->has_global_gate : !counter->wiring->gate[false].reg)
+		const struct selftest_counter *other;
+
+		if (!counter->counts || !busy_peer(test, counter))
 			continue;
-		has_gate = true;
-		check.tried += counter->counts && counter->gain;
-		if (counter->inner)
-			selftest_fail(&check, "%s gained %llu while %s", counter->name,
-				      counter->inner,
-				      global ? "the global gate was closed; see global and stop" :
-					       "it was stopped; see gate");
+		check.tried++;
+
+		other = selftest_outvoted_by(test, counter);
+		if (!other)
+			continue;
+		counter->disagrees = true;
+		selftest_fail(&check,
+			      "%s gained %llu on %s while %s gained %llu; see counter.value, constraints, and init for a filter or mode that is left set",
+			      counter->name, counter->inner, counter->event->name, other->name,
+			      other->inner);
 	}
-	selftest_conclude(&check, global ? "it stops every counter" :
-					   "a stopped counter stands still",
-			  has_gate ? NULL : "the table has none");
+	selftest_conclude(&check, "counters on the same event agree",
+			  "no two counters had the same traffic");
 }
 
 static void check_rates(struct selftest *test)
 {
 	struct selftest_check check = { test, "max_rate" };
-	u32 summed = test->pmu->nr_slices * test->table->most_parts;
 	u64 limit = test->table->desc.max_rate;
 
-	selftest_for_each_counter(counter, test) {
-		u64 rate = div_u64(counter->busiest.rate, summed);
+	if (!limit)
+		return;
 
-		if (!limit || !counter->counts)
+	selftest_for_each_counter(counter, test) {
+		if (!counter->counts)
 			continue;
 		check.tried++;
-		if (rate > limit + limit / 64 && !check.failed)
-			selftest_fail(&check, "%s gains %llu a second on %s, but max_rate is %llu",
-				      counter->name, rate, counter->busiest.name, limit);
+		if (counter->rate > limit + limit / 64) {
+			selftest_fail(&check, "%s gains %llu a second on %s, but max_rate is %llu; see max_rate",
+				      counter->name, counter->rate, counter->busiest->name, limit);
+			break;
+		}
 	}
-	selftest_conclude(&check, "no event was faster, under this load",
-			  limit ? NULL : "the table has none");
+	selftest_conclude(&check, "no event was faster, under this load", "too little traffic");
+}
+
+static bool slice_has_moved(const struct selftest_counter *counter, unsigned int slice)
+{
+	unsigned int nr_parts = counter->layout->nr_parts;
+
+	for (unsigned int i = slice * nr_parts; i < (slice + 1) * nr_parts; i++) {
+		if (counter->parts[i].raw != counter->parts[i].before)
+			return true;
+	}
+	return false;
+}
+
+static void judge_slice(struct selftest_check *check, unsigned int slice)
+{
+	bool tried = false;
+
+	selftest_for_each_counter(counter, check->test) {
+		unsigned int nr_slices = counter->hw->nr_parts / counter->layout->nr_parts;
+
+		if (!counter->counts || nr_slices == 1 ||
+		    counter->total < SELFTEST_ENOUGH * nr_slices)
+			continue;
+		tried = true;
+		if (!slice_has_moved(counter, slice)) {
+			selftest_fail(check,
+				      "slice %u stood still in %s while the others gained %llu; see slices and regions",
+				      slice, counter->name, counter->total);
+			break;
+		}
+	}
+	if (tried)
+		check->tried++;
+}
+
+static void check_slices(struct selftest *test)
+{
+	unsigned int nr_slices = test->pmu->regions[0].nr_copies;
+	struct selftest_check check = { test, "slices" };
+
+	if (nr_slices == 1)
+		return;
+
+	selftest_start_busiest(test);
+	selftest_for_each_counter(counter, test) {
+		selftest_read(test, counter);
+		counter->total = 0;
+	}
+	selftest_sleep(test, test->window_ns);
+	selftest_for_each_counter(counter, test)
+		selftest_read(test, counter);
+
+	for (unsigned int slice = 0; slice < nr_slices; slice++)
+		judge_slice(&check, slice);
+	selftest_conclude(&check, "each slice counts", "too little traffic");
+}
+
+static void measure_stopped(struct selftest *test)
+{
+	selftest_sleep(test, SETTLE_NS);
+	selftest_measure(test, test->window_ns);
+}
+
+/* Standing still proves something only of counters that move before and afterwards. */
+static void count_those_that_move_again(struct selftest_check *check)
+{
+	struct selftest *test = check->test;
+
+	selftest_start_busiest(test);
+	selftest_measure(test, test->window_ns);
+	selftest_for_each_counter(counter, test) {
+		if (counter->counts && counter->outer)
+			check->tried++;
+	}
+}
+
+static void check_gate(struct selftest *test)
+{
+	struct selftest_check check = { test, "gate" };
+	bool has_gate = false;
+
+	selftest_start_busiest(test);
+	selftest_stop_all(test);
+	measure_stopped(test);
+
+	selftest_for_each_counter(counter, test) {
+		if (!counter->layout->stop.reg)
+			continue;
+		has_gate = true;
+		if (counter->outer)
+			selftest_fail(&check, "%s gained %llu while it was stopped; see gate",
+				      counter->name, counter->outer);
+	}
+	if (!has_gate)
+		return;
+
+	count_those_that_move_again(&check);
+	selftest_conclude(&check, "a stopped counter stands still", "too little traffic");
+}
+
+static void check_global_gate(struct selftest *test)
+{
+	struct selftest_check check = { test, "global gate" };
+
+	if (!test->table->has_global_gate)
+		return;
+
+	selftest_start_busiest(test);
+	mpmu_selftest.pause(test->pmu);
+	measure_stopped(test);
+
+	selftest_for_each_counter(counter, test) {
+		if (counter->outer)
+			selftest_fail(&check,
+				      "%s gained %llu while the global gate was closed; see global and stop",
+				      counter->name, counter->outer);
+	}
+	count_those_that_move_again(&check);
+	selftest_conclude(&check, "it stops every counter", "too little traffic");
 }
 
 void selftest_counting(struct selftest *test)
 {
-	check_counting(test);
-	check_slices(test);
-	check_gate(test, false);
-	check_gate(test, true);
+	measure_rates(test);
+	check_counters(test);
+	check_agreement(test);
 	check_rates(test);
+
+	check_slices(test);
+	check_gate(test);
+	check_global_gate(test);
 }

@@ -1,194 +1,191 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Trying each event for a moment, to find every counter its busiest and its quietest. */
+/* The survey that the checks build on: each event is tried on each counter that it may use. */
 #include <linux/math64.h>
 
 #include "selftest.h"
 
-#define TRIAL_NS	(5 * NSEC_PER_MSEC)
 #define WINDOW_NS	(50 * NSEC_PER_MSEC)
-/* Of a table that names no event */
-#define TRIED_CODES	256
+/* In each bank of a table that names no programmed event */
+#define GUESSED_CODES	256
 
-bool selftest_same_event(const struct selftest_event *a, const struct selftest_event *b)
-{
-	return !memcmp(&a->hw, &b->hw, sizeof(a->hw));
-}
-
-void selftest_set_field(struct selftest_event *event, const struct mpmu_field *field, u64 value)
-{
-	event->config[field->word] &= ~field->bits;
-	event->config[field->word] |= mpmu_scatter(value, field->bits);
-}
-
-/* False if a user could not open it either. */
+/* Work out an event's settings. Return false if a user could not open it either. */
 bool selftest_encode(struct selftest *test, struct selftest_event *event)
 {
-	u64 config[MPMU_CONFIG_WORDS];
+	struct mpmu_encoding encoding = { };
 
-	memcpy(config, event->config, sizeof(config));
-	return !mpmu_encode(test->table, config, NULL, &event->hw);
-}
-
-bool selftest_can_count(struct selftest *test, const struct selftest_counter *counter,
-			const struct selftest_event *event)
-{
-	unsigned int nr = counter - test->counters;
-
-	if (!event->hw.pools)
-		return nr == event->hw.fixed;
-	return !(event->hw.pools & ~counter->wiring->pools);
-}
-
-static bool set_event(struct selftest *test, struct selftest_event *event, u64 code, u8 bank)
-{
-	selftest_set_field(event, test->table->event, code);
-	if (test->table->bank)
-		selftest_set_field(event, test->table->bank, bank);
+	memcpy(encoding.config, event->config, sizeof(encoding.config));
+	if (mpmu_selftest.encode(test->table, &encoding))
+		return false;
+	memcpy(&event->settings, &encoding.settings, sizeof(event->settings));
 	return true;
 }
 
-/* Count @nth up from 0 until this is false. Codes without a name are a last resort. */
-static bool nth_event(struct selftest *test, unsigned int nth, struct selftest_event *event)
+bool selftest_same_settings(const struct selftest_event *a, const struct selftest_event *b)
+{
+	return !memcmp(&a->settings, &b->settings, sizeof(a->settings));
+}
+
+bool selftest_can_count(const struct selftest_counter *counter, const struct selftest_event *event)
+{
+	if (!event->settings.pool)
+		return counter->nr == event->settings.fixed;
+	return mpmu_selftest.pool_contains(event->settings.pool, counter->layout->pool);
+}
+
+/* Names such as "stall_cycles" do not qualify, as those events need not ever happen. */
+static bool names_a_clock(const char *name)
+{
+	return !strcmp(name, "cycles") || !strcmp(name, "clock") || strstr(name, "cycle_count");
+}
+
+/* Add an event to the list, unless it is refused or is already there under another name. */
+static void add_event(struct selftest *test, const char *name, const u64 *config)
+{
+	struct selftest_event *event = &test->events[test->nr_events];
+
+	strscpy(event->name, name, sizeof(event->name));
+	memcpy(event->config, config, sizeof(event->config));
+	event->is_clock = names_a_clock(name);
+	if (!selftest_encode(test, event))
+		return;
+
+	selftest_for_each_event(other, test) {
+		if (selftest_same_settings(event, other))
+			return;
+	}
+	test->nr_events++;
+}
+
+static void guess_codes(struct selftest *test, unsigned int bank)
 {
 	const struct mpmu_table *table = test->table;
-	unsigned int nr_fixed = table->nr_counters - table->nr_programmed;
-	const struct mpmu_event *named;
 
-	*event = (struct selftest_event){ };
-	if (nth >= nr_fixed && !mpmu_nth_event(table, nr_fixed)) {
-		nth -= nr_fixed;
-		snprintf(event->name, sizeof(event->name), "event=%#x", nth % TRIED_CODES);
-		return nth < TRIED_CODES * (table->bank ? MPMU_MAX_BANKS : 1) &&
-		       set_event(test, event, nth % TRIED_CODES, nth / TRIED_CODES);
+	for (unsigned int code = 0; code < GUESSED_CODES; code++) {
+		u64 config[MPMU_CONFIG_WORDS] = { };
+		char name[SELFTEST_NAME_SIZE];
+
+		snprintf(name, sizeof(name), "event=%#x", code);
+		mpmu_selftest.field_set(table->event_field, config, code);
+		if (table->bank_field)
+			mpmu_selftest.field_set(table->bank_field, config, bank);
+		add_event(test, name, config);
 	}
-	named = mpmu_nth_event(table, nth);
-	if (named)
-		strscpy(event->name, named->name, sizeof(event->name));
-	return named && set_event(test, event, named->code, named->bank);
 }
 
-/* Shorten @ns to an eighth of the time in which @counter wraps at @rate. */
-static u64 fit_window(u64 ns, const struct selftest_counter *counter, u64 rate)
+int selftest_list_events(struct selftest *test)
 {
-	while (ns > 100 * NSEC_PER_USEC && selftest_counts_in(rate, ns) > counter->wiring->max / 8)
-		ns /= 2;
-	return ns;
+	const struct mpmu_table *table = test->table;
+	unsigned int most = table->nr_events;
+
+	test->has_names = table->nr_events > table->nr_counters - table->nr_programmed;
+	if (!test->has_names)
+		most += GUESSED_CODES * (table->bank_field ? MPMU_MAX_BANKS : 1);
+
+	test->nr_events = 0;
+	test->events = kvcalloc(most, sizeof(*test->events), GFP_KERNEL);
+	if (!test->events)
+		return -ENOMEM;
+
+	for (unsigned int i = 0; i < table->nr_events; i++)
+		add_event(test, table->events[i].event->name, table->events[i].config);
+	for (unsigned int bank = 0; bank < MPMU_MAX_BANKS; bank++) {
+		if (!test->has_names && table->pools[bank].size)
+			guess_codes(test, bank);
+	}
+	return 0;
 }
 
-static u64 try_event(struct selftest *test, struct selftest_counter *counter,
-		     const struct selftest_event *event, bool started)
+static struct selftest_counter *find_best(struct selftest *test)
 {
-	u64 ns = fit_window(TRIAL_NS, counter, test->table->desc.max_rate * test->pmu->nr_slices);
-	u64 began, before, gain;
-
-	selftest_hold(test, true);
-	if (started)
-		selftest_start(test, counter, event);
-	else
-		selftest_select(test, counter, event);
-	selftest_hold(test, false);
-	if (started)
-		selftest_restart(test, counter);
-
-	began = ktime_get_ns();
-	before = selftest_read(test, counter, -1);
-	selftest_sleep(test, ns);
-	gain = selftest_gain(before, selftest_read(test, counter, -1));
-	ns = ktime_get_ns() - began;
-
-	selftest_hold(test, true);
-	selftest_stop(test, counter);
-	selftest_hold(test, false);
-	return selftest_rate(gain, ns);
-}
-
-/* Return the counter on which @event moved. One dead counter must not hide it, so two are tried. */
-static struct selftest_counter *find_rate(struct selftest *test, struct selftest_event *event,
-					  bool started)
-{
-	unsigned int tries = 0;
+	struct selftest_counter *best = test->counters;
 
 	selftest_for_each_counter(counter, test) {
-		if (!selftest_can_count(test, counter, event) || tries++ >= 2)
-			continue;
-		event->rate = try_event(test, counter, event, started);
-		if (event->rate)
-			return counter;
+		if (counter->outer > best->outer)
+			best = counter;
 	}
-	return NULL;
+	return best;
 }
 
-static void offer(struct selftest_counter *counter, const struct selftest_event *event)
+/* Measure for a moment, or for longer if traffic is thin. Return the highest rate of a counter. */
+u64 selftest_trial(struct selftest *test)
 {
-	if (*counter->busiest.name && selftest_same_event(event, &counter->busiest))
+	u64 max = GENMASK_ULL(test->table->width - 1, 0);
+	u64 ns = selftest_fit_window(SELFTEST_TRIAL_NS, max, test->table->desc.max_rate);
+	struct selftest_counter *best;
+
+	ns = selftest_measure(test, ns);
+	best = find_best(test);
+	if (best->outer && best->inner < SELFTEST_ENOUGH)
+		ns = selftest_measure(test, WINDOW_NS);
+	return selftest_rate(find_best(test)->outer, ns);
+}
+
+/* Count @event on all of its counters, and nothing else. Return its rate. */
+u64 selftest_try_event(struct selftest *test, const struct selftest_event *event)
+{
+	selftest_for_each_counter(counter, test)
+		counter->event = selftest_can_count(counter, event) ? event : NULL;
+	selftest_start(test);
+	return selftest_trial(test);
+}
+
+static void survey_event(struct selftest *test, struct selftest_event *event)
+{
+	event->rate = selftest_try_event(test, event);
+	if (!event->rate)
 		return;
-	if (!*counter->busiest.name || event->rate > counter->busiest.rate) {
-		if (!*counter->quietest.name)
-			counter->quietest = counter->busiest;
-		counter->busiest = *event;
-	} else if (!*counter->quietest.name || event->rate < counter->quietest.rate) {
-		counter->quietest = *event;
+
+	event->best = find_best(test);
+	event->compared = event->best->inner >= SELFTEST_ENOUGH;
+
+	selftest_for_each_counter(counter, test) {
+		if (!counter->outer)
+			continue;
+		__set_bit(counter->nr, event->moved);
+		if (!selftest_is_full(counter) && selftest_outvoted_by(test, counter))
+			__set_bit(counter->nr, event->disagreed);
 	}
 }
 
-/* No programmed counter has moved. That may be for lack of traffic, or the gate's fault. */
-static void explain_silence(struct selftest_check *check)
+/* An event on which the counter itself moved is better than any on which it did not. */
+static bool is_busier(const struct selftest_counter *counter, const struct selftest_event *a,
+		      const struct selftest_event *b)
 {
-	struct selftest *test = check->test;
-	enum mpmu_gate_kind kind = test->table->desc.gate.kind;
-	struct selftest_counter *counter;
-	struct selftest_event event;
+	if (test_bit(counter->nr, a->moved) != test_bit(counter->nr, b->moved))
+		return test_bit(counter->nr, a->moved);
+	return a->rate > b->rate;
+}
 
-	for (unsigned int nth = 0; nth_event(test, nth, &event) && !selftest_is_over(test); nth++) {
-		if (!selftest_encode(test, &event) || !event.hw.pools)
+static void choose_events(struct selftest *test, struct selftest_counter *counter)
+{
+	selftest_for_each_event(event, test) {
+		if (!selftest_can_count(counter, event))
 			continue;
-		if (kind == MPMU_UNGATED || kind == MPMU_ZERO_SELECT) {
-			if (strcmp(event.name, "cycles"))
-				continue;
-			selftest_fail(check,
-				      "not even cycles counts, and the table sets no enable bit; see gate.kind, global and init");
-			return;
-		}
-		counter = find_rate(test, &event, false);
-		if (counter) {
-			selftest_fail(check, "%s counts %s only while it is stopped; %s",
-				      counter->name, event.name,
-				      kind == MPMU_BIT ? "see gate.on.invert" :
-							 "gate.on and gate.off may be swapped");
-			return;
-		}
+		if (!counter->busiest || is_busier(counter, event, counter->busiest))
+			counter->busiest = event;
+	}
+
+	selftest_for_each_event(event, test) {
+		if (!selftest_can_count(counter, event) || event == counter->busiest)
+			continue;
+		if (!counter->quietest || event->rate < counter->quietest->rate)
+			counter->quietest = event;
 	}
 }
 
-void selftest_find_events(struct selftest *test)
+/* Find each event's rate, each counter's busiest and quietest event, and a window to suit all. */
+void selftest_survey(struct selftest *test)
 {
-	struct selftest_check check = { test, "traffic" };
-	const struct selftest_event *busiest = NULL;
-	struct selftest_event event;
-	bool programmed_moved = false;
-
-	for (unsigned int nth = 0; nth_event(test, nth, &event) && !selftest_is_over(test); nth++) {
-		if (!selftest_encode(test, &event))
-			continue;
-		if (find_rate(test, &event, true) && event.hw.pools)
-			programmed_moved = true;
-		selftest_for_each_counter(counter, test)
-			if (selftest_can_count(test, counter, &event))
-				offer(counter, &event);
+	selftest_for_each_event(event, test) {
+		if (!selftest_is_over(test))
+			survey_event(test, event);
 	}
 
 	test->window_ns = WINDOW_NS;
 	selftest_for_each_counter(counter, test) {
-		test->window_ns = fit_window(test->window_ns, counter, counter->busiest.rate);
-		if (counter->busiest.rate > (busiest ? busiest->rate : 0))
-			busiest = &counter->busiest;
+		choose_events(test, counter);
+		if (counter->busiest)
+			test->window_ns = selftest_fit_window(test->window_ns, counter->layout->max,
+							      counter->busiest->rate);
 	}
-	if (!programmed_moved)
-		explain_silence(&check);
-	if (busiest && !check.failed)
-		selftest_say(test, check.name, "passed", "%s moves, at %llu a second",
-			     busiest->name, busiest->rate);
-	else
-		selftest_conclude(&check, NULL,
-				  "no event moved; run this beside a load on the device. If it had one, see counter.value, fields, gate, global and init");
 }

@@ -16,105 +16,69 @@ struct request {
 	struct selftest test;
 	struct work_struct work;
 	struct completion done;
+	int error;
 	struct mutex lock;	/* for threads that share the file */
 };
 
-/* What a probe hook made the table from. A hook may put a kernel address there too. */
-static void report_id(struct selftest *test)
+/* The ID registers that a probe hook has read */
+static void report_ids(struct selftest *test)
 {
-	const struct mpmu_kind *kind = to_mpmu_device(test->pmu)->kind;
+	const struct mpmu_probe *probe = &to_mpmu_device(test->pmu)->probe;
 
-	for (int i = 0; IS_ENABLED(CONFIG_64BIT) && i < ARRAY_SIZE(kind->probe.id); i++)
-		if (kind->probe.id[i] && kind->probe.id[i] >> 48 != 0xffff)
-			selftest_say(test, "id", "fact", "%#llx", kind->probe.id[i]);
+	for (unsigned int i = 0; i < ARRAY_SIZE(probe->id); i++) {
+		if (probe->id[i])
+			selftest_say(test, "id", "fact", "%#llx", probe->id[i]);
+	}
 }
 
-static void run_checks(struct work_struct *work)
+static void run_on_owner(struct work_struct *work)
 {
 	struct request *request = container_of(work, struct request, work);
-	struct selftest *test = &request->test;
 
-	selftest_for_each_counter(counter, test) {
-		const struct mpmu_wiring *wiring = &test->table->wiring[counter - test->counters];
-
-		counter->wiring = wiring;
-		if (wiring->fixed)
-			snprintf(counter->name, sizeof(counter->name), "the fixed counter %s",
-				 wiring->fixed->event.name);
-		else if (wiring->page)
-			snprintf(counter->name, sizeof(counter->name), "counter %u of page %u",
-				 wiring->index, wiring->page);
-		else
-			snprintf(counter->name, sizeof(counter->name), "counter %u", wiring->index);
-	}
-	report_id(test);
-	selftest_find_events(test);
-	selftest_counting(test);
-	selftest_programming(test);
-	selftest_wraps(test);
-	selftest_reset(test);
+	request->error = selftest_run(&request->test);
 	complete(&request->done);
 }
 
-static int check_pmu(struct request *request, struct mpmu *pmu)
+static int check_pmu(struct request *request)
 {
 	struct selftest *test = &request->test;
 
-	test->pmu = pmu;
-	test->table = pmu->table;
-	test->counters = kvcalloc(pmu->table->nr_counters, sizeof(*test->counters), GFP_KERNEL);
-	if (!test->counters)
-		return -ENOMEM;
+	report_ids(test);
+
 	reinit_completion(&request->done);
-	queue_work_on(pmu->cpu, system_long_wq, &request->work);
+	queue_work_on(test->pmu->cpu, system_long_wq, &request->work);
 	if (wait_for_completion_interruptible(&request->done))
 		WRITE_ONCE(test->interrupted, true);
 	flush_work(&request->work);
-	kvfree(test->counters);
-	return test->interrupted ? -EINTR : READ_ONCE(pmu->halted) ? -ENODEV : 0;
-}
 
-/* Set up the idle PMU of a locked platform device, and keep events off it. */
-static struct mpmu *borrow(struct device *dev)
-{
-	struct mpmu *pmu = dev_get_drvdata(dev);
-	int ret;
-
-	if (!dev->driver || to_platform_driver(dev->driver)->shutdown != mpmu_shutdown)
-		return ERR_PTR(-ENXIO);
-	mutex_lock(&mpmu_open_lock);
-	if (pmu->nr_events)
-		ret = -EBUSY;
-	else
-		ret = pmu->halted == MPMU_UNUSED ? pmu->first_open(pmu) : -EHOSTDOWN;
-	pmu->borrowed = !ret;
-	mutex_unlock(&mpmu_open_lock);
-	return ret ? ERR_PTR(ret) : pmu;
-}
-
-static void give_back(struct mpmu *pmu)
-{
-	mutex_lock(&mpmu_open_lock);
-	pmu->last_close(pmu, NULL);
-	pmu->borrowed = false;
-	mutex_unlock(&mpmu_open_lock);
+	if (test->interrupted)
+		return -EINTR;
+	return request->error;
 }
 
 /* The device's lock puts off its removal and a suspend, and the PMU keeps its CPU. */
 static int check_device(struct request *request, struct device *dev)
 {
-	struct mpmu *pmu;
+	struct selftest *test = &request->test;
+	const char *why_down;
 	int ret;
 
 	if (device_lock_interruptible(dev))
 		return -EINTR;
 	cpu_hotplug_disable();
-	pmu = borrow(dev);
-	ret = PTR_ERR_OR_ZERO(pmu);
-	if (!ret) {
-		ret = check_pmu(request, pmu);
-		give_back(pmu);
+
+	test->pmu = mpmu_selftest.begin(dev);
+	if (IS_ERR(test->pmu)) {
+		ret = PTR_ERR(test->pmu);
+		goto out_unlock;
 	}
+
+	ret = check_pmu(request);
+	why_down = mpmu_selftest.end(test->pmu);
+	if (why_down && !ret)
+		selftest_say(test, "device", "failed", "it went down: %s", why_down);
+
+out_unlock:
 	cpu_hotplug_enable();
 	device_unlock(dev);
 	return ret;
@@ -149,7 +113,9 @@ static ssize_t check_write(struct file *file, const char __user *from, size_t si
 		mutex_unlock(&request->lock);
 	}
 	put_device(dev);
-	return ret ?: (ssize_t)size;
+	if (ret)
+		return ret;
+	return size;
 }
 
 static ssize_t check_read(struct file *file, char __user *to, size_t size, loff_t *pos)
@@ -173,7 +139,7 @@ static int check_open(struct inode *inode, struct file *file)
 	request = kvzalloc(sizeof(*request), GFP_KERNEL);
 	if (!request)
 		return -ENOMEM;
-	INIT_WORK(&request->work, run_checks);
+	INIT_WORK(&request->work, run_on_owner);
 	init_completion(&request->done);
 	mutex_init(&request->lock);
 	file->private_data = request;

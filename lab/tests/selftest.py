@@ -48,12 +48,14 @@ def _sound(guest: Guest) -> Iterator[Result]:
 
 
 class Case(NamedTuple):
-    """A device, and a pattern for each failure that it must have. It must have no other."""
+    """A device, and a pattern for each failure that it must have. It must have no other.
+    `untested` is a pattern for a check that must not pass."""
 
     flaw: str
     failures: tuple[str, ...]
     model: str = "coresight"
     options: str = ""
+    untested: str = ""
 
 
 _FLAWS = (
@@ -64,10 +66,11 @@ _FLAWS = (
     Case("late-flag 1", ("interrupt: counter 1 wrapped and raised no flag; see overflow",)),
     Case("stuck-gate 3", ("gate: counter 3 gained .* stopped; see gate",)),
     Case("stuck-global-gate", ("global gate: .* see global",)),
-    Case("select-clears 1", ("selecting: .* counter 1 .*cautious=1",)),
-    Case("select-clears-others 2", ("bystanders: selecting an event on counter 2 took",)),
-    Case("select-needs-stop", ("live programming: .* set stop_to_program",)),
-    Case("stop-clears 2", ("stopping: stopping counter 2 .*cautious=1",)),
+    Case("select-clears-others 2", ("bystanders: giving counter 2 another event took",)),
+    # The core copes with these three.
+    Case("select-clears 1", ()),
+    Case("select-needs-stop", ()),
+    Case("stop-clears 2", ()),
     Case("saturates 1", ("wrap: counter 1 sticks at 0xffffffff.* see restart",)),
     Case("narrow 30", ("width: .* as if it had 30 bits; counter.width is 32",)),
     Case("counts-double 3", ("agreement: counter 3 gained",)),
@@ -80,9 +83,30 @@ _FLAWS = (
     Case("", (), "right"),
     Case("", ("counters: counter [23] stood still .* strides of counter.value",), "stride"),
     Case("", ("width: .* so it has 48 bits; counter.width is 64",), "width"),
-    Case("", ("traffic: .* gate.on and gate.off may be swapped", "gate: .* see gate"), "swapped"),
-    Case("", ("traffic: not even cycles .* see gate.kind",), "kind", "dirty=off"),
-    Case("", ("max_rate: .* but max_rate is 1000000$",), "rate"),
+    Case("", ("traffic: .* gate.on and gate.off may be swapped", "gate: .* see gate",
+              "clock: cycles stands still"), "swapped"),
+    Case("", ("clock: cycles stands still; .* gate.kind",), "kind", "dirty=off"),
+    Case("", ("max_rate: .* but max_rate is 1000000;",), "rate"),
+    Case("", (), "picky,sound"),
+    Case("", ("clock: cycles stands still",), "picky,sound", "flows=1:300000000"),
+    Case("", ("live programming: .* set stop_to_program",), "picky,sound", "latches=on"),
+    Case("filter-ignored", (), "picky,sound",
+         untested="filter effect: source, port changed no count"),
+    Case("", ("events: snoops stood still on counter 2, .* see constraints",
+              "events: retries stood still on counter 0, but moved on counter 2"),
+         "picky,forgotten"),
+    Case("", ("events: snoops stood still on counter 2, .* see constraints",), "picky,wide"),
+    Case("", ("events: retries stood still on the counters that it may use, but moved on counter 2",
+              ), "picky,beside"),
+    Case("", (), "picky,crossed", untested="filter names: .* two of source, port are swapped"),
+    Case("", ("filters: counter [01] reads 0x0 at 0x38[04] .* for port;",), "picky,astray"),
+    Case("", ("unnamed bits: the bits 0x5a02 at 0x0 were cleared, .* keep_other_bits",),
+         "picky,clobbers"),
+    Case("", ("banks: no event of bank 0 moves, though cycles does; see counter.value",),
+         "picky,offset"),
+    Case("", ("freezing: counter 0 stood still once the fixed counter cycles had been full",),
+         "picky,freezes"),
+    Case("", ("freezing: counter 0 stood still until .* a missing counter",), "picky,unlisted"),
 )
 
 
@@ -102,6 +126,12 @@ def _device(number: int, case: Case) -> tuple[describe.Device, str]:
     if case.model == "ddr":
         return (describe.Device(name, "marvell,cn10k-ddr-pmu", "", [(base, 0x10000)]),
                 f"lab-marvell-ddr,variant=cn10k,{common},counter-writes=on")
+    if case.model.startswith("picky,"):
+        # The clock is full first. Of two values for an option, QEMU takes the last.
+        flows = "1:300000000+3:200000000+4:100000000+64:1000000000"
+        return (describe.Device(name, case.model, "", [(base, 0x1000)]),
+                f"{_WRONG_TABLES}/picky.map,base={base:#x},dirty=off,flows={flows},{case.options}"
+                .rstrip(","))
     return (describe.Device(name, f"example,{case.model}", "", [(base, 0x1000)]),
             f"{_WRONG_TABLES}/plain.map,{common},counter-writes=on")
 
@@ -113,10 +143,11 @@ def _flaws(kernel: str) -> Iterator[Result]:
              if case.flaw]
     run = boot(_clock.steady(Guest(
         kernel, board=None, cpus=2, nodes=1, devices=devices, dts=describe.dts(nodes),
-        modules=[wrong / "wrong_tables.ko"], files=tool.guest_files(), steps=[
-            Shell("plant", " && ".join(["modprobe wrong_tables", *plant])),
+        modules=[wrong / "wrong_tables.ko", wrong / "picky_tables.ko"], files=tool.guest_files(),
+        steps=[
+            Shell("plant", " && ".join(["modprobe -a wrong_tables picky_tables", *plant])),
             Shell("a failure gives status 1",
-                  f"{_CHECK} --report /out/watched arm_cspmu tad; [ $? = 1 ]"),
+                  f"{_CHECK} --report /out/watched arm_cspmu tad picky; [ $? = 1 ]"),
             Shell("with written counts too", f"""{_CHECK} --write-counts --report /out/written \\
                   mrvl_ddr_pmu right stride width swapped kind rate; [ $? = 1 ]"""),
             # 48 bits wrap in two seconds.
@@ -134,18 +165,25 @@ def _flaws(kernel: str) -> Iterator[Result]:
         failed = [line for line in _lines(pmu, "failed") if "more like those" not in line]
         matches = [[bool(re.match(pattern, line)) for pattern in case.failures] for line in failed]
         named = all(map(any, matches)) and all(map(any, zip(*matches)))
-        verdict = ", ".join(case.failures) or "passes"
-        yield Result(f"{case.model} {case.flaw}".strip() + f": {verdict}",
-                     named and bool(failed) == bool(case.failures), "\n".join(failed))
-    sound = by_address[_base(0)]
-    yield Result("on a sound device with an interrupt, every check is made",
-                 not _lines(sound, "not testable"), "\n".join(_lines(sound, "not testable")))
+        untested = _lines(pmu, "not testable")
+        if case.untested and not any(re.match(case.untested, line) for line in untested):
+            named = False
+        device = " ".join(filter(None, [case.model, case.flaw, case.options]))
+        verdict = ", ".join(case.failures) or case.untested or "passes"
+        yield Result(f"{device}: {verdict}", named and bool(failed) == bool(case.failures),
+                     "\n".join(failed + untested))
+    for name, case in (("an interrupt", Case("", ())),
+                       ("constraints and filters", Case("", (), "picky,sound"))):
+        untested = _lines(by_address[_base(_FLAWS.index(case))], "not testable")
+        yield Result(f"on a sound device with {name}, only the filters' names are left open",
+                     [line.partition(":")[0] for line in untested] == ["filter names"],
+                     "\n".join(untested))
 
 
 _USE = (
-    Shell("without traffic, only what needs none passes", f"""{_CHECK} > out; status=$?; cat out
+    Shell("without traffic, only what needs none passes", f"""{_CHECK} tad > out; status=$?; cat out
           [ $status = 0 ] && grep -q 'not testable  *counters' out &&
-          ! grep '^  passed' out | grep -vE 'selectors|filters|independence|retention'"""),
+          ! grep '^  passed' out | grep -vE 'selectors|filters|independence|retention|unnamed'"""),
     Shell("the module is unloaded again", "! grep mmio_pmu_check /proc/modules"),
     Shell("a PMU with open events is left alone", f"""
           mmio-pmu stat tad/tad_hit_any/ -- {_CHECK} tad | grep 'not testable .*open events'"""),
@@ -170,8 +208,8 @@ _USE = (
               echo "$pmu: $traced of $made ${way}s"; [ "$traced" = "$made" ] || exit
           done; done"""),
     Shell("report", f"""hostname secret-host && echo 'mmio_pmu: a line of ours' > /dev/kmsg &&
-          echo 'Kernel command line: mmio_pmu.cautious=0 ip=secret-host' > /dev/kmsg &&
-          {_CHECK} --report /out/report"""))
+          echo 'Kernel command line: mmio_pmu.bind=all ip=secret-host' > /dev/kmsg &&
+          {_CHECK} --report /out/report; [ $? != 0 ]"""))
 
 
 def _use(kernel: str) -> Iterator[Result]:

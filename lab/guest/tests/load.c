@@ -46,6 +46,17 @@ static void start_aliases(const struct device *dev, uint64_t rate)
 		start_flows(dev, &(struct event_list){ &dev->aliases[i].event, 1 }, 1, rate);
 }
 
+/* "mmio-pmu check" fails a device whose clock stands still. */
+static void start_clocks(const struct device *dev, uint64_t rate)
+{
+	for (unsigned int i = 0; i < dev->alias_count; i++) {
+		const char *name = dev->aliases[i].name;
+
+		if (!strcmp(name, "cycles") || !strcmp(name, "clock") || strstr(name, "cycle_count"))
+			start_flows(dev, &(struct event_list){ &dev->aliases[i].event, 1 }, 1, rate);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	uint64_t rate = argc == 2 ? strtoull(argv[1], NULL, 0) : 0;
@@ -58,6 +69,7 @@ int main(int argc, char **argv)
 
 		if (!start_flows(dev, &dev->fixed, FIXED_FLOWS, own) && !named)
 			start_aliases(dev, own);
+		start_clocks(dev, own / 8);
 	}
 	return 0;
 }
