@@ -255,6 +255,27 @@ static void disabled_across_a_suspend(void)
 	check_disabled_across(suspend, TIED_TO_SOCKET);
 }
 
+/* An offline CPU's timers move to another CPU, where perf's for rotation must not fire. */
+static void rotating_there_and_back(void)
+{
+	const struct device *dev = board_device(TIED_TO_CPU);
+	int fds[dev->counters + 1];
+
+	file_override(text(PMU_DIRECTORY "/%s/perf_event_mux_interval_ms", dev->name), "300");
+	for (unsigned int i = 0; i < ARRAY_SIZE(fds); i++)
+		fds[i] = device_open(dev, device_nth(dev, i), NO_GROUP, 0);
+	cycle_owner(dev);
+
+	watch_start(dev);
+	for (unsigned int i = 0; i < ARRAY_SIZE(fds); i++) {
+		const struct model_traffic *traffic = &device_nth(dev, i)->traffic;
+
+		REQUIRE(EVENTUALLY(model_find_counter(dev->model, traffic) < 0));
+		REQUIRE(EVENTUALLY(model_find_counter(dev->model, traffic) >= 0));
+	}
+	CHECK_EQ(model_stats(dev->model).cpus, CPU_BIT(pmu_owner(dev->name)));
+}
+
 /* Returns the CPUs that touch the device when @reader reads an event. */
 static uint64_t cpus_that_read(const struct device *dev, int reader)
 {
@@ -315,6 +336,7 @@ const struct ktap_case hotplug_cases[] = {
 	{ "K15 groups move whole", groups_move_whole, NULL },
 	{ "K15 disabled events stay so when their CPU goes offline", disabled_across_a_move, NULL },
 	{ "K15 disabled events stay so across a suspend", disabled_across_a_suspend, NULL },
+	{ "K15 events take turns on a CPU that has just come back", rotating_there_and_back, NULL },
 	{ "K15 a software leader takes a member after a move", moved_software_group_grows, NULL },
 	{ "K15 events are opened while CPUs go up and down", open_during_hotplug, NULL },
 	{ }
