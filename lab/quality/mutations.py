@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 
 from lab.harness import cache, guest, kernels, modules, runner, suite
+from lab.harness.console import DEVICE_DOWN
 from lab.harness.paths import LAB, TOP
 from lab.harness.process import LabError
 from lab.harness.spec import Guest, Ktap, Run
@@ -58,8 +59,13 @@ def _mutate(boot: Callable[[Guest], Run], plain: Guest) -> Run:
 
 
 def _quick_job(board: str, commands: Sequence[str]) -> suite.Job:
-    return suite.Boot(f"cases on {board}", Guest(board=board, cpus=2 if board == "server" else 4,
-                                                 steps=[*map(Ktap, dict.fromkeys(commands))]))
+    """The guest's clock counts instructions, so that waits for a timer cost nothing."""
+    qemu_args = ["-icount", "shift=0,sleep=off"]
+    if board == "sequences":
+        qemu_args += ["-global", "lab-shape-sequences.freezes=on"]
+    return suite.Boot(f"cases on {board}", Guest(
+        board=board, cpus=2 if board == "server" else 4, qemu_args=qemu_args, allow=[DEVICE_DOWN],
+        append="rcupdate.rcu_expedited=1", steps=[*map(Ktap, dict.fromkeys(commands))]))
 
 
 def _survives(mutation: Mutation, job: suite.Job) -> bool:
