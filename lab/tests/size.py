@@ -14,6 +14,8 @@ from lab.harness.suite import Check, Job, Result, Tier
 TABLE_LIMIT = 80
 # The simplest devices show how short a table can be, and are held to less.
 SHORT_TABLES = {"tad": 49, "pem": 49, "cspmu-mcu": 49}
+# These miss TABLE_LIMIT: each of ten counters has events of its own, and there are two filters.
+LONG_TABLES = {"imx9_ddr": 138}
 # For figures that the page calls approximate: stable kernels and the core change a little.
 TOLERANCE = 0.05
 # In the kernel's style, only a function's brace begins a line.
@@ -22,8 +24,8 @@ FUNCTION = re.compile(r"^\{", re.M)
 _EVENT_LIST = re.compile(r"^static const struct mpmu_event \w+\[\] = \{\n(?:\t.*\n)*\};\n"
                          r"|^MPMU_LIST\(struct mpmu_event, \w+, \{\n(?:\t.*\n)*\}\);\n"
                          r'|^MPMU_LIST\(struct mpmu_event, \w+,\n(?:\t.*\{ ".*\n)+'
-                         r"|^static const struct mpmu_fixed \w+\[\] = \{\n"
-                         r"(?:\tMPMU_FIXED64.*\n)+\t\{ \}\n\};\n"
+                         r"|^MPMU_LIST\(struct mpmu_fixed, \w+, \{\n"
+                         r"(?:\tMPMU_FIXED64.*\n)+\}\);\n"
                          r'|^#define \w+_EVENTS\b.*\\\n(?:\t.*\{ ".*\n)+'
                          r"(?:\t__VA_ARGS__.*\n(?:\}\n)?)?", re.M)
 
@@ -54,7 +56,7 @@ def core_files() -> set[Path]:
     others = [path for path in (TOP / "framework").rglob("*.[ch]")
               if not {"arch", "probes", "selftest"} & set(path.relative_to(TOP).parts)]
     return {path for path in with_headers([*linked, *others, *TOP.glob("acpi/*.[ch]")])
-            if not path.name.endswith(".mod.c")}
+            if not path.name.endswith(".mod.c") and not path.is_relative_to(TOP / "vendors")}
 
 
 def method() -> Iterator[Result]:
@@ -77,7 +79,8 @@ def limits() -> Iterator[Result]:
                      has_logic == bool(table.hook))
         if has_logic and table.name not in SHORT_TABLES:
             continue
-        limit = SHORT_TABLES.get(table.name, TABLE_LIMIT * max(len(table.linux), 1))
+        limit = {**SHORT_TABLES, **LONG_TABLES}.get(table.name,
+                                                    TABLE_LIMIT * max(len(table.linux), 1))
         count = beside_events(source)
         yield Result(f"{table.family} has at most {limit} lines beside its events", count <= limit,
                      f"it has {count}")

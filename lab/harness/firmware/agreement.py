@@ -11,9 +11,10 @@ from lab.harness import debian, kernels, modules, process
 from lab.harness.firmware import schema
 from lab.harness.paths import TOP
 
-# The kernel reads these on a driver's behalf, or adds them to every binding.
+# The kernel reads these on a driver's behalf, or adds them to every binding. In place of a label,
+# an ACPI device has its _UID.
 _COMMON = re.compile(r"compatible|reg|interrupt(s|-parent|s-extended)|numa-node-id|status"
-                     r"|msi-parent|secure-status|phandle|\$nodename|bootph-.*|pinctrl-.*")
+                     r"|label|msi-parent|secure-status|phandle|\$nodename|bootph-.*|pinctrl-.*")
 # Real firmware has it, and no driver needs it.
 _UNUSED = {"marvell,ddr-speed"}
 # Devices that an APMT node names, which are no PMUs even if they have memory

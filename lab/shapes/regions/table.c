@@ -10,7 +10,7 @@ enum { SLICES, BROADCAST, CONTROL };
 MPMU_LIST(struct mpmu_region, regions_list, {
 	[SLICES] = { MPMU_SLICES, .offset = 0x1000, .count = 3, .pitch = 0x1000 },
 	[BROADCAST] = { MPMU_BROADCAST, .range = 1 },
-	[CONTROL] = { MPMU_COMMON, .size = 4 },
+	[CONTROL] = { MPMU_COMMON, .offset = 0x100, .size = 4 },
 });
 
 MPMU_LIST(struct mpmu_field, regions_fields, {
