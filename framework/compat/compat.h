@@ -38,6 +38,7 @@ struct mpmu_disabled {
 /* perf-bugs.c */
 unsigned int mpmu_perf_users(struct pmu *pmu);
 void mpmu_end_rotation(struct pmu *pmu);
+void mpmu_cancel_rotation(struct pmu *pmu, int cpu);
 void mpmu_mend_leader(struct perf_event *leader, struct pmu *pmu);
 void mpmu_prepare_detach(struct perf_event *event);
 void mpmu_note_disabled(const struct perf_event *event, struct mpmu_disabled *note);

@@ -89,6 +89,23 @@ void mpmu_end_rotation(struct pmu *pmu)
 }
 
 /*
+ * The rotation timer of @cpu outlasts the events that have left it, and moves to another
+ * CPU if @cpu goes offline. If the events are back before it fires, it rotates them into
+ * that other CPU's context.
+ */
+void mpmu_cancel_rotation(struct pmu *pmu, int cpu)
+{
+#if MPMU_HAVE_CPU_PMU_CONTEXT || MPMU_HAVE_PMU_CPU_CONTEXT
+	typeof(context_of(pmu, cpu)) context = context_of(pmu, cpu);
+
+	hrtimer_cancel(&context->hrtimer);
+	raw_spin_lock_irq(&context->hrtimer_lock);
+	context->hrtimer_active = 0;
+	raw_spin_unlock_irq(&context->hrtimer_lock);
+#endif
+}
+
+/*
  * Migration makes a software leader forget that its group has hardware members.
  * For the next one, Linux 6.1 would move the group to the context that it is in
  * already, and deadlock on that context's mutex. The caller holds it.

@@ -118,6 +118,7 @@ void mpmu_migrate(struct mpmu *pmu, int cpu)
 	struct perf_event_context *context = mpmu_events_context(pmu);
 	int old_cpu = pmu->cpu;
 
+	mpmu_cancel_rotation(&pmu->pmu, cpu);
 	WRITE_ONCE(pmu->cpu, cpu);
 	if (!context)
 		return;
