@@ -157,7 +157,7 @@ static void lanes_and_shared_registers(struct kunit *test)
 	       "fields[0] 'event' at 0x84, bits 0xff, overlaps fields[1] 'port'");
 	EXPECT(*port = REG32(0x108, .mask = 0x1e), "");
 	EXPECT(*port = REG32(0x108, .mask = 0xf),
-	       "fields[1] 'port' at 0x108, bits 0xf, overlaps global");
+	       "global at 0x108, bits 0x1, overlaps fields[1] 'port'");
 	EXPECT(*port = REG32(0x100, .mask = 0xf00),
 	       "gate.on of a counter at 0x100, bits 0x1, overlaps fields[1] 'port'");
 }
@@ -198,7 +198,7 @@ static void a_sum_shares_counts_but_not_controls(struct kunit *test)
 	EXPECT(add_channel(0x48, second), "");
 	EXPECT(add_channel(0x40, NULL), "overlaps the count of clock");
 	EXPECT((add_channel(0x48, second), table.fixed[0].counter.value.offset = 0x108),
-	       "overlaps global");
+	       "global at 0x108, bits 0x1, overlaps the count of clock");
 }
 
 static void add_gated_fixed(unsigned int index)

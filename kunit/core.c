@@ -14,7 +14,6 @@
 #include "../framework/perf/halt.c"
 #include "../framework/perf/health.c"
 #include "../framework/perf/interrupt.c"
-#include "../framework/perf/lock.c"
 #include "../framework/perf/migrate.c"
 #include "../framework/perf/open.c"
 #include "../framework/perf/overflow.c"

@@ -5,6 +5,7 @@
 
 #include <kunit/test.h>
 
+#include "perf/lock.h"
 #include "perf/perf.h"
 
 #define FIXTURE_SLICES	3

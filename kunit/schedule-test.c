@@ -8,12 +8,12 @@ struct gate_case {
 	unsigned int start_reads, start_writes, stop_writes;
 };
 
-/* A start reads a baseline, and back each selector and filter that is not the gate. */
+/* A start reads a baseline, and reads the selector back unless the gate is in its register. */
 static const struct gate_case gate_cases[] = {
-	{ "ungated", { MPMU_UNGATED }, 4, 1, 0 },
-	{ "zero select", { MPMU_ZERO_SELECT }, 3, 1, 1 },
-	{ "bit", { MPMU_BIT }, 4, 2, 1 },
-	{ "set and clear", { MPMU_SET_CLEAR, .global = true }, 4, 2, 1 },
+	{ "ungated", { MPMU_UNGATED }, 2, 1, 0 },
+	{ "zero select", { MPMU_ZERO_SELECT }, 1, 1, 1 },
+	{ "bit", { MPMU_BIT }, 1, 2, 1 },
+	{ "set and clear", { MPMU_SET_CLEAR, .global = true }, 2, 2, 1 },
 };
 
 /* The register that shows a reset is read before a start, and once when it is chosen. */

@@ -25,7 +25,6 @@ void mpmu_get_config(const struct perf_event_attr *attr, u64 config[4]);
 bool mpmu_has_later_config(const struct perf_event_attr *attr);
 
 /* perf-time.c */
-u64 mpmu_perf_time(const struct perf_event *event);
 void mpmu_discount_running_time(struct perf_event *event, u64 ns);
 void mpmu_add_time(struct perf_event *event, u64 ns);
 

@@ -3,31 +3,7 @@
  * An event's times. perf gives a driver no way to say that a scheduled event was not
  * counting, which is often known only afterwards, so the core corrects the times itself.
  */
-#include <linux/sched/clock.h>
-
-#include "compat.h"
-
-#if MPMU_HAVE_PERF_TIME_CTX
-#define context_time(ctx)	((ctx)->time.time)
-#define context_offset(ctx)	((ctx)->time.offset)
-#else
-#define context_time(ctx)	((ctx)->time)
-#define context_offset(ctx)	((ctx)->timeoffset)
-#endif
-
-/*
- * Return the time of a scheduled event's context. perf updates that whenever it takes the
- * context's lock to call the driver, and does all its own accounting with that one value.
- * The poll timer and BPF come without the lock.
- */
-u64 mpmu_perf_time(const struct perf_event *event)
-{
-	struct perf_event_context *ctx = event->ctx;
-
-	if (raw_spin_is_locked(&ctx->lock))
-		return READ_ONCE(context_time(ctx));
-	return local_clock() + READ_ONCE(context_offset(ctx));
-}
+#include "perf-time.h"
 
 /* Take @ns off an event's running time, from within perf's read() or del(). */
 void mpmu_discount_running_time(struct perf_event *event, u64 ns)

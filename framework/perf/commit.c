@@ -18,8 +18,8 @@
  * While the device is down, a commit assigns counters as usual but touches no register.
  * mpmu_recover() later starts the counters that are assigned by then.
  */
-#include <linux/sched/clock.h>
-
+#include "compat/perf-time.h"
+#include "lock.h"
 #include "perf.h"
 
 static bool switch_in_one_write(const struct mpmu_hw_counter *a, const struct mpmu_hw_counter *b)
@@ -71,18 +71,6 @@ static void release_counter(struct mpmu *pmu, struct mpmu_config *config, struct
 	pmu->nr_assigned--;
 }
 
-/* del() has read a group's members one after the other. Add what each gained until the stop. */
-static void credit_stopped_groups(struct mpmu *pmu)
-{
-	struct mpmu_hw_event *ev;
-
-	pmu->pass++;
-	list_for_each_entry(ev, &pmu->stopping, pending) {
-		mpmu_update_counter(pmu, ev->counter, ev->slice);
-		mpmu_credit_count(pmu, ev);
-	}
-}
-
 static void stop_events(struct mpmu *pmu)
 {
 	struct mpmu_hw_event *ev, *next;
@@ -97,8 +85,11 @@ static void stop_events(struct mpmu *pmu)
 		bool has_group = keep_groups_together(pmu, &pmu->stopping);
 
 		mpmu_stop_counters(pmu, &counters);
-		if (has_group)
-			credit_stopped_groups(pmu);
+		if (has_group) {
+			pmu->pass++;
+			list_for_each_entry(ev, &pmu->stopping, pending)
+				mpmu_credit_stopped(pmu, ev);
+		}
 	}
 
 	list_for_each_entry_safe(ev, next, &pmu->stopping, pending) {
@@ -136,8 +127,7 @@ static void evict_config(struct mpmu *pmu, struct mpmu_config *config)
 	list_for_each_entry(ev, &pmu->events, node) {
 		if (ev->config != config || !ev->counter)
 			continue;
-		mpmu_update_counter(pmu, ev->counter, ev->slice);
-		mpmu_credit(pmu, ev);
+		mpmu_update_event(pmu, ev);
 		ev->counter = NULL;
 		list_add_tail(&ev->pending, &pmu->starting);
 	}
@@ -211,6 +201,9 @@ static void start_events(struct mpmu *pmu)
 	struct mpmu_hw_event *ev, *next;
 	LIST_HEAD(counters);
 
+	if (!pmu->nr_assigned)
+		mpmu_verify_idle(pmu);
+
 	assign_counters(pmu, &counters);
 	list_for_each_entry(ev, &pmu->starting, pending)
 		ev->counter = ev->config->counter;
@@ -224,22 +217,9 @@ static void start_events(struct mpmu *pmu)
 
 	list_for_each_entry_safe(ev, next, &pmu->starting, pending) {
 		mpmu_update_counter(pmu, ev->counter, ev->slice);
-		ev->credited_total = mpmu_counter_total(ev->counter, ev->slice);
+		mpmu_skip_credit(ev);
 		list_del(&ev->pending);
 	}
-}
-
-/* Before a counter starts, find out whether the device still is as the core left it. */
-static void check_before_start(struct mpmu *pmu)
-{
-	mpmu_verify(pmu);
-	if (pmu->nr_assigned)
-		return;
-
-	/* With no witness, a reset cannot be ruled out; on an idle device, setting up is harmless. */
-	if (!pmu->witness && pmu->table->has_unshadowed_state)
-		WRITE_ONCE(pmu->down, pmu->down | MPMU_NOT_SET_UP);
-	pmu->recover_now = true;
 }
 
 /* Make the counters match the events that are scheduled. */
@@ -248,7 +228,12 @@ void mpmu_commit(struct mpmu *pmu)
 	bool starts = !list_empty(&pmu->starting);
 
 	if (starts) {
-		check_before_start(pmu);
+		/* Look for a reset before any write can hide it. */
+		if (pmu->nr_assigned)
+			mpmu_verify(pmu);
+		else
+			pmu->recover_now = true;
+
 		/* The plan has given the counters of migrating events away. */
 		list_splice_tail_init(&pmu->migrating, &pmu->stopping);
 	}
@@ -266,10 +251,14 @@ void mpmu_commit(struct mpmu *pmu)
 
 	pmu->recover_now = false;
 	mpmu_unpause(pmu);
-	mpmu_choose_witness(pmu);
-	mpmu_restart_full_counters(pmu);
-	if (starts)
-		mpmu_watch_free_counters(pmu);
+	if (pmu->nr_assigned)
+		mpmu_choose_witness(pmu);
+
+	if (pmu->table->desc.restart.zero) {
+		mpmu_restart_full_counters(pmu);
+		if (starts)
+			mpmu_watch_free_counters(pmu);
+	}
 }
 
 /* perf calls add() and del() on one CPU, with interrupts off until pmu_enable(). */
@@ -387,7 +376,8 @@ void mpmu_pmu_enable(struct pmu *base)
 		return;
 
 	mpmu_lock(pmu);
-	mpmu_commit(pmu);
+	if (!list_empty(&pmu->starting) || !list_empty(&pmu->stopping))
+		mpmu_commit(pmu);
 	WRITE_ONCE(pmu->scheduling_cpu, -1);
 	in_use = pmu->nr_assigned;
 	mpmu_unlock(pmu);

@@ -15,7 +15,7 @@
 /* No counter gains this much between two readings, which are at most seconds apart. */
 #define IMPLAUSIBLE_GAIN	BIT_ULL(48)
 
-static u32 read_32(struct mpmu *pmu, void __iomem *addr)
+static inline u32 read_32(struct mpmu *pmu, void __iomem *addr)
 {
 	u32 value = readl(addr);
 
@@ -23,7 +23,7 @@ static u32 read_32(struct mpmu *pmu, void __iomem *addr)
 	return value;
 }
 
-static u64 read_64(struct mpmu *pmu, void __iomem *addr)
+static inline u64 read_64(struct mpmu *pmu, void __iomem *addr)
 {
 	u64 value = readq(addr);
 
@@ -93,30 +93,43 @@ u64 mpmu_read_part(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
 		   const struct mpmu_part *part)
 {
 	const struct mpmu_layout *layout = counter->layout;
-	u64 raw;
+	u64 value;
 
 	if (layout->high.size)
-		raw = read_halves(pmu, counter, part);
+		value = read_halves(pmu, counter, part);
 	else
-		raw = read_whole(pmu, counter, part);
+		value = read_whole(pmu, counter, part);
 
-	if (layout->count->value.invert)
-		raw = ~raw;
-	return raw & layout->max;
+	/* A counter that counts down is turned into one that counts up. */
+	return (value ^ layout->cleared) & layout->max;
 }
 
-/* As mpmu_read_part(), with any wrap that the counter's flag shows accounted for. */
-static u64 read_after_overflows(struct mpmu *pmu, struct mpmu_hw_counter *counter,
-				struct mpmu_part *part)
+/* As mpmu_read_part(), without its decoding for a register that needs none: there may be many. */
+static inline u64 read_part(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
+			    const struct mpmu_part *part, bool is_plain_64)
 {
-	u64 raw = mpmu_read_part(pmu, counter, part);
+	u64 raw;
 
-	/* A whole wrap looks like no change, so a reading stands only if no flag follows it. */
-	if (counter->uses_flag && mpmu_has_overflowed(pmu, counter)) {
-		mpmu_take_overflows(pmu);
-		raw = mpmu_read_part(pmu, counter, part);
-	}
+	if (!is_plain_64)
+		return mpmu_read_part(pmu, counter, part);
+
+	raw = read_64(pmu, part->addr);
+	if (unlikely(raw == U64_MAX))
+		check_all_ones(pmu, counter, part);
 	return raw;
+}
+
+/*
+ * A whole wrap looks like no change, so a reading @raw stands only if no flag follows it.
+ * Otherwise account for the wrap, and return a new reading. Such a counter has one part.
+ */
+static u64 check_flag(struct mpmu *pmu, struct mpmu_hw_counter *counter, u64 raw)
+{
+	if (!mpmu_has_overflowed(pmu, counter))
+		return raw;
+
+	mpmu_take_overflows(pmu);
+	return mpmu_read_part(pmu, counter, counter->parts);
 }
 
 /* The register now holds @raw for some other reason than traffic. The part's count stays. */
@@ -130,9 +143,16 @@ void mpmu_rebase_part(struct mpmu_part *part, u64 raw)
 void mpmu_read_baseline(struct mpmu *pmu, struct mpmu_hw_counter *counter)
 {
 	struct mpmu_part *end = counter->parts + counter->nr_parts;
+	bool is_plain_64 = counter->layout->is_plain_64;
 
-	for (struct mpmu_part *part = counter->parts; part < end; part++)
-		mpmu_rebase_part(part, read_after_overflows(pmu, counter, part));
+	for (struct mpmu_part *part = counter->parts; part < end; part++) {
+		u64 raw = read_part(pmu, counter, part, is_plain_64);
+
+		/* A counter with a gate has run for a moment at most since it was last read. */
+		if (counter->uses_flag && (raw < part->raw || !counter->layout->stop.reg))
+			raw = check_flag(pmu, counter, raw);
+		mpmu_rebase_part(part, raw);
+	}
 	counter->pass = pmu->pass;
 }
 
@@ -148,8 +168,8 @@ static bool was_cleared(const struct mpmu *pmu, const struct mpmu_hw_counter *co
 	/* A wide counter is near its start, but was nowhere near its end. */
 	if (raw < IMPLAUSIBLE_GAIN && gain_if_wrapped >= IMPLAUSIBLE_GAIN)
 		return true;
-	/* A reset within a pause leaves no trace in the global gate, which is written after it. */
-	return raw == layout->cleared && counter->pass <= pmu->unpaused_pass;
+	/* A reset in the middle of a commit may have been hidden by the commit's own writes. */
+	return raw == layout->cleared && counter->pass <= pmu->written_pass;
 }
 
 /* A reading is below the last one. Account for a wrap, or find what else has happened. */
@@ -164,63 +184,95 @@ static void handle_fall(struct mpmu *pmu, struct mpmu_hw_counter *counter, struc
 		mpmu_fail(pmu, MPMU_COUNT_FELL);
 
 	part->carry += range;
-	counter->total += range * part->weight;
+	counter->total += range;
 	counter->wrap_counted = counter->uses_flag;
 }
 
-/* Return the first part of @slice, and set the @end of its parts. */
-static struct mpmu_part *parts_of(const struct mpmu_hw_counter *counter, int slice,
-				  struct mpmu_part **end)
+/* Take a new reading of a part. Return what it has gained, less any wrap. */
+static inline u64 advance_part(struct mpmu *pmu, struct mpmu_hw_counter *counter,
+			       struct mpmu_part *part, u64 raw)
 {
-	struct mpmu_part *first = counter->parts;
+	u64 previous = part->raw;
 
-	if (slice == MPMU_ALL_SLICES) {
-		*end = first + counter->nr_parts;
-		return first;
-	}
-	first += slice * counter->layout->nr_parts;
-	*end = first + counter->layout->nr_parts;
-	return first;
+	if (unlikely(raw < previous))
+		handle_fall(pmu, counter, part, raw);
+	part->raw = raw;
+	return raw - previous;
 }
 
 /* Read @slice of a counter, or all of it, unless it was already read in this pass. */
 void mpmu_update_counter(struct mpmu *pmu, struct mpmu_hw_counter *counter, int slice)
 {
-	struct mpmu_part *part, *end;
-	u64 gained = 0, raw = 0;
+	const struct mpmu_layout *layout = counter->layout;
+	struct mpmu_part *part = counter->parts;
+	struct mpmu_part *end = part + counter->nr_parts;
+	bool is_plain_64 = layout->is_plain_64;
+	u64 gained = 0, raw;
 
 	if (pmu->down || counter->pass == pmu->pass)
 		return;
 
-	for (part = parts_of(counter, slice, &end); part < end; part++) {
-		raw = read_after_overflows(pmu, counter, part);
-		/* Some devices clear a counter when it stops. The reading before the stop stands. */
-		if (unlikely(!counter->running) && raw == counter->layout->cleared)
-			continue;
-		if (unlikely(raw < part->raw))
-			handle_fall(pmu, counter, part, raw);
-		gained += (raw - part->raw) * part->weight;
-		part->raw = raw;
+	if (slice != MPMU_ALL_SLICES) {
+		part += slice * layout->nr_parts;
+		end = part + layout->nr_parts;
+	}
+
+	if (counter->uses_flag) {
+		raw = check_flag(pmu, counter, mpmu_read_part(pmu, counter, part));
+		gained = advance_part(pmu, counter, part, raw);
+	} else {
+		do {
+			raw = read_part(pmu, counter, part, is_plain_64);
+			gained += advance_part(pmu, counter, part, raw);
+		} while (++part < end);
 	}
 	counter->total += gained;
 
 	/* A counter that is reset before its first reading does not fall: it stays at zero. */
-	if (raw == counter->layout->cleared || gained >= IMPLAUSIBLE_GAIN)
+	if (unlikely(raw == layout->cleared || gained >= IMPLAUSIBLE_GAIN))
 		mpmu_verify(pmu);
 	if (slice == MPMU_ALL_SLICES)
 		counter->pass = pmu->pass;
 }
 
-/* Return the 64-bit count of @slice, or of all slices, as last read. */
-u64 mpmu_counter_total(const struct mpmu_hw_counter *counter, int slice)
+/* Read a counter that this commit has stopped. Some devices clear it, and then nothing is added. */
+void mpmu_update_stopped_counter(struct mpmu *pmu, struct mpmu_hw_counter *counter)
 {
-	struct mpmu_part *part, *end;
-	u64 total = 0;
+	for (unsigned int i = 0; i < counter->nr_parts && !pmu->down; i++) {
+		struct mpmu_part *part = &counter->parts[i];
+		u64 raw = mpmu_read_part(pmu, counter, part);
+		u64 gained;
 
-	if (slice == MPMU_ALL_SLICES)
-		return counter->total;
+		if (counter->uses_flag)
+			raw = check_flag(pmu, counter, raw);
+		if (raw == counter->layout->cleared)
+			continue;
 
-	for (part = parts_of(counter, slice, &end); part < end; part++)
-		total += (part->carry + part->raw) * part->weight;
-	return total;
+		gained = advance_part(pmu, counter, part, raw);
+		counter->total += gained;
+	}
+	counter->pass = pmu->pass;
+}
+
+/* Return the 64-bit count of @slice, or of all slices, with each part at its weight. */
+u64 mpmu_sum_parts(const struct mpmu_hw_counter *counter, int slice)
+{
+	const struct mpmu_layout *layout = counter->layout;
+	const u32 *weights = layout->count->weights;
+	unsigned int first = 0, end = counter->nr_parts;
+	u64 sum = 0;
+
+	if (slice != MPMU_ALL_SLICES) {
+		first = slice * layout->nr_parts;
+		end = first + layout->nr_parts;
+	}
+
+	for (unsigned int i = first; i < end; i++) {
+		u64 count = counter->parts[i].carry + counter->parts[i].raw;
+
+		if (weights)
+			count *= weights[i % layout->nr_parts];
+		sum += count;
+	}
+	return sum;
 }

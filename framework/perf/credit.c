@@ -6,41 +6,55 @@
  * whole. Lost time adds nothing to the count and is taken off the event's running time,
  * so the count is always exactly the traffic of the running time.
  */
+#include "compat/perf-time.h"
 #include "perf.h"
 
-static bool was_measured(const struct mpmu *pmu, u64 elapsed)
+static inline u64 total_of(const struct mpmu_hw_event *ev)
+{
+	if (likely(ev->takes_total))
+		return ev->counter->total;
+	return mpmu_sum_parts(ev->counter, ev->slice);
+}
+
+/* Leave out of the event's count whatever its counter has gained so far. */
+void mpmu_skip_credit(struct mpmu_hw_event *ev)
+{
+	ev->credited_total = total_of(ev);
+}
+
+/* Add to an event's count what its counter has gained, without regard to time. */
+static inline void credit_count(struct mpmu *pmu, struct mpmu_hw_event *ev)
+{
+	u64 total = total_of(ev);
+
+	if (likely(!pmu->down && !ev->throttled))
+		local64_add((total - ev->credited_total) * ev->multiplier, &ev->event->count);
+	ev->credited_total = total;
+}
+
+static inline bool was_measured(const struct mpmu *pmu, u64 elapsed)
 {
 	/* The whole machine stands still in a suspend, so no traffic is missed. */
-	if (pmu->down)
+	if (unlikely(pmu->down))
 		return !(pmu->down & (MPMU_FAILED | MPMU_UNPOWERED | MPMU_REMOVED));
 
 	/* If the poll timer is this late, a counter may have wrapped twice. */
 	return elapsed <= pmu->wrap_ns || pmu->irq_works;
 }
 
-/* Add to an event's count what its counter has gained, without regard to time. */
-void mpmu_credit_count(struct mpmu *pmu, struct mpmu_hw_event *ev)
-{
-	u64 total = mpmu_counter_total(ev->counter, ev->slice);
-
-	if (!pmu->down && !ev->throttled)
-		local64_add((total - ev->credited_total) * ev->multiplier, &ev->event->count);
-	ev->credited_total = total;
-}
-
 /* Credit a scheduled event whose counter has been updated in this pass. */
-void mpmu_credit(struct mpmu *pmu, struct mpmu_hw_event *ev)
+static inline void credit(struct mpmu *pmu, struct mpmu_hw_event *ev)
 {
 	u64 now = max(mpmu_perf_time(ev->event), ev->credited_time);
 	u64 elapsed = now - ev->credited_time;
 
 	ev->credited_time = now;
 	if (likely(was_measured(pmu, elapsed))) {
-		mpmu_credit_count(pmu, ev);
-		return;
+		credit_count(pmu, ev);
+	} else {
+		ev->lost_ns += elapsed;
+		mpmu_skip_credit(ev);
 	}
-	ev->lost_ns += elapsed;
-	ev->credited_total = mpmu_counter_total(ev->counter, ev->slice);
 }
 
 /* Read all counters in use, and credit all scheduled events. perf need not be calling. */
@@ -57,8 +71,21 @@ void mpmu_credit_all(struct mpmu *pmu)
 
 	list_for_each_entry(ev, &pmu->events, node) {
 		if (ev->scheduled && ev->counter)
-			mpmu_credit(pmu, ev);
+			credit(pmu, ev);
 	}
+}
+
+/*
+ * del() has read a group's members one after the other. Add to one of them what it gained
+ * from then until the write that stopped them all.
+ */
+void mpmu_credit_stopped(struct mpmu *pmu, struct mpmu_hw_event *ev)
+{
+	if (ev->counter->running)
+		mpmu_update_counter(pmu, ev->counter, ev->slice);
+	else if (ev->counter->pass != pmu->pass)
+		mpmu_update_stopped_counter(pmu, ev->counter);
+	credit_count(pmu, ev);
 }
 
 /* Bring an event's count and running time up to date, from one of perf's callbacks. */
@@ -68,7 +95,7 @@ void mpmu_update_event(struct mpmu *pmu, struct mpmu_hw_event *ev)
 
 	if (ev->counter) {
 		mpmu_update_counter(pmu, ev->counter, ev->slice);
-		mpmu_credit(pmu, ev);
+		credit(pmu, ev);
 	}
 	if (likely(!ev->lost_ns))
 		return;

@@ -36,7 +36,6 @@ void mpmu_unpause(struct mpmu *pmu)
 	if (!pmu->paused)
 		return;
 	pmu->paused = false;
-	pmu->unpaused_pass = pmu->pass;
 
 	mpmu_run_sequence(pmu, pmu->table->desc.start, NULL);
 	write_global_gate(pmu, true);
@@ -55,47 +54,74 @@ static void pause_if_required(struct mpmu *pmu, const struct mpmu_hw_counter *co
 		mpmu_pause(pmu);
 }
 
-/*
- * Write one of a counter's selector and filter registers, and read it back. The write
- * is skipped if the shadow has the value, but the device may have lost it while idle;
- * and a device may ignore writes while it runs, though its table does not say so.
- */
-static void program_target(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
-			   unsigned int target)
+/* True if the counter's settings go to @target, and that is not also its gate. */
+static bool is_programmed(const struct mpmu_hw_counter *counter, int target)
 {
-	const struct mpmu_hw_reg *reg = counter->layout->targets[target].reg;
-	unsigned int shift = counter->layout->targets[target].shift;
-	u64 mask = counter->settings->targets[target].mask;
-	u64 value = counter->settings->targets[target].value;
-	u64 wrong;
+	return counter->settings->targets[target].mask && counter->layout->targets[target].reg &&
+	       target != counter->layout->gate_target;
+}
 
-	mpmu_write_bits(pmu, reg, mask << shift, value << shift);
-	wrong = (mpmu_read_back(pmu, reg) >> shift) & mask;
-	if (!(wrong & ~pmu->unimplemented[target]))
+static bool write_target(struct mpmu *pmu, const struct mpmu_hw_counter *counter, int target)
+{
+	unsigned int shift = counter->layout->targets[target].shift;
+
+	return mpmu_write_bits(pmu, counter->layout->targets[target].reg,
+			       counter->settings->targets[target].mask << shift,
+			       counter->settings->targets[target].value << shift);
+}
+
+/* Return the bits of the counter's settings that @target does not hold. */
+static u64 read_back_target(struct mpmu *pmu, const struct mpmu_hw_counter *counter, int target)
+{
+	u64 wrong = mpmu_read_back(pmu, counter->layout->targets[target].reg);
+
+	wrong >>= counter->layout->targets[target].shift;
+	return wrong & counter->settings->targets[target].mask;
+}
+
+/*
+ * A device may ignore writes while it runs, though its table does not say so, and a
+ * stopped counter may have lost its settings. If @target is wrong, write all in a pause.
+ */
+static void check_programming(struct mpmu *pmu, const struct mpmu_hw_counter *counter, int target)
+{
+	if (!(read_back_target(pmu, counter, target) & ~pmu->unimplemented[target]))
 		return;
 
-	/* The cause may also be a reset, which the end of a pause would hide. */
+	/* The cause may also be a reset, which the writes below would hide. */
 	pmu->pass++;
 	mpmu_verify(pmu);
 	if (pmu->down)
 		return;
 
 	mpmu_pause(pmu);
-	mpmu_write_shadow(pmu, reg);
+	for (int other = 0; other < pmu->table->nr_targets; other++) {
+		if (is_programmed(counter, other))
+			mpmu_write_shadow(pmu, counter->layout->targets[other].reg);
+	}
+
 	/* Bits that are still wrong do not exist, and are worth no further pause. */
-	pmu->unimplemented[target] |= (mpmu_read_back(pmu, reg) >> shift) & mask;
+	pmu->unimplemented[target] |= read_back_target(pmu, counter, target);
 }
 
-/* Write a stopped counter's settings, except for a selector that would start it. */
+/* Write a stopped counter's settings. Read back the last that was written, or else the selector. */
 static void program_counter(struct mpmu *pmu, const struct mpmu_hw_counter *counter)
 {
 	const struct mpmu_layout *layout = counter->layout;
+	const struct mpmu_table *table = pmu->table;
+	int to_check = table->selector;
 
-	for (int target = 0; target < pmu->table->nr_targets; target++) {
-		if (counter->settings->targets[target].mask && layout->targets[target].reg &&
-		    target != layout->gate_target)
-			program_target(pmu, counter, target);
+	for (int target = 0; target < table->nr_targets; target++) {
+		if (is_programmed(counter, target) && write_target(pmu, counter, target))
+			to_check = target;
 	}
+
+	if (to_check < 0 || !is_programmed(counter, to_check))
+		return;
+	/* Opening the gate writes that register again, which is all that could be done here. */
+	if (layout->targets[to_check].reg == layout->start.reg && !table->has_global_gate)
+		return;
+	check_programming(pmu, counter, to_check);
 }
 
 /* Gates that follow each other in one register are written at once. */
@@ -174,6 +200,7 @@ void mpmu_start_counters(struct mpmu *pmu, struct list_head *counters)
 			mpmu_read_baseline(pmu, counter);
 		counter->running = true;
 	}
+	pmu->written_pass = pmu->pass;
 }
 
 /* Stop a list of running counters, without reading them. This too may pause the device. */
@@ -192,4 +219,5 @@ void mpmu_stop_counters(struct mpmu *pmu, struct list_head *counters)
 			mpmu_run_sequence(pmu, on_stop, counter->layout);
 		counter->running = false;
 	}
+	pmu->written_pass = pmu->pass;
 }

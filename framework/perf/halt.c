@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Beginning and ending the use of a device, and keeping off it while it has no power. */
+#include "lock.h"
 #include "perf.h"
 
 /*
@@ -54,7 +55,6 @@ static struct mpmu_part *init_counter(struct mpmu *pmu, struct mpmu_hw_counter *
 			if (i > 0)
 				offset += count->plus[i - 1] - count->value.offset;
 			part->addr = region->copies[slice] + offset;
-			part->weight = count->weights ? count->weights[i] : 1;
 		}
 	}
 	return part;

@@ -3,9 +3,9 @@
  * Noticing that a device has stopped answering, or has been reset.
  *
  * A device without power or a clock reads as all ones, or as zero, in every register.
- * A reset shows in a control register that has lost the ones written to it. One such
- * register is kept as the "witness", so that a check costs a single read. Only bits
- * that have read back before are compared, as others may be write-only or unimplemented.
+ * A reset shows in a control register that has lost a value other than zero. One such
+ * register is kept as the "witness", so that a check costs a single read. Only a value
+ * that has read back before is expected, as bits may be write-only or unimplemented.
  */
 #include "perf.h"
 
@@ -76,23 +76,26 @@ u64 mpmu_read_back(struct mpmu *pmu, const struct mpmu_hw_reg *reg)
 {
 	struct mpmu_shadow *shadow = &pmu->shadows[reg->shadow];
 	u64 value = mpmu_read_reg(pmu, &reg->loc, 0);
+	u64 wrong;
 
 	if (value == mpmu_all_ones(&reg->loc))
 		mpmu_check_all_ones(pmu, reg->loc.region, 0);
 
-	shadow->readable |= value & shadow->value;
-	return (value ^ shadow->value) & reg->loc.mask;
+	wrong = (value ^ shadow->value) & reg->loc.mask;
+	if (!wrong)
+		shadow->confirmed = shadow->value;
+	return wrong;
 }
 
-/* True if a reset would change a bit of @reg that is known to read back. */
+/* True if @reg is known to read back its present value, and a reset would change that. */
 static bool can_witness(const struct mpmu *pmu, const struct mpmu_hw_reg *reg)
 {
 	const struct mpmu_shadow *shadow = &pmu->shadows[reg->shadow];
 
-	return shadow->value & shadow->readable;
+	return shadow->value && shadow->value == shadow->confirmed;
 }
 
-/* Call this whenever counters have been started or stopped. */
+/* Call this whenever counters have been started or stopped, and some still run. */
 void mpmu_choose_witness(struct mpmu *pmu)
 {
 	const struct mpmu_hw_reg *reg, *unreadable = NULL;
@@ -119,16 +122,10 @@ void mpmu_choose_witness(struct mpmu *pmu)
 
 static void check_control(struct mpmu *pmu, const struct mpmu_hw_reg *reg)
 {
-	u64 changed = mpmu_read_back(pmu, reg);
+	bool is_expected = can_witness(pmu, reg);
 
-	if (!(changed & pmu->shadows[reg->shadow].readable))
-		return;
-
-	/* A device with no counter in use has lost no count, and just needs setting up. */
-	if (pmu->nr_assigned)
+	if (mpmu_read_back(pmu, reg) && is_expected)
 		mpmu_fail(pmu, MPMU_WAS_RESET);
-	else
-		WRITE_ONCE(pmu->down, pmu->down | MPMU_NOT_SET_UP);
 }
 
 /* Check that the device has not been reset. This reads at most one register in a pass. */
@@ -139,6 +136,28 @@ void mpmu_verify(struct mpmu *pmu)
 
 	pmu->verified_pass = pmu->pass;
 	check_control(pmu, pmu->witness);
+}
+
+/*
+ * The same for a device on which no counter runs. Some lose their selectors whenever they
+ * are idle. No count is at stake, so if in doubt, just have the device set up again.
+ */
+void mpmu_verify_idle(struct mpmu *pmu)
+{
+	bool in_doubt = pmu->table->has_unshadowed_state;
+	const struct mpmu_hw_reg *reg;
+
+	if (pmu->down)
+		return;
+
+	list_for_each_entry(reg, &pmu->table->regs[MPMU_REG_CONTROL], node) {
+		if (pmu->shadows[reg->shadow].value) {
+			in_doubt = mpmu_read_back(pmu, reg);
+			break;
+		}
+	}
+	if (in_doubt)
+		WRITE_ONCE(pmu->down, pmu->down | MPMU_NOT_SET_UP);
 }
 
 /* Check every control register that is in use, in case firmware has changed just one. */

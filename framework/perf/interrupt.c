@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One PMU's part in an overflow interrupt. device/irq.c has the line, which PMUs may share. */
+#include "lock.h"
 #include "perf.h"
 
 /* Take the PMU's overflows, on any CPU. Return false if it had none. */

@@ -9,6 +9,7 @@
  */
 #include <linux/iopoll.h>
 
+#include "lock.h"
 #include "perf.h"
 
 /* An open may itself be waiting for the CPU hotplug lock, so it cannot be awaited for ever. */
@@ -71,9 +72,8 @@ void mpmu_pmu_disable(struct pmu *base)
 
 	if (likely(!READ_ONCE(pmu->is_migrating)) || pmu->cpu != smp_processor_id())
 		return;
-	if (!mpmu_lock_unless_nested(pmu))
-		return;
 
+	mpmu_lock(pmu);
 	list_for_each_entry(ev, &pmu->events, node) {
 		struct perf_event *event = ev->event;
 

@@ -3,6 +3,7 @@
 #include <linux/delay.h>
 #include <linux/sched/signal.h>
 
+#include "lock.h"
 #include "trace.h"
 
 /* Covers the open events of all PMUs. */
@@ -32,12 +33,12 @@ static const char *take_slice_terms(struct mpmu *pmu, u64 *config, int *slice)
 	return NULL;
 }
 
-/* True if the count is read from a common region, so that it has no slices. */
-static bool is_outside_slices(const struct mpmu_table *table, const struct mpmu_settings *settings)
+static const struct mpmu_counter *count_of(const struct mpmu_table *table,
+					   const struct mpmu_settings *settings)
 {
 	if (settings->pool)
-		return table->desc.counter.value.page;
-	return table->layouts[settings->fixed].count->value.page;
+		return &table->desc.counter;
+	return table->layouts[settings->fixed].count;
 }
 
 /* Work out the event's @settings. Return NULL, or why the event is refused. */
@@ -48,6 +49,7 @@ static const char *encode_event(struct mpmu *pmu, struct mpmu_hw_event *ev,
 	const struct mpmu_table *table = pmu->table;
 	struct mpmu_encoding encoding = { };
 	u64 leader_config[MPMU_CONFIG_WORDS];
+	const struct mpmu_counter *count;
 	const char *why;
 	int unused;
 
@@ -65,11 +67,14 @@ static const char *encode_event(struct mpmu *pmu, struct mpmu_hw_event *ev,
 	if (why)
 		return why;
 
-	if (is_outside_slices(table, &encoding.settings))
+	/* A count in a common region has no slices. */
+	count = count_of(table, &encoding.settings);
+	if (count->value.page)
 		ev->slice = MPMU_ALL_SLICES;
 	else if (ev->slice == MPMU_ALL_SLICES && encoding.one_slice)
 		ev->slice = 0;
 
+	ev->takes_total = ev->slice == MPMU_ALL_SLICES && !count->weights;
 	ev->multiplier = encoding.multiplier;
 	memcpy(settings, &encoding.settings, sizeof(*settings));
 	return NULL;

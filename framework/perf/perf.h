@@ -30,7 +30,7 @@ struct mpmu_mapping {
 /* What the core knows of a control register */
 struct mpmu_shadow {
 	u64 value;			/* as last written, without the foreign bits */
-	u64 readable;			/* the bits that have been seen to read back as one */
+	u64 confirmed;			/* the last value that read back as it was written */
 	u64 saved;			/* the original value of mpmu_hw_reg.saved */
 };
 
@@ -39,7 +39,6 @@ struct mpmu_part {
 	void __iomem *addr;		/* of the register, or of its low half */
 	u64 raw;			/* the last reading */
 	u64 carry;
-	u32 weight;
 };
 
 struct mpmu_hw_counter {
@@ -50,7 +49,7 @@ struct mpmu_hw_counter {
 
 	struct mpmu_part *parts;	/* those of slice 0, then of slice 1, and so on */
 	unsigned int nr_parts;
-	u64 total;			/* the weighted sum of the parts' counts */
+	u64 total;			/* the sum of the parts' counts */
 	u64 pass;			/* the mpmu.pass in which all parts were last read */
 
 	bool uses_flag;			/* its wraps raise an overflow flag that the core takes */
@@ -75,6 +74,7 @@ struct mpmu_hw_event {
 	struct mpmu_config *config;
 	int slice;			/* or MPMU_ALL_SLICES */
 	u32 multiplier;
+	bool takes_total;		/* it counts all slices, and no part has a weight */
 
 	/* The event is waiting for a commit while these two disagree. */
 	bool scheduled;			/* perf has added it */
@@ -171,7 +171,7 @@ struct mpmu {
 	unsigned int nr_assigned;	/* counters that have settings */
 	u64 pass;			/* within one pass, a counter is read only once */
 	u64 unimplemented[MPMU_MAX_TARGETS];	/* bits that do not take a write */
-	u64 unpaused_pass;		/* in which the last pause ended */
+	u64 written_pass;		/* in which counters were last started or stopped */
 	bool paused;
 	bool needs_shut_down;
 	bool has_saved_bits;
@@ -199,20 +199,13 @@ struct mpmu {
 	for (struct mpmu_hw_counter *counter = (pmu)->counters;				\
 	     counter < (pmu)->counters + (pmu)->table->nr_counters; counter++)
 
-/* lock.c */
-void mpmu_lock(struct mpmu *pmu) __acquires(&pmu->lock);
-void mpmu_unlock(struct mpmu *pmu) __releases(&pmu->lock);
-bool mpmu_lock_unless_nested(struct mpmu *pmu);
-unsigned long mpmu_lock_irqsave(struct mpmu *pmu) __acquires(&pmu->lock);
-void mpmu_unlock_irqrestore(struct mpmu *pmu, unsigned long flags) __releases(&pmu->lock);
-
 /* The functions from here to credit.c are called under mpmu.lock. */
 
 /* regs.c */
 u64 mpmu_read_reg(struct mpmu *pmu, const struct mpmu_loc *loc, unsigned int slice);
 void mpmu_write_reg(struct mpmu *pmu, const struct mpmu_loc *loc, u64 value, u64 keep);
 void mpmu_write_shadow(struct mpmu *pmu, const struct mpmu_hw_reg *reg);
-void mpmu_write_bits(struct mpmu *pmu, const struct mpmu_hw_reg *reg, u64 mask, u64 value);
+bool mpmu_write_bits(struct mpmu *pmu, const struct mpmu_hw_reg *reg, u64 mask, u64 value);
 void mpmu_run_sequence(struct mpmu *pmu, const struct mpmu_write *sequence,
 		       const struct mpmu_layout *only);
 u32 mpmu_find_address(const struct mpmu *pmu, const void __iomem *addr, u8 *region, u16 *slice);
@@ -224,6 +217,7 @@ void mpmu_check_all_ones(struct mpmu *pmu, unsigned int region, unsigned int sli
 u64 mpmu_read_back(struct mpmu *pmu, const struct mpmu_hw_reg *reg);
 void mpmu_choose_witness(struct mpmu *pmu);
 void mpmu_verify(struct mpmu *pmu);
+void mpmu_verify_idle(struct mpmu *pmu);
 void mpmu_audit(struct mpmu *pmu);
 
 /* count.c */
@@ -232,7 +226,8 @@ u64 mpmu_read_part(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
 void mpmu_rebase_part(struct mpmu_part *part, u64 raw);
 void mpmu_read_baseline(struct mpmu *pmu, struct mpmu_hw_counter *counter);
 void mpmu_update_counter(struct mpmu *pmu, struct mpmu_hw_counter *counter, int slice);
-u64 mpmu_counter_total(const struct mpmu_hw_counter *counter, int slice);
+void mpmu_update_stopped_counter(struct mpmu *pmu, struct mpmu_hw_counter *counter);
+u64 mpmu_sum_parts(const struct mpmu_hw_counter *counter, int slice);
 
 /* overflow.c */
 void mpmu_mask_overflows(struct mpmu *pmu);
@@ -258,9 +253,9 @@ void mpmu_set_up(struct mpmu *pmu);
 void mpmu_shut_down(struct mpmu *pmu);
 
 /* credit.c */
-void mpmu_credit_count(struct mpmu *pmu, struct mpmu_hw_event *ev);
-void mpmu_credit(struct mpmu *pmu, struct mpmu_hw_event *ev);
+void mpmu_skip_credit(struct mpmu_hw_event *ev);
 void mpmu_credit_all(struct mpmu *pmu);
+void mpmu_credit_stopped(struct mpmu *pmu, struct mpmu_hw_event *ev);
 void mpmu_update_event(struct mpmu *pmu, struct mpmu_hw_event *ev);
 void mpmu_update_group(struct mpmu *pmu, struct perf_event *leader);
 

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The struct pmu that perf sees. */
+#include "lock.h"
 #include "perf.h"
+
+DEFINE_PER_CPU(bool, mpmu_holds_lock);
 
 /* Ready a PMU that has its table and its regions. This touches no register. */
 void mpmu_init(struct mpmu *pmu)

@@ -4,6 +4,7 @@
  * counters before they can wrap twice, notices a reset or a failure that no reader
  * does, and tries a failed device again.
  */
+#include "lock.h"
 #include "perf.h"
 
 #define POLL_MODE		HRTIMER_MODE_REL_PINNED_HARD

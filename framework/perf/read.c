@@ -3,6 +3,7 @@
  * perf's callbacks that read events, and leave the scheduling alone. They run on any CPU
  * that can reach the device. One that interrupts the driver leaves the count as it is.
  */
+#include "lock.h"
 #include "perf.h"
 
 /*
@@ -17,6 +18,25 @@ struct group_read {
 
 static DEFINE_PER_CPU(struct group_read, group_read);
 
+/* Return false if the lock was not taken. */
+static inline bool lock_unless_nested(struct mpmu *pmu)
+{
+	if (__this_cpu_read(mpmu_holds_lock))
+		return false;
+
+	if (likely(!in_nmi())) {
+		mpmu_lock(pmu);
+		return true;
+	}
+
+	/* The holder on another CPU may be waiting for something that this NMI has interrupted. */
+	__this_cpu_write(mpmu_holds_lock, true);
+	if (raw_spin_trylock(&pmu->lock))
+		return true;
+	__this_cpu_write(mpmu_holds_lock, false);
+	return false;
+}
+
 static bool defer_to_group_read(struct perf_event *event)
 {
 	struct group_read *group = this_cpu_ptr(&group_read);
@@ -28,21 +48,28 @@ static bool defer_to_group_read(struct perf_event *event)
 	return group->leader == event->group_leader;
 }
 
-void mpmu_read(struct perf_event *event)
+static void read_event(struct perf_event *event)
 {
 	struct mpmu_hw_event *ev = event->pmu_private;
 	struct mpmu *pmu = to_mpmu(event->pmu);
 
-	if (defer_to_group_read(event) || !mpmu_lock_unless_nested(pmu))
+	if (!lock_unless_nested(pmu))
 		return;
 
 	/* BPF on another CPU can get here after del(), which has given the final count. */
 	if (ev->scheduled) {
 		pmu->pass++;
 		mpmu_update_event(pmu, ev);
-		mpmu_restart_full_counters(pmu);
+		if (pmu->table->desc.restart.zero)
+			mpmu_restart_full_counters(pmu);
 	}
 	mpmu_unlock(pmu);
+}
+
+void mpmu_read(struct perf_event *event)
+{
+	if (!defer_to_group_read(event))
+		read_event(event);
 }
 
 /* Adding a group needs no transaction: perf deletes the members again if one fails. */
@@ -87,7 +114,7 @@ static void set_throttled(struct perf_event *event, bool throttled)
 	struct mpmu_hw_event *ev = event->pmu_private;
 	struct mpmu *pmu = to_mpmu(event->pmu);
 
-	if (!mpmu_lock_unless_nested(pmu))
+	if (!lock_unless_nested(pmu))
 		return;
 
 	if (ev->scheduled) {

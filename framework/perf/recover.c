@@ -3,6 +3,7 @@
  * Bringing a device up. One path serves the first event, a resume, a reset and a
  * device that answers again.
  */
+#include "lock.h"
 #include "perf.h"
 
 /* Set up a device that is down, and start the counters that are assigned. This may fail. */
@@ -27,11 +28,13 @@ void mpmu_recover(struct mpmu *pmu)
 	}
 	mpmu_start_counters(pmu, &counters);
 	mpmu_unpause(pmu);
+	/* The first audit learns which registers read back. */
+	mpmu_audit(pmu);
 	mpmu_choose_witness(pmu);
 
 	list_for_each_entry(ev, &pmu->events, node) {
 		if (ev->counter)
-			ev->credited_total = mpmu_counter_total(ev->counter, ev->slice);
+			mpmu_skip_credit(ev);
 	}
 	mpmu_restart_full_counters(pmu);
 

@@ -78,19 +78,20 @@ void mpmu_write_shadow(struct mpmu *pmu, const struct mpmu_hw_reg *reg)
 
 /*
  * Write @value to a write-one bitmap, or to the bits @mask of a control register.
- * A control register whose shadow has that value already is not written.
+ * Return false if that was skipped, because the shadow has the value already.
  */
-void mpmu_write_bits(struct mpmu *pmu, const struct mpmu_hw_reg *reg, u64 mask, u64 value)
+bool mpmu_write_bits(struct mpmu *pmu, const struct mpmu_hw_reg *reg, u64 mask, u64 value)
 {
 	if (reg->type == MPMU_REG_CONTROL) {
 		struct mpmu_shadow *shadow = &pmu->shadows[reg->shadow];
 
 		value |= shadow->value & ~mask;
 		if (value == shadow->value)
-			return;
+			return false;
 		shadow->value = value;
 	}
 	mpmu_write_reg(pmu, &reg->loc, value, reg->foreign);
+	return true;
 }
 
 static void wait_for_bits(struct mpmu *pmu, const struct mpmu_loc *loc, u64 bits)

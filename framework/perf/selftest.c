@@ -6,6 +6,7 @@
  * self-test's back. The interrupt handler runs as usual.
  */
 #include "device/device.h"
+#include "lock.h"
 #include "selftest.h"
 
 /* Every driver that the core registers has the same shutdown callback. */
@@ -40,10 +41,6 @@ static struct mpmu *selftest_begin(struct device *dev)
 static const char *selftest_end(struct mpmu *pmu)
 {
 	const char *why = mpmu_why_down(pmu);
-
-	/* With no counter assigned, the core does not take a lost setting for a failure. */
-	if (!why && READ_ONCE(pmu->down))
-		why = mpmu_failure_text(MPMU_WAS_RESET);
 
 	mutex_lock(&mpmu_open_lock);
 	mpmu_end_use(pmu, NULL);

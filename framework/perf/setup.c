@@ -51,7 +51,7 @@ static void clear_controls(struct mpmu *pmu)
 
 	list_for_each_entry(reg, &table->regs[MPMU_REG_CONTROL], node) {
 		pmu->shadows[reg->shadow].value = idle_value(pmu, reg);
-		pmu->shadows[reg->shadow].readable = 0;
+		pmu->shadows[reg->shadow].confirmed = 0;
 	}
 
 	/* Some devices take other writes only while the global gate is closed. */
@@ -100,6 +100,9 @@ void mpmu_set_up(struct mpmu *pmu)
 	mpmu_for_each_counter(counter, pmu) {
 		counter->running = false;
 		counter->wrap_counted = false;
+		/* Its value is unknown, so its baseline must allow for a wrap. */
+		if (counter->uses_flag)
+			mpmu_rebase_part(counter->parts, counter->layout->max);
 	}
 
 	save_bits(pmu);

@@ -338,10 +338,11 @@ static void compile_registers(struct mpmu_check *check)
 	const struct mpmu_desc *desc = &table->desc;
 	struct mpmu_hw_reg *reg;
 
-	/* The global gate heads the list of controls: some devices need it written first. */
-	compile_global_gate(check);
+	/* Selectors head the list of controls, as they are the best sign of a reset. */
 	for (unsigned int i = 0; i < table->nr_counters; i++)
 		compile_counter(check, &table->layouts[i]);
+	compile_global_gate(check);
+	table->selector = mpmu_find_target(table, &table->event_field->to);
 
 	compile_sequence(check, "init", desc->init);
 	compile_sequence(check, "exit", desc->exit);

@@ -131,6 +131,7 @@ struct mpmu_table {
 
 	struct mpmu_target targets[MPMU_MAX_TARGETS];
 	unsigned int nr_targets;
+	int selector;				/* the target of the event code, or -1 */
 
 	struct mpmu_pool pools[MPMU_MAX_POOLS];	/* by bank ID, then by constraint */
 	unsigned int max_depth;

@@ -26,7 +26,7 @@ OPERATIONS = {"enable": "basics", "read": "basics", "disable": "basics", "run": 
 # Rotation comes first, since later scenarios turn it off.
 _SCENARIOS = {
     "cost": ("rotation", "basics", "group-read", "users", "loss", "group-loss"),
-    "rest": ("first-open", "perf-stat", "overflow-loss", "remote-read", "idle"),
+    "rest": ("first-use", "perf-stat", "overflow-loss", "remote-read", "idle"),
 }
 _GROWTH = {TAD: ("rotation", "basics"), CORESIGHT: ("rotation", "group-read", "toggle")}
 # PEM's counters are all fixed, and these three tables use no interrupt.

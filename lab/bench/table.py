@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from lab.bench.board import CORESIGHT, DMC620, LARGE, NARROW, PEM, POLLED, SHAPES, SMMU, TAD, USUAL
-from lab.bench.floor import FLOOR
+from lab.bench.floor import FLOOR, PAUSED
 from lab.bench.measure import OPERATIONS, Figures
 
 ONE_EVENT = ("enable", "read", "disable")
@@ -104,8 +104,9 @@ def accesses(usual: Measured) -> Iterator[Section]:
     yield Section("one_event", "Accesses for one event; target: one reading more than Linux",
                   [_one_event(usual, cell.shape)
                    for cell in usual.cells(["read"], "reads")])
-    yield Section("lost", "Counts lost by a running event; target: 0, but for group-joins", [
-        *_at_most(0, usual.cells(["event-visits", "group-visits", "overflow"], "lost")),
+    visits = usual.cells(["event-visits", "group-visits", "overflow"], "lost")
+    yield Section("lost", "Counts lost by a running event; target: 0, or Linux's where both pause", [
+        *(replace(cell, limit=cell.in_tree if cell.shape in PAUSED else 0) for cell in visits),
         *usual.cells(["group-joins"], "lost")])
 
 
@@ -143,7 +144,7 @@ def others(usual: Measured) -> Iterator[Section]:
         for cell in usual.cells(OPERATIONS, "barriers")])
     yield Section("use", "Accesses of a whole use; target for perf-stat: Linux's, and the flags",
                   [*_accesses(usual, ["perf-stat"]),
-                   *usual.cells(["first-open", "last-close"], "reads", "writes")])
+                   *usual.cells(["first-use", "last-close"], "reads", "writes")])
     yield Section("quiet", "Cross-CPU interrupts in 100 reads, and work in an idle minute; "
                   "target: 0", _at_most(0, [*usual.cells(["remote-read"], "interrupts"),
                                             *usual.cells(["idle"], "accesses", "wakeups")]))

@@ -42,7 +42,7 @@ void stop_rotating(const struct device *dev);
 
 /* operations.c */
 void bench_rotation(const struct device *dev);
-void bench_first_open(const struct device *dev);
+void bench_first_use(const struct device *dev);
 void bench_basics(const struct device *dev);
 void bench_group_read(const struct device *dev);
 void bench_users(const struct device *dev);

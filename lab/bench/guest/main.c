@@ -11,7 +11,7 @@ static const struct scenario {
 	void (*run)(const struct device *dev);
 } scenarios[] = {
 	{ "rotation", bench_rotation },
-	{ "first-open", bench_first_open },
+	{ "first-use", bench_first_use },
 	{ "basics", bench_basics },
 	{ "group-read", bench_group_read },
 	{ "users", bench_users },

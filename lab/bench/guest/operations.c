@@ -34,16 +34,25 @@ void bench_rotation(const struct device *dev)
 	cost_report(dev->name, "rotation", &cost);
 }
 
-void bench_first_open(const struct device *dev)
+void bench_first_use(const struct device *dev)
 {
 	struct cost opening = { }, closing = { };
 
 	for (int pass = 0; pass < PASSES; pass++) {
-		MEASURE(dev, &opening, open_nth(dev, 0));
+		MEASURE(dev, &opening, event_enable(open_nth(dev, 0)));
 		MEASURE(dev, &closing, event_close_all());
 	}
-	cost_report(dev->name, "first-open", &opening);
+	cost_report(dev->name, "first-use", &opening);
 	cost_report(dev->name, "last-close", &closing);
+}
+
+/* The first enable also sets the device up, which is measured apart, as first-use. */
+static void use_once(const struct device *dev, unsigned int nth)
+{
+	int fd = open_nth(dev, nth);
+
+	event_enable(fd);
+	event_disable(fd);
 }
 
 static void run_events(const int *fds, unsigned int count)
@@ -78,6 +87,7 @@ void bench_basics(const struct device *dev)
 	for (int pass = 0; pass < PASSES; pass++) {
 		unsigned int first = (pass + 1) * size % choice;
 
+		use_once(dev, (first + size) % choice);
 		for (unsigned int i = 0; i < size; i++)
 			fds[i] = open_nth(dev, (first + i) % choice);
 
@@ -121,6 +131,7 @@ void bench_users(const struct device *dev)
 	int fds[USERS];
 
 	stop_rotating(dev);
+	use_once(dev, 1);
 	for (int i = 0; i < USERS; i++)
 		fds[i] = open_nth(dev, 0);
 	for (int pass = 0; pass < PASSES; pass++)
