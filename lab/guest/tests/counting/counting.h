@@ -56,6 +56,8 @@ void full_set_check(const struct device *dev, const int *fds);
  * leaves behind for the next. This keeps a disabled event open until the case ends.
  */
 void keep_in_use(const struct device *dev);
+/* Clear the statistics. Clocks whose controller is part of the model are turned on first. */
+void count_accesses_from_here(const struct device *dev);
 
 /* Open disabled and then enable, which every driver accepts. */
 int start(const struct device *dev, const struct event *event);

@@ -31,7 +31,7 @@ static void disabled_events_touch_nothing(struct device *dev)
 {
 	int fds[MAX_EVENTS];
 
-	model_clear_stats(dev->model);
+	count_accesses_from_here(dev);
 	full_set_group(dev, fds);
 	event_count(fds[0]);
 	event_reset(fds[0]);

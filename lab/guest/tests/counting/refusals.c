@@ -331,7 +331,7 @@ static void cgroup(struct device *dev)
 		REQUIRE(!mount("none", CGROUPS, "cgroup2", 0, NULL));
 	root = open(CGROUPS, O_RDONLY);
 	CHECK(event_try_open(&software, root, cpu, NO_GROUP, PERF_FLAG_PID_CGROUP) >= 0);
-	model_clear_stats(dev->model);
+	count_accesses_from_here(dev);
 	CHECK_EQ(event_try_open(&attr, root, cpu, NO_GROUP, PERF_FLAG_PID_CGROUP), -EINVAL);
 	CHECK_EQ(accesses(dev), 0);
 	close(root);
@@ -356,7 +356,7 @@ static void by_perf_touches_nothing(struct device *dev)
 	struct perf_event_attr attr = valid_attr(dev);
 	int leader = event_open_software(pmu_owner(dev->name), 0);
 
-	model_clear_stats(dev->model);
+	count_accesses_from_here(dev);
 	file_override("/proc/sys/kernel/perf_event_paranoid", "1");
 	CHECK_EQ(try_as_nobody(dev), EACCES);
 	CHECK_EQ(accesses(dev), 0);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Steps that many cases take. */
+#include <string.h>
 #include <unistd.h>
 
 #include "counting.h"
@@ -88,6 +89,13 @@ void keep_in_use(const struct device *dev)
 	REQUIRE(copy >= 0);
 	ktap_defer(close_copy, (void *)copy);
 	event_close(fd);
+}
+
+void count_accesses_from_here(const struct device *dev)
+{
+	if (!strcmp(dev->model->info.kind, "shape-regions"))
+		keep_in_use(dev);
+	model_clear_stats(dev->model);
 }
 
 int start(const struct device *dev, const struct event *event)

@@ -77,18 +77,24 @@ static bool is_programmable(const struct device *dev)
 	return dev->counters >= EVENTS;
 }
 
+/* Marvell's own driver stops all counters of a CN10K to program one, and reads them afterwards. */
+static bool may_forget_at_a_stop(const struct device *dev)
+{
+	return is_programmable(dev) && !(dev->saturates && dev->pauses_to_program);
+}
+
 /* This shape stops a counter through its selector. Its variant "locked" has the quirk declared. */
 static bool may_need_a_stop(const struct device *dev)
 {
-	return is_programmable(dev) && strcmp(dev->model->info.kind, "shape-sequences");
+	return may_forget_at_a_stop(dev) && strcmp(dev->model->info.kind, "shape-sequences");
 }
 
 const struct device_case forgetful_cases[] = {
-	{ "forgetful.stop_clears", stop_clears, is_programmable },
+	{ "forgetful.stop_clears", stop_clears, may_forget_at_a_stop },
 	{ "forgetful.select_clears", select_clears, is_programmable },
 	{ "forgetful.select_disturbs", select_disturbs, is_programmable },
 	{ "forgetful.select_needs_stop", select_needs_stop, may_need_a_stop },
-	{ "forgetful.selectors_are_lost", selectors_are_lost, is_programmable },
+	{ "forgetful.selectors_are_lost", selectors_are_lost, may_forget_at_a_stop },
 	{ "forgetful.all_is_lost_while_idle", all_is_lost_while_idle, is_programmable },
 	{ "forgetful.all_at_once", all_at_once, may_need_a_stop },
 	{ }
