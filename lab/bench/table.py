@@ -105,7 +105,7 @@ def accesses(usual: Measured) -> Iterator[Section]:
                   [_one_event(usual, cell.shape)
                    for cell in usual.cells(["read"], "reads")])
     visits = usual.cells(["event-visits", "group-visits", "overflow"], "lost")
-    yield Section("lost", "Counts lost by a running event; target: 0, or Linux's where both pause", [
+    yield Section("lost", "Counts lost by a bystander; target: 0, or Linux's where both pause", [
         *(replace(cell, limit=cell.in_tree if cell.shape in PAUSED else 0) for cell in visits),
         *usual.cells(["group-joins"], "lost")])
 
@@ -139,9 +139,8 @@ def instructions(usual: Measured, recorded: Measured) -> Section:
 def others(usual: Measured) -> Iterator[Section]:
     yield Section("interrupts_off", "The most instructions with interrupts off",
                   _per_user(usual, "masked"), as_percent=True)
-    yield Section("barriers", "Barriers; aim: at most one for each write", [
-        replace(cell, aim=usual.ours[cell.shape, cell.measure, "writes"])
-        for cell in usual.cells(OPERATIONS, "barriers")])
+    yield Section("barriers", "Barriers, of which each access has one",
+                  usual.cells(OPERATIONS, "barriers"))
     yield Section("use", "Accesses of a whole use; target for perf-stat: Linux's, and the flags",
                   [*_accesses(usual, ["perf-stat"]),
                    *usual.cells(["first-use", "last-close"], "reads", "writes")])

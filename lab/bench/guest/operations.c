@@ -131,7 +131,7 @@ void bench_users(const struct device *dev)
 	int fds[USERS];
 
 	stop_rotating(dev);
-	use_once(dev, 1);
+	use_once(dev, 0);
 	for (int i = 0; i < USERS; i++)
 		fds[i] = open_nth(dev, 0);
 	for (int pass = 0; pass < PASSES; pass++)
