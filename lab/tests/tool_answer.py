@@ -9,6 +9,7 @@ from lab.harness.install import fake_server, fake_sysfs
 from lab.harness.install.fake_server import controller
 from lab.harness.install.fake_tables import DMI, channels, smbios
 from lab.harness.suite import Check, Job, Result, Tier
+from lab.tests import tool_devices
 from lab.tests._recordings import same
 from lab.tests._stat import STAT, report, totals
 
@@ -76,6 +77,18 @@ def peaks() -> Iterator[Result]:
         yield at.expect(STAT, 0, "1.20 GB/s!", "120%!", "! impossible: above the peak")
 
 
+def devices() -> Iterator[Result]:
+    with fake_sysfs.empty() as at:
+        tool_devices.add_grace(at)
+        with tmux.terminal(f"{STAT} --per-device", at.top, at.environment) as screen:
+            yield screen.shows("a line for each device", r"\ADEVICE .* IN OF LINK +OUT",
+                               r"^eth1, eth2 +8\.00 kB/s\* .* whole port 0008:00:00\.0$",
+                               r"^eth0 +3\.00 kB/s\* +0%\* +0 B/s\* +0%\*$")
+        yield same("two devices that are counted as one port are not added", [
+            totals(at, f"--device {first} --device eth2")["pcie_inbound_bandwidth"]
+            for first in ("eth0", "eth1")], [11000, None])
+
+
 def jobs(tier: Tier) -> Iterator[Job]:
-    for check in (sockets, groups, peaks):
+    for check in (sockets, groups, peaks, devices):
         yield Check(check.__name__, check)

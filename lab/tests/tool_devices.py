@@ -32,7 +32,7 @@ def _seen(at: FakeSysfs, arguments: str, metric: str = _INBOUND) -> list[tuple[A
             for row in _rows(at, arguments, metric)]
 
 
-def _grace(at: FakeSysfs) -> None:
+def add_grace(at: FakeSysfs) -> None:
     """Only port 3 of socket 1, which has eth0, and port 8 of socket 0 have traffic."""
     at.add_cpus([(0, 0), (1, 1)])
     for socket, bit in ((0, 8), (1, 3)):
@@ -47,7 +47,7 @@ def _grace(at: FakeSysfs) -> None:
 
 def grace() -> Iterator[Result]:
     with fake_sysfs.empty() as at:
-        _grace(at)
+        add_grace(at)
         alone = ("eth0", "nvidia_pcie_pmu_1", 3000, "")
         shared = ("nvidia_pcie_pmu_0", 8000, "whole port 0008:00:00.0")
         for word in ("eth0", "0013:01:00.0", "13:1:0.0"):
@@ -121,7 +121,7 @@ def whole_ports() -> Iterator[Result]:
 
 def names() -> Iterator[Result]:
     with fake_sysfs.empty() as at:
-        _grace(at)
+        add_grace(at)
         card = "pci0013:00/0013:00:00.0/0013:01:00.0"
         add_name(at, "virtual/nvme-subsystem/nvme-subsys0", "nvme0n1")
         at.link("devices/virtual/nvme-subsystem/nvme-subsys0/block/nvme0", f"devices/{card}/nvme0")

@@ -64,6 +64,10 @@ def reasons() -> Iterator[Result]:
                    (len(totals(at, "rd_rda_sent wr_wra_sent")),
                     [line.split()[-1] for line in opened(at)]), (2, ["leader", "member"]))
 
+        at.set_rates(controller(0), ["0xf * * * -5", "0x10 * * * 5"])
+        yield at.expect(f"{STAT} rd_rda_sent wr_wra_sent", 1, "nothing was measured: the counters",
+                        name="one count that falls makes all of its PMU missing")
+
 
 def totals_that_lack() -> Iterator[Result]:
     with fake_sysfs.empty() as at:
@@ -174,6 +178,9 @@ def text() -> Iterator[Result]:
                 for start in re.findall(r"^(.*) MB/s", shown, re.M)]
         yield Result("wide characters keep the columns in line",
                      len(ends) == 4 and len(set(ends)) == 1 and "内存通道" in shown, shown)
+        at.write("labels.json", '[{"pmu": "*", "label": "DIMM"}]')
+        yield at.expect(f"{STAT} --labels labels.json {_READS}", 0,
+                        *(f"DIMM ({controller(number)})" for number in range(3)))
 
     numbers = [0.1, 1 / 3, 2 / 3, 1e-4, 9.87654321e-7, 0.99999999999999995, 9.9999999999999995,
                123456.789, 999999999999999.9, 1e15, 1.5e17, 3e22, -2.5]

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "machine/inventory.h"
 #include "machine/slices.h"
 #include "measure/plan.h"
 #include "measure/source.h"
@@ -165,17 +166,31 @@ static char *add_counters(struct row *row, const char *filter)
 	return NULL;
 }
 
+/* A label that several PMUs have cannot stand for one of them. */
+static char *name_of_pmu(const struct pmu *pmu)
+{
+	const struct pmu *other;
+
+	if (!*pmu->label)
+		return must(strdup(pmu->name));
+	vec_for_each(other, inventory_pmus())
+		if (other != pmu && streq(other->label, pmu->label))
+			return format("%s (%s)", pmu->label, pmu->name);
+	return must(strdup(pmu->label));
+}
+
 static char *name_of(const struct row *row)
 {
-	const char *name = *row->pmu->label ? row->pmu->label : row->pmu->name;
+	char *whole = row->device ? must(strdup(row->device->name)) : name_of_pmu(row->pmu), *name;
 
-	if (row->device)
-		name = row->device->name;
 	if (row->slice != WHOLE_PMU)
-		return format("%s:slice%d", name, row->slice);
-	if (row->socket != row->pmu->socket)
-		return format("%s:socket%d", name, socket_index(row->socket));
-	return must(strdup(name));
+		name = format("%s:slice%d", whole, row->slice);
+	else if (row->socket != row->pmu->socket)
+		name = format("%s:socket%d", whole, socket_index(row->socket));
+	else
+		return whole;
+	free(whole);
+	return name;
 }
 
 static struct row *make_row(const struct formula *formula, const struct wish *wish, int socket,

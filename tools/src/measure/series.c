@@ -24,10 +24,6 @@ static struct reading read_part(struct row *row, const struct part *part, double
 	}
 
 	missing.enabled = group->enabled;
-	if (part->event->fell) {
-		row->tally.reason = REASON_RESET;
-		return missing;
-	}
 	if (row->pmu->driver->turns_lose_counts && group->running &&
 	    group->running < group->enabled) {
 		row->tally.reason = REASON_RESET;

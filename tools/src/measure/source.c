@@ -99,12 +99,15 @@ void source_note_absence(struct source *source)
 		set_reason(source, down ? REASON_DOWN : REASON_OFFLINE, down);
 }
 
-/* On a PMU that any open resets, all events are opened first, and then started together. */
+/*
+ * Has the driver program all counters again, as a reset leaves them counting nothing. Opening the
+ * events anew would do that too, but on some PMUs it resets the other users in turn.
+ */
 static void start_afresh(struct source *source)
 {
 	struct group *group;
 
-	if (!source->canary)
+	if (source->pmu->driver->open_resets && !source->canary)
 		source->canary = canary_open(source);
 	vec_for_each(group, &source->groups)
 		group_switch(group, false);
@@ -251,10 +254,12 @@ static void judge_source(struct source *source)
 		source->broken = true;
 	} else if (!ran) {
 		judge_stall(source);
-	} else if (source->pmu->driver->open_resets &&
-		   ((source->canary && canary_has_died(source->canary)) || has_fallen(source))) {
+	} else if (source->canary && canary_has_died(source->canary)) {
 		set_reason(source, REASON_RESET, "another user has opened or closed an event");
-		/* Opening the events anew would reset the other user in turn. */
+		start_afresh(source);
+	} else if (has_fallen(source)) {
+		/* The counts that did not fall may only have been smaller. */
+		set_reason(source, REASON_RESET, NULL);
 		start_afresh(source);
 	}
 }

@@ -57,8 +57,9 @@ void legend_add(struct legend *legend, const struct result *result)
 {
 	if (isnan(result->value)) {
 		/* A ratio of no traffic, or a share of no peak, is nothing to warn of. */
-		if (!legend->missing.reason && result->reason != REASON_UNDEFINED &&
-		    result->reason != REASON_NO_PEAK)
+		if (result->reason == REASON_UNDEFINED || result->reason == REASON_NO_PEAK)
+			return;
+		if (!legend->missing.reason || (result->culprit && !legend->missing.culprit))
 			legend->missing = *result;
 		return;
 	}

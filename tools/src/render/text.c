@@ -74,8 +74,6 @@ static char *note_of(const struct entry *entry)
 		return result_explain(result);
 	if (result->lacks)
 		return format("lacks %s", result->lacks);
-	if (entry->row && entry->row->view)
-		return format("%s", entry->row->view->scope);
 	return NULL;
 }
 
@@ -104,12 +102,13 @@ static void add_place(struct text_table *table, const struct entry *entry)
 static void add_line(struct text_table *table, const struct entry *entry)
 {
 	const struct result *result = entry->result;
+	const struct row *row = entry->row;
 	struct quantity value = quantity(result->value, entry->series->unit_text);
 	char *name = entry_name(entry), *note = note_of(entry);
 
 	table_add_cell(table, "%s ", entry->series->label);
-	if (entry->row && entry->row->device)
-		table_add_cell(table, "%s on %s ", name, entry->row->pmu->name);
+	if (row && row->device && row->view != row->device->views.at[0])
+		table_add_cell(table, "%s on %s ", name, row->pmu->name);
 	else
 		table_add_cell(table, "%s ", name);
 	table_add_cell(table, "%s%s", result->at_least && !isnan(result->value) ? ">=" : "",
@@ -117,6 +116,7 @@ static void add_line(struct text_table *table, const struct entry *entry)
 	table_add_cell(table, "%s", value.unit);
 	table_add_cell(table, "%d%%", percent_measured(result->share));
 	table_add_cell(table, "%s", result_marks(result, false).text);
+	table_add_cell(table, "%s", row && row->view ? row->view->scope : "");
 	add_place(table, entry);
 	table_add_cell(table, "%s", note ?: "");
 	free(name);
@@ -147,12 +147,14 @@ void report_table(FILE *out, const struct report *report, int columns)
 	table_add_column(table, "", COLUMN_OPTIONAL);
 	table_add_column(table, "MEASURED", COLUMN_RIGHT);
 	table_add_column(table, "", COLUMN_OPTIONAL);
+	table_add_column(table, "COUNTED AS", COLUMN_OPTIONAL);
 	table_add_column(table, "SOCKET", spare | COLUMN_RIGHT);
 	table_add_column(table, "NODE", spare | COLUMN_RIGHT);
 	table_add_column(table, "ADDRESS", spare);
 	table_add_column(table, "ROOT PORTS", spare);
 	table_add_column(table, "DEVICES", spare);
-	table_add_column(table, "NOTE", COLUMN_OPTIONAL | COLUMN_ELIDED);
+	/* Without room for it, the footnote has the first of these. */
+	table_add_column(table, "NOTE", spare);
 
 	vec_for_each(series, &report->session->plan) {
 		struct vec entries = entries_of(report, series);
