@@ -247,10 +247,12 @@ static void disabled_across_a_move(void)
 	check_disabled_across(cycle_owner, TIED_TO_CPU);
 }
 
-/* Only the first CPU stays online, and this PMU is far from it. */
+/* Only the first CPU stays online, so the PMUs start on another. */
 static void disabled_across_a_suspend(void)
 {
-	start_at_home();
+	board_unplug(0);
+	board_plug(0);
+	REQUIRE(pmu_owner(board_device(FREE_RUNNING)->name) > 0);
 	check_disabled_across(suspend, FREE_RUNNING);
 	check_disabled_across(suspend, TIED_TO_SOCKET);
 }

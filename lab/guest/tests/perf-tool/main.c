@@ -344,7 +344,6 @@ int main(int argc, char **argv)
 		{ "count.tad_slices", tad_slices, NULL },
 		{ "count.once_on_all_cpus", counts_once_on_all_cpus, NULL },
 		{ "count.once_on_listed_cpus", counts_once_on_listed_cpus, NULL },
-		{ "count.enabled_after_its_cpu_left", enabled_after_its_cpu_left, NULL },
 		{ "count.intervals", intervals, NULL },
 		{ "group.fits", groups, NULL },
 		{ "group.oversized", oversized_group, NULL },
@@ -359,6 +358,8 @@ int main(int argc, char **argv)
 		{ "refused.per_task", per_task_is_refused, NULL },
 		{ "refused.per_thread", per_thread_is_refused, survives_per_thread },
 		{ "refused.cgroup", cgroup_is_refused, NULL },
+		/* Last: perf prints nothing of a refused task event unless the PMU is on CPU 0. */
+		{ "count.enabled_after_its_cpu_left", enabled_after_its_cpu_left, NULL },
 		{ }
 	};
 
