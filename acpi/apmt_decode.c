@@ -5,6 +5,7 @@
 
 #include "apmt_decode.h"
 
+/* BEGIN not in mainline */
 /*
  * A node as firmware gives it; Linux 6.1's headers do not describe the table. Linux has
  * ACPI only on little-endian machines.
@@ -30,6 +31,7 @@ struct apmt_raw_node {
 #define APMT_FLAG_ATOMIC	0x4
 #define APMT_IRQ_FLAG_EDGE	0x1
 #define APMT_IRQ_FLAG_NOT_WIRED	0x2
+/* END not in mainline */
 
 #define HID_LENGTH		8
 
@@ -138,4 +140,4 @@ bool mpmu_apmt_decode(const void *table, size_t size, size_t offset, struct mpmu
 		return false;
 	return decode_monitored(node);
 }
-EXPORT_SYMBOL_GPL(mpmu_apmt_decode);
+EXPORT_SYMBOL_GPL(mpmu_apmt_decode); /* not in mainline */

@@ -134,9 +134,11 @@ static int read_apmt(struct mpmu_device *device)
 	if (node.type == MPMU_APMT_ACPI_DEVICE)
 		find_companion(device, &node);
 
+	/* BEGIN not in mainline */
 	/* Linux 6.2 to 6.4 give every node a second range, whatever its flag says. */
 	if (!node.two_pages)
 		probe->nr_ranges = 1;
+	/* END not in mainline */
 	probe->from_apmt = true;
 	probe->atomic64 = node.atomic64;
 	probe->implementer = node.implementer;

@@ -554,7 +554,7 @@ struct mpmu_probe {
 	u64 location;
 };
 
-u32 mpmu_probe_read(struct mpmu_probe *probe, u32 offset);
+u32 mpmu_probe_read(struct mpmu_probe *probe, u32 offset); /* not in mainline */
 
 /* The driver core logs no line of its own for -ENXIO. */
 #define mpmu_refuse(dev, format, ...)	({ dev_err(dev, format "\n", ##__VA_ARGS__); -ENXIO; })
@@ -578,19 +578,20 @@ struct mpmu_driver {
 	const struct of_device_id *of_ids;
 	const struct acpi_device_id *acpi_ids;
 	const struct platform_device_id *platform_ids;
-	bool (*is_outdated)(const void *storage);
+	bool (*is_outdated)(const void *storage); /* not in mainline */
 	struct platform_driver platform;
 };
 
 int mpmu_driver_register(struct mpmu_driver *driver, struct module *owner, const char *name);
 void mpmu_driver_unregister(struct mpmu_driver *driver);
-void mpmu_driver_rebind(struct mpmu_driver *driver);
+void mpmu_driver_rebind(struct mpmu_driver *driver); /* not in mainline */
 
 #define __mpmu_driver_register(driver) mpmu_driver_register(driver, THIS_MODULE, KBUILD_MODNAME)
 #define module_mpmu_driver(...)						\
 	static struct mpmu_driver mpmu_this_driver = { __VA_ARGS__ };	\
 	module_driver(mpmu_this_driver, __mpmu_driver_register, mpmu_driver_unregister)
 
+/* BEGIN not in mainline */
 /**
  * struct mpmu_child - a PMU inside a device, on any bus, that has a driver of its own
  * @desc: the PMU's table
@@ -633,6 +634,7 @@ int __devm_mpmu_register(struct device *parent, struct mpmu_child *child, struct
 irqreturn_t mpmu_child_interrupt(struct mpmu_child *child);
 
 #define devm_mpmu_register(parent, child)	__devm_mpmu_register(parent, child, THIS_MODULE)
+/* END not in mainline */
 
 /* A CoreSight variant is a table too, and so includes nothing but this header. */
 #include "../vendors/arm/cspmu.h"

@@ -35,6 +35,7 @@
 #include "../framework/table/names.c"
 #include "../framework/table/pool.c"
 
+/* BEGIN not in mainline */
 bool mpmu_strict_groups;
 
 void mpmu_driver_rebind(struct mpmu_driver *driver)
@@ -47,6 +48,7 @@ u32 mpmu_probe_read(struct mpmu_probe *probe, u32 offset)
 		return U32_MAX;
 	return readl(probe->base + offset);
 }
+/* END not in mainline */
 
 /* As perf does whenever it takes the context's lock */
 void fixture_update_context_time(void)

@@ -25,7 +25,9 @@ struct mpmu_device {
 
 	/* Valid only until the device is removed */
 	struct platform_device *pdev;
+	/* BEGIN not in mainline */
 	struct mpmu_child *child;	/* if a parent driver has registered the PMU */
+	/* END not in mainline */
 
 	/* Valid only during the probe: the ACPI device that an APMT node monitors */
 	struct acpi_device *companion;
@@ -56,11 +58,13 @@ struct mpmu_device {
 	struct mpmu_irq_group *group;
 	struct list_head group_node;
 
+	/* BEGIN not in mainline */
 	/* For remove.c; under mpmu_open_lock */
 	struct list_head reap_node;
 	struct module *pinned_module;
 	bool was_opened;
 	bool parked;
+	/* END not in mainline */
 };
 
 /* The PMUs that share an interrupt, and therefore an owner CPU; or one PMU without any */
@@ -84,8 +88,10 @@ extern char *mpmu_requested[MPMU_MAX_REQUESTED];
 /* match.c */
 int mpmu_platform_probe(struct platform_device *pdev);
 
+/* BEGIN not in mainline */
 /* child.c */
 extern struct platform_driver mpmu_child_driver;
+/* END not in mainline */
 
 /* probe.c */
 int mpmu_probe(struct platform_device *pdev, const struct mpmu_desc *desc,
@@ -148,9 +154,11 @@ int mpmu_cpu_offline(unsigned int cpu);
 
 /* remove.c */
 extern struct mutex mpmu_devices_lock;
+/* BEGIN not in mainline */
 bool mpmu_is_parked(phys_addr_t address);
 void mpmu_reap_if_needed(struct mpmu_device *device, const struct perf_event *closing);
 void mpmu_reap_flush(void);
+/* END not in mainline */
 void mpmu_device_free(struct mpmu_device *device);
 void mpmu_remove(void *device);
 

@@ -78,6 +78,7 @@ void mpmu_driver_unregister(struct mpmu_driver *driver)
 }
 EXPORT_SYMBOL_GPL(mpmu_driver_unregister);
 
+/* BEGIN not in mainline */
 static int rebind_device(struct device *dev, void *data)
 {
 	struct mpmu_driver *driver = data;
@@ -104,6 +105,7 @@ void mpmu_driver_rebind(struct mpmu_driver *driver)
 	mpmu_reap_flush();
 }
 EXPORT_SYMBOL_GPL(mpmu_driver_rebind);
+/* END not in mainline */
 
 static int __init mpmu_module_init(void)
 {
@@ -116,16 +118,18 @@ static int __init mpmu_module_init(void)
 		return ret;
 	hotplug_state = ret;
 
+	/* BEGIN not in mainline */
 	ret = platform_driver_register(&mpmu_child_driver);
 	if (ret)
 		cpuhp_remove_state_nocalls(hotplug_state);
+	/* END not in mainline */
 	return ret;
 }
 module_init(mpmu_module_init);
 
 static void __exit mpmu_module_exit(void)
 {
-	platform_driver_unregister(&mpmu_child_driver);
+	platform_driver_unregister(&mpmu_child_driver); /* not in mainline */
 	cpuhp_remove_state_nocalls(hotplug_state);
 	mpmu_reap_flush();
 	mpmu_retry_exit();

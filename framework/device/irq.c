@@ -92,6 +92,7 @@ static irqreturn_t mpmu_irq_handler(int irq, void *data)
 	return IRQ_RETVAL(rounds);
 }
 
+/* BEGIN not in mainline */
 irqreturn_t mpmu_child_interrupt(struct mpmu_child *child)
 {
 	unsigned int rounds = 0;
@@ -107,6 +108,7 @@ irqreturn_t mpmu_child_interrupt(struct mpmu_child *child)
 	return IRQ_RETVAL(rounds);
 }
 EXPORT_SYMBOL_GPL(mpmu_child_interrupt);
+/* END not in mainline */
 
 /* @pmu has been set up, so it no longer holds the line up. */
 void mpmu_irq_enable(struct mpmu *pmu)

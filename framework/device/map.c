@@ -15,10 +15,12 @@ struct geometry {
 /* @nr is below mpmu_probe.nr_ranges. A child's one range is the part that its parent gives. */
 static struct resource get_range(struct mpmu_device *device, unsigned int nr)
 {
+	/* BEGIN not in mainline */
 	const struct mpmu_child *child = device->child;
 
 	if (child)
 		return (struct resource)DEFINE_RES_MEM(child->address, child->size);
+	/* END not in mainline */
 	return *platform_get_resource(device->pdev, IORESOURCE_MEM, nr);
 }
 
@@ -27,8 +29,10 @@ int mpmu_find_ranges(struct mpmu_device *device)
 {
 	struct mpmu_probe *probe = &device->probe;
 
+	/* BEGIN not in mainline */
 	if (device->child)
 		probe->nr_ranges = 1;
+	/* END not in mainline */
 	while (platform_get_resource(device->pdev, IORESOURCE_MEM, probe->nr_ranges))
 		probe->nr_ranges++;
 
@@ -60,12 +64,14 @@ static int read_slice_properties(struct device *dev, const struct mpmu_slices *n
 static void __iomem *map_copy(struct mpmu_device *device, resource_size_t start,
 			      const struct geometry *geometry)
 {
-	const struct mpmu_child *child = device->child;
+	const struct mpmu_child *child = device->child; /* not in mainline */
 	struct device *dev = &device->pdev->dev;
 	void __iomem *base;
 
+	/* BEGIN not in mainline */
 	if (child)
 		return child->base + (start - child->address);
+	/* END not in mainline */
 
 	if (!devm_request_mem_region(dev, start, geometry->claimed, dev_name(dev))) {
 		dev_err(dev, "memory at %#llx is in use\n", (u64)start);
@@ -177,6 +183,7 @@ int mpmu_map_regions(struct mpmu_device *device)
 	return 0;
 }
 
+/* BEGIN not in mainline */
 u32 mpmu_probe_read(struct mpmu_probe *probe, u32 offset)
 {
 	struct mpmu_device *device = container_of(probe, struct mpmu_device, probe);
@@ -197,3 +204,4 @@ u32 mpmu_probe_read(struct mpmu_probe *probe, u32 offset)
 	return value;
 }
 EXPORT_SYMBOL_GPL(mpmu_probe_read);
+/* END not in mainline */

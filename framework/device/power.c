@@ -74,10 +74,12 @@ void mpmu_power_down(struct mpmu_device *device)
 		return;
 	device->powered = false;
 
+	/* BEGIN not in mainline */
 	if (child && child->set_in_use) {
 		child->set_in_use(child, false);
 		return;
 	}
+	/* END not in mainline */
 	reset_control_assert(device->reset);
 	clk_bulk_disable_unprepare(device->nr_clocks, device->clocks);
 }
@@ -123,10 +125,12 @@ const struct dev_pm_ops mpmu_pm_ops = {
 	NOIRQ_SYSTEM_SLEEP_PM_OPS(mpmu_pm_suspend, mpmu_pm_resume)
 };
 
+/* BEGIN not in mainline */
 /* By the noirq phase, a parent driver has stopped its clocks. */
 const struct dev_pm_ops mpmu_child_pm_ops = {
 	SYSTEM_SLEEP_PM_OPS(mpmu_pm_suspend, mpmu_pm_resume)
 };
+/* END not in mainline */
 
 /* Touch the device no more. The caller holds the CPU hotplug lock. */
 void mpmu_halt_for_good(struct mpmu *pmu)

@@ -17,7 +17,7 @@ static void last_close(struct mpmu *pmu, const struct perf_event *closing)
 	struct mpmu_device *device = to_mpmu_device(pmu);
 
 	mpmu_power_down(device);
-	mpmu_reap_if_needed(device, closing);
+	mpmu_reap_if_needed(device, closing); /* not in mainline */
 }
 
 static const struct mpmu_ops device_ops = {
@@ -102,8 +102,10 @@ static int connect_pmu(struct mpmu_device *device)
 		return ret;
 
 	pmu->has_irq = device->group->irq;
+	/* BEGIN not in mainline */
 	if (wants_irq && device->child && device->child->shares_irq)
 		pmu->has_irq = true;
+	/* END not in mainline */
 	WRITE_ONCE(pmu->irq_works, pmu->has_irq);
 
 	/* Later its clock may be off, so the handler could not silence it if it held the line. */
@@ -141,9 +143,11 @@ static int create_pmu(struct mpmu_device *device)
 
 	if (!cpumask_intersects(&device->affinity, cpu_online_mask))
 		return mpmu_retry_later(dev, "all of its CPUs are offline");
+	/* BEGIN not in mainline */
 	/* A parked PMU keeps its name, which its device should get back. */
 	if (mpmu_is_parked(device->address))
 		return mpmu_retry_later(dev, "events of its former PMU are still open");
+	/* END not in mainline */
 
 	if (device->probe.desc->probe) {
 		ret = run_probe_hook(device);
@@ -195,8 +199,10 @@ static int add_device(struct mpmu_device *device)
 	if (ret)
 		return ret;
 
+	/* BEGIN not in mainline */
 	if (device->child)
 		rcu_assign_pointer(device->child->pmu, &device->pmu);
+	/* END not in mainline */
 
 	/* This comes last, as events can arrive before it returns. */
 	return perf_pmu_register(&device->pmu.pmu, device->name, -1);
@@ -213,8 +219,8 @@ int mpmu_probe(struct platform_device *pdev, const struct mpmu_desc *desc, struc
 	if (!device)
 		return -ENOMEM;
 	device->pdev = pdev;
-	device->child = child;
-	INIT_LIST_HEAD(&device->reap_node);
+	device->child = child; /* not in mainline */
+	INIT_LIST_HEAD(&device->reap_node); /* not in mainline */
 
 	device->probe.desc = &own_desc;
 	if (child) {

@@ -11,12 +11,15 @@
 
 #include "device.h"
 
+/* BEGIN not in mainline */
 /* perf tells a PMU nothing when a leftover closes. */
 #define LEFTOVER_POLL	(HZ / 5)
+/* END not in mainline */
 
 /* Serializes probes and removals. */
 DEFINE_MUTEX(mpmu_devices_lock);
 
+/* BEGIN not in mainline */
 /* The PMUs that are parked, or that pin their module for leftovers; under mpmu_open_lock */
 static LIST_HEAD(to_reap);
 
@@ -36,11 +39,12 @@ bool mpmu_is_parked(phys_addr_t address)
 	mutex_unlock(&mpmu_open_lock);
 	return found;
 }
+/* END not in mainline */
 
 /* After this, no register is touched and no event is opened. */
 static void detach_hardware(struct mpmu_device *device)
 {
-	struct mpmu_child *child = device->child;
+	struct mpmu_child *child = device->child; /* not in mainline */
 	struct mpmu *pmu = &device->pmu;
 
 	cpus_read_lock();
@@ -55,12 +59,15 @@ static void detach_hardware(struct mpmu_device *device)
 	cpus_read_unlock();
 	hrtimer_cancel(&pmu->timer);
 
+	/* BEGIN not in mainline */
 	if (child) {
 		RCU_INIT_POINTER(child->pmu, NULL);
 		synchronize_rcu();
 	}
+	/* END not in mainline */
 }
 
+/* BEGIN not in mainline */
 /*
  * A perf core that does not detach events reads their struct pmu for a moment after
  * destroy(), without sleeping. Wait for that. Return false if there is no way to.
@@ -79,6 +86,7 @@ static bool wait_for_last_close(struct mpmu_device *device)
 	/* Without Tasks RCU that was plain RCU, which does not wait for preemptible code. */
 	return IS_ENABLED(CONFIG_TASKS_RCU) || !IS_ENABLED(CONFIG_PREEMPT_COUNT);
 }
+/* END not in mainline */
 
 /* Free a device that perf does not know, from any stage of its probe. */
 void mpmu_device_free(struct mpmu_device *device)
@@ -100,6 +108,7 @@ void mpmu_device_free(struct mpmu_device *device)
 		kmemleak_ignore(device);
 }
 
+/* BEGIN not in mainline */
 static void unregister_pmu(struct mpmu_device *device)
 {
 	struct module *pinned;
@@ -237,6 +246,7 @@ static void park_if_in_use(struct mpmu_device *device)
 	if (context)
 		mutex_unlock(&context->mutex);
 }
+/* END not in mainline */
 
 /* The devm action that undoes mpmu_probe() */
 void mpmu_remove(void *data)

@@ -67,6 +67,6 @@ const char *mpmu_check_group(struct mpmu *pmu, struct mpmu_hw_event *ev)
 	/* A read of the whole group gives only the leader's times, so one member corrects them. */
 	ev->times_leader = !has_hardware_member && leader->attr.read_format & PERF_FORMAT_GROUP;
 
-	mpmu_mend_leader(leader, &pmu->pmu);
+	mpmu_mend_leader(leader, &pmu->pmu); /* not in mainline */
 	return check_fit(pmu, ev);
 }

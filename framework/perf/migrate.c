@@ -44,6 +44,7 @@ int mpmu_wait_for_opens(struct mpmu *pmu)
 	return 0;
 }
 
+/* BEGIN not in mainline */
 static void begin_migration(struct mpmu *pmu, struct perf_event_context *context)
 {
 	struct mpmu_hw_event *ev;
@@ -85,6 +86,7 @@ void mpmu_pmu_disable(struct pmu *base)
 	}
 	mpmu_unlock(pmu);
 }
+/* END not in mainline */
 
 /* Under mpmu.lock: stop the counters of the events that have not been added again. */
 void mpmu_stop_migrating(struct mpmu *pmu)

@@ -229,8 +229,10 @@ static int open_event(struct mpmu *pmu, struct perf_event *event)
 		return refuse(pmu, -ENODEV, "the device has been removed");
 	if (down & MPMU_UNPOWERED)
 		return refuse(pmu, -ENODEV, "all of the device's CPUs are offline");
+	/* BEGIN not in mainline */
 	if (pmu->in_selftest)
 		return refuse(pmu, -EBUSY, "mmio-pmu check is using the device");
+	/* END not in mainline */
 
 	ev = create_event(pmu, event);
 	if (IS_ERR(ev))
@@ -297,6 +299,7 @@ int mpmu_event_init(struct perf_event *event)
 	return ret;
 }
 
+/* BEGIN not in mainline */
 /* Return the context that the PMU's events are in, or NULL. It is a CPU's, so it is never freed. */
 struct perf_event_context *mpmu_events_context(struct mpmu *pmu)
 {
@@ -311,3 +314,4 @@ struct perf_event_context *mpmu_events_context(struct mpmu *pmu)
 	mutex_unlock(&mpmu_open_lock);
 	return context;
 }
+/* END not in mainline */

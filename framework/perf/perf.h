@@ -94,7 +94,7 @@ struct mpmu_hw_event {
 	bool requested_owner;
 
 	/* See migrate.c */
-	struct mpmu_disabled disabled, leader_disabled;
+	struct mpmu_disabled disabled, leader_disabled; /* not in mainline */
 	u64 migrated_at;
 };
 
@@ -151,7 +151,7 @@ struct mpmu {
 	struct list_head events;
 	struct list_head configs;
 	unsigned int nr_events;
-	bool in_selftest;
+	bool in_selftest; /* not in mainline */
 
 	/* Everything below is under this lock, which is taken with interrupts off. */
 	raw_spinlock_t lock;
@@ -302,14 +302,14 @@ const char *mpmu_check_group(struct mpmu *pmu, struct mpmu_hw_event *ev);
 /* open.c */
 extern struct mutex mpmu_open_lock;
 int mpmu_event_init(struct perf_event *event);
-struct perf_event_context *mpmu_events_context(struct mpmu *pmu);
+struct perf_event_context *mpmu_events_context(struct mpmu *pmu); /* not in mainline */
 
 /* migrate.c */
 extern struct rw_semaphore mpmu_migrate_lock;
 int mpmu_wait_for_opens(struct mpmu *pmu);
 void mpmu_stop_migrating(struct mpmu *pmu);
 void mpmu_migrate(struct mpmu *pmu, int cpu);
-void mpmu_pmu_disable(struct pmu *base);
+void mpmu_pmu_disable(struct pmu *base); /* not in mainline */
 
 /* pmu.c */
 void mpmu_init(struct mpmu *pmu);

@@ -536,4 +536,4 @@ int mpmu_desc_check(const struct mpmu_desc *desc)
 	mpmu_table_free(table);
 	return 0;
 }
-EXPORT_SYMBOL_GPL(mpmu_desc_check);
+EXPORT_SYMBOL_GPL(mpmu_desc_check); /* not in mainline */
