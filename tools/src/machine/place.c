@@ -125,6 +125,29 @@ static bool devices_have_nodes(const char *names)
 	return have;
 }
 
+/*
+ * ACPI gives a platform device its node too late for it to get a file numa_node. But without
+ * nodes, a driver would pick the same CPU for all its devices.
+ */
+static bool peers_are_in_other_nodes(const struct pmu *pmu)
+{
+	const char *number = strrchr(pmu->dir, '_');
+	char *pattern = format("%.*s_[0-9]*", number ? (int)(number - pmu->dir) : 0, pmu->dir);
+	bool differ = false;
+	glob_t found = {};
+
+	glob(pattern, 0, NULL, &found);
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		struct cpus mask = cpus_read(found.gl_pathv[i], "cpumask");
+
+		differ |= mask.len && cpus_node(&mask) != cpus_node(&pmu->mask);
+		free(mask.at);
+	}
+	globfree(&found);
+	free(pattern);
+	return differ;
+}
+
 /* A cpumask of one CPU tells nothing by itself: most drivers take whichever is at hand. */
 static bool has_near_cpu(const struct pmu *pmu)
 {
@@ -133,9 +156,11 @@ static bool has_near_cpu(const struct pmu *pmu)
 	/* A driver that has this file, and leaves it empty, has found no near CPU. */
 	if (!driver->near_cpu || file_exists(pmu->dir, "associated_cpus"))
 		return false;
-	if (streq(driver->near_cpu, "numa_node"))
-		return driver->devices && devices_have_nodes(driver->devices);
-	return true;
+	if (!streq(driver->near_cpu, "numa_node"))
+		return true;
+	if (driver->devices && devices_have_nodes(driver->devices))
+		return true;
+	return peers_are_in_other_nodes(pmu);
 }
 
 static void place_by_cpus(const struct pmu *pmu, int *node, int *socket)
