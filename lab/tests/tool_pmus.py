@@ -161,8 +161,6 @@ def common_names() -> Iterator[Result]:
         ("imx8_ddr0", "i.MX8MN", {"read-cycles": 800, "write-cycles": 80}, both),
         ("imx8_ddr0", "i.MX8MP", {"axid-read": 6400, "axid-write": 640}, both),
         ("imx9_ddr0", "imx95", dict(eddrtq_pm_rd_beat_filt0=200, eddrtq_pm_wr_beat_filt=20), both),
-        ("arm_cmn_0", "43c02", dict(hnf_slc_sf_cache_access=100, hnf_cache_miss=25,
-                                    hnf_mc_reqs=110), {**ratio, "memory_bandwidth": 7040}),
         ("dwc_rootport_a0", "", dict(rx_pcie_tlp_data_payload=5, tx_pcie_tlp_data_payload=7),
          dict(pcie_inbound_bandwidth=5, pcie_outbound_bandwidth=7)),
     ]

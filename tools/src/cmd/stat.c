@@ -156,6 +156,7 @@ static void choose_defaults(struct run *run)
 	for (size_t i = 0; i < ARRAY_LEN(common_names) && has_any; i++)
 		vec_add(&options->requests, common_names[i]);
 	options->if_present = has_any;
+	options->overview = has_any && run->format == FORMAT_TEXT && !options->per_slice;
 	if (!has_any && run->format == FORMAT_LINE && inventory_pmus()->len)
 		fail("no memory, cache or PCIe metric here; name something from 'mmio-pmu list'");
 }

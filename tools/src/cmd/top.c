@@ -15,12 +15,13 @@
 /* So that a long interval does not begin with an empty screen. */
 #define FIRST_SECONDS	0.2
 
-enum { OPTION_ASCII = OPTION_OWN, OPTION_PER_NODE };
+enum { OPTION_ASCII = OPTION_OWN, OPTION_PER_NODE, OPTION_MESH };
 
 struct top {
 	struct session_options options;
 	struct pace pace;
 	bool ascii;
+	const struct page *first_page;	/* to open after a short first interval, or NULL */
 
 	struct view view;
 	struct session *session;
@@ -45,6 +46,9 @@ static error_t parse_option(int key, char *arg __attribute__((unused)), struct a
 	case OPTION_PER_NODE:
 		top->view.model.grouping = BY_NODE;
 		return 0;
+	case OPTION_MESH:
+		top->first_page = &mesh_page;
+		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}
@@ -53,6 +57,7 @@ static error_t parse_option(int key, char *arg __attribute__((unused)), struct a
 static const struct argp top_argp = {
 	.options = (const struct argp_option[]){
 		{ "per-node", OPTION_PER_NODE, NULL, 0, "group by NUMA node, not by socket", 0 },
+		{ "mesh", OPTION_MESH, NULL, 0, "start with the grid of an Arm CMN mesh", 0 },
 		{ "ascii", OPTION_ASCII, NULL, 0, "draw in ASCII, for a font without blocks", 0 },
 		{}
 	},
@@ -71,7 +76,7 @@ static void start_first_interval(struct top *top)
 {
 	double seconds = top->view.interval;
 
-	if (!top->pace.count)
+	if (!top->pace.count || top->first_page)
 		seconds = fmin(seconds, FIRST_SECONDS);
 	top->due = monotonic_seconds() + seconds;
 }
@@ -133,6 +138,12 @@ static bool run(struct top *top)
 		ended = !view->paused && now >= top->due;
 		if (ended)
 			end_interval(top, now);
+		if (ended && top->first_page) {
+			view_open(view, top->first_page);
+			top->first_page = NULL;
+			measure_for_page(top);
+			continue;
+		}
 		if (ended || (key != ERR && view->model.round))
 			view_draw(view);
 		if (top->pace.count && (long)top->session->intervals >= top->pace.count)
@@ -157,6 +168,8 @@ int top_main(int argc, char **argv)
 	if (!top.session->plan.len)
 		fail("no PMU here has a metric for memory, cache or PCIe traffic; %s",
 		     "name an event from 'mmio-pmu list'");
+	if (top.first_page && !top.first_page->offered())
+		fail("--mesh: there is no PMU arm_cmn_N here; see 'mmio-pmu list'");
 	view_init(&top.view);
 	/* The memory's sums are too few to move in. */
 	if (top.view.model.common)

@@ -13,8 +13,9 @@ bool pmu_is_mesh(const struct pmu *pmu);
 /* Adds the events of a mesh's ports, and bars those that the driver gets wrong. */
 void cmn_define_events(struct pmu *pmu);
 
-/* slices_of() and slice_parts() for a mesh. */
+/* Those of machine/slices.h, for a mesh. */
 struct slices cmn_slices(const struct formula *formula);
 struct vec cmn_parts(const struct pmu *pmu, const char *terms, int slice);
+const struct formula *cmn_by_channel(const struct formula *formula);
 
 #endif

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cmn/mesh.h"
+#include "cmn/flaws.h"
+#include "lib/text.h"
+#include "measure/session.h"
 #include "metric/machine.h"
 
 /* A watchpoint's "eventid". Up is from the port into the mesh. */
@@ -58,12 +60,6 @@ static const struct request_layout cmn_600 = { 0, 31, 6, 41 };
 static const struct request_layout cmn_650 = { 0, 29, 7, 40 };
 static const struct request_layout s3_r2 = { 2, 11, 7, 35 };
 
-/* The identifier is the part in three hex digits, and the revision in two. */
-static bool is_s3_r2(const struct pmu *pmu)
-{
-	return starts_with(pmu->identifier, "43e") && strcmp(pmu->identifier, "43e03") >= 0;
-}
-
 /* NULL for a part that no source describes. */
 static const struct request_layout *layout_of(const struct pmu *pmu)
 {
@@ -72,7 +68,7 @@ static const struct request_layout *layout_of(const struct pmu *pmu)
 	/* Linux 6.1 gives no identifier, but only CMN-600 has this event. */
 	if (starts_with(id, "434") || pmu_event(pmu, "dn_rxreq_dvmop"))
 		return &cmn_600;
-	if (is_s3_r2(pmu))
+	if (pmu_is_s3_r2(pmu))
 		return &s3_r2;
 	if (!*id || starts_with(id, "436") || starts_with(id, "43c") || starts_with(id, "43e"))
 		return &cmn_650;
@@ -126,47 +122,19 @@ static void define_port_event(struct pmu *pmu, const struct port_event *event,
 			      const struct request_layout *layout)
 {
 	struct slices ports = ports_of_kind(mesh_of(pmu), event->kind);
+	bool countable = driver_counts_alone(mesh_of(pmu), &ports);
 
 	free(ports.at);
 	if (!ports.len || (event->between_sockets && !each_socket_is_one_mesh()))
 		return;
+	if (!countable) {
+		pmu->handicap = NO_NODE_ALONE;
+		return;
+	}
 	pmu_define_event(pmu, &(struct event){
 		.name = event->name, .terms = watchpoint_terms(event, layout),
 		.unit = "", .scale = 1,
 	});
-}
-
-static bool has_moved_selector(const char *event)
-{
-	static const char *const endings[] = {
-		"_sn", "_home", "_hbt", "_lbt", "_class1", "_class2", "_class3",
-	};
-
-	for (size_t i = 0; i < ARRAY_LEN(endings); i++)
-		if (starts_with(event, "hns_") && ends_with(event, endings[i]))
-			return true;
-	return false;
-}
-
-/* S3 r2 moved some selectors of an HN-S. A driver that knows so also has the retries by target. */
-static void bar_moved_selectors(struct pmu *pmu)
-{
-	struct vec names;
-	const char *name;
-
-	if (!is_s3_r2(pmu) || pmu_event(pmu, "hns_mc_retries_local_sn"))
-		return;
-	names = list_dir(format("%s/events", pmu->dir));
-	vec_for_each(name, &names) {
-		struct event barred;
-
-		if (!has_moved_selector(name))
-			continue;
-		barred = *pmu_event(pmu, name);
-		barred.fault = format("on CMN S3 r2, this kernel's %s counts something else; "
-				      "Linux 7.3 has it right", name);
-		pmu_define_event(pmu, &barred);
-	}
 }
 
 void cmn_define_events(struct pmu *pmu)
@@ -175,7 +143,10 @@ void cmn_define_events(struct pmu *pmu)
 
 	if (!pmu_is_mesh(pmu))
 		return;
-	bar_moved_selectors(pmu);
+	bar_wrong_events(pmu);
+	if (mesh_of(pmu)->map_fault)
+		pmu->handicap = format("%s; %s", mesh_of(pmu)->map_fault,
+				       "without its map, CMN gives no reads, writes or links");
 	layout = layout_of(pmu);
 	for (size_t i = 0; layout && i < ARRAY_LEN(port_events); i++)
 		define_port_event(pmu, &port_events[i], layout);
@@ -235,6 +206,10 @@ struct slices cmn_slices(const struct formula *formula)
 	if (!type)
 		return slices;
 	nodes = mesh_nodes(mesh, type);
+	if (!driver_counts_alone(mesh, nodes)) {
+		complain_once("%s", NO_NODE_ALONE);
+		return slices;
+	}
 	for (size_t i = 0; i < nodes->len; i++)
 		slices_add(&slices, nodes->at[i]);
 	return slices;
@@ -282,4 +257,18 @@ struct vec cmn_parts(const struct pmu *pmu, const char *terms, int slice)
 	else
 		vec_add(&parts, format("%s", ""));
 	return parts;
+}
+
+const struct formula *cmn_by_channel(const struct formula *formula)
+{
+	const struct metric *channels = pmu_metric(formula->pmu, CHANNEL_BANDWIDTH);
+	const char *name = formula->metric->name;
+
+	if (!channels)
+		return NULL;
+	if (streq(name, MEMORY_BANDWIDTH))
+		return formula_of(formula->pmu, channels);
+	if (streq(name, MEMORY_READ_BANDWIDTH) || streq(name, MEMORY_WRITE_BANDWIDTH))
+		return formula;
+	return NULL;
 }

@@ -44,10 +44,13 @@ static const struct {
 	{ "CXHA", PORT_GATEWAY },
 };
 
-static enum port_kind kind_in_cell(const struct reader *reader, int x)
+static const char *cell_at(const struct reader *reader, int x)
 {
-	const char *cell = reader->line + MARGIN + x * CELL;
+	return reader->line + MARGIN + x * CELL;
+}
 
+static enum port_kind kind_in_cell(const char *cell)
+{
 	cell += strspn(cell, " ");
 	for (size_t i = 0; i < ARRAY_LEN(port_names); i++)
 		if (starts_with(cell, port_names[i].prefix))
@@ -77,7 +80,11 @@ static bool expect_line(struct reader *reader, const struct grid *grid, const ch
 /* From the line after "XP #" to the rule below the row. */
 static bool read_row(struct reader *reader, struct grid *grid, int y)
 {
-	if (!expect_line(reader, grid, "     | DTC") || !expect_line(reader, grid, "     |..."))
+	if (!expect_line(reader, grid, "     | DTC"))
+		return false;
+	for (int x = 0; x < grid->width; x++)
+		grid->at[x][y].dtc = strtol(cell_at(reader, x) + strlen(" DTC"), NULL, 10);
+	if (!expect_line(reader, grid, "     |..."))
 		return false;
 	for (int p = 0; next_line(reader) == grid->width; p++) {
 		const char margin[] = { ' ', ' ', '0' + p, '\0' };
@@ -87,7 +94,7 @@ static bool read_row(struct reader *reader, struct grid *grid, int y)
 		if (p == GRID_MAX_PORTS || !starts_with(reader->line, margin))
 			return false;
 		for (int x = 0; x < grid->width; x++)
-			grid->at[x][y].ports[p].kind = kind_in_cell(reader, x);
+			grid->at[x][y].ports[p].kind = kind_in_cell(cell_at(reader, x));
 		if (!expect_line(reader, grid, "    0|") || !expect_line(reader, grid, "    1|"))
 			return false;
 	}
@@ -99,7 +106,7 @@ static int begin_row(struct reader *reader, const struct grid *grid)
 {
 	long y;
 
-	if (next_line(reader) != grid->width || !starts_with(reader->line + MARGIN, " XP #"))
+	if (next_line(reader) != grid->width || !starts_with(cell_at(reader, 0), " XP #"))
 		return -1;
 	y = strtol(reader->line, NULL, 10);
 	return y >= 0 && y < GRID_MAX_SIDE ? y : -1;
@@ -152,6 +159,8 @@ void grid_number(struct grid *grid)
 			struct crosspoint *xp = &grid->at[x][y];
 			int devices = devices_per_port(grid, xp);
 
+			xp->x = x;
+			xp->y = y;
 			xp->id = (x << y_bits | y) << NODE_ID_LOW_BITS;
 			for (int p = 0; p < GRID_MAX_PORTS; p++)
 				xp->ports[p] = (struct port){
@@ -160,6 +169,15 @@ void grid_number(struct grid *grid)
 				};
 		}
 	}
+}
+
+struct crosspoint *grid_find(struct grid *grid, int node_id)
+{
+	for (int x = 0; x < grid->width; x++)
+		for (int y = 0; y < grid->height; y++)
+			if (grid->at[x][y].id >> NODE_ID_LOW_BITS == node_id >> NODE_ID_LOW_BITS)
+				return &grid->at[x][y];
+	return NULL;
 }
 
 struct vec grid_ports(const struct grid *grid)

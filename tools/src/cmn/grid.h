@@ -32,7 +32,8 @@ struct port {
 };
 
 struct crosspoint {
-	int id;
+	int id, x, y;
+	int dtc;	/* the controller that has its global counters; 0 if unknown */
 	struct port ports[GRID_MAX_PORTS];
 };
 
@@ -43,6 +44,9 @@ struct grid {
 
 /* Gives each crosspoint and port its ID, once the size and the ports' kinds are known. */
 void grid_number(struct grid *grid);
+
+/* The crosspoint of a node, or NULL. */
+struct crosspoint *grid_find(struct grid *grid, int node_id);
 
 /* The ports that have something on them, by rising ID. */
 struct vec grid_ports(const struct grid *grid);

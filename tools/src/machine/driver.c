@@ -39,6 +39,7 @@ static void take_facts(struct driver *driver, const json_t *entry)
 	driver->filters_clash |= json_is_true(json_object_get(entry, "filters_clash"));
 	driver->open_resets |= json_is_true(json_object_get(entry, "open_resets"));
 	driver->turns_lose_counts |= json_is_true(json_object_get(entry, "turns_lose_counts"));
+	driver->few_counters |= json_is_true(json_object_get(entry, "few_counters"));
 	take_text(entry, "no_total", &driver->no_total);
 	take_list(entry, "caveats", &driver->caveats);
 	take_text(entry, "ports", &driver->ports);

@@ -27,6 +27,7 @@ struct driver {
 	bool filters_clash;	/* it runs events together that differ in a shared filter */
 	bool open_resets;	/* each open resets the counters of all users */
 	bool turns_lose_counts;	/* a count is wrong whenever its events took turns */
+	bool few_counters;	/* even a single metric may have to take turns */
 	const char *no_total;	/* why the counts of several such PMUs must not be added */
 	bool has_flaws;		/* some of the caveats are of Linux's driver alone */
 	struct vec caveats;	/* sentences for "list" */

@@ -67,6 +67,8 @@ struct pmu {
 
 	/* Filled by metrics_attach(): */
 	struct vec metrics;
+	struct vec left_out;		/* metrics for its kind whose events it lacks */
+	const char *handicap;		/* why it lacks events that it could have, or NULL */
 	struct map metric_names;
 	int memory_distance;		/* the Distance of its memory_bandwidth, or -1 */
 	struct map formulas, operands;

@@ -49,3 +49,8 @@ struct vec slice_parts(const struct pmu *pmu, const char *terms, int slice)
 		vec_add(&parts, format("slice=%d,slice_en=1", slice));
 	return parts;
 }
+
+const struct formula *formula_by_channel(const struct formula *formula)
+{
+	return pmu_is_mesh(formula->pmu) ? cmn_by_channel(formula) : NULL;
+}

@@ -22,6 +22,9 @@ struct slices slices_of(const struct formula *formula, const char *filter);
  */
 struct vec slice_parts(const struct pmu *pmu, const char *terms, int slice);
 
+/* For a memory bandwidth: the same on the PMU, but with the channels as its slices. Else NULL. */
+const struct formula *formula_by_channel(const struct formula *formula);
+
 void slices_add(struct slices *slices, int number);
 
 #endif

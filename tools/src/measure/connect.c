@@ -130,7 +130,9 @@ static void explain_split(const struct row *row, enum strictness strictness)
 	if (conflict)
 		report("%s: %s", row->series->label, conflict);
 	free(conflict);
-	if (row == row->series->rows.at[0] && !row->pmu->driver->open_resets)
+	if (row->pmu->driver->open_resets || row->pmu->driver->few_counters)
+		return;
+	if (row == row->series->rows.at[0])
 		complain_once("%s: %s cannot count these events as a group, so %s",
 			      row->series->label, row->pmu->name, "they are counted separately");
 }

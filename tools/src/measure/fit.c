@@ -88,9 +88,10 @@ static size_t open_group(struct source *source, struct part **parts, size_t len)
 			break;
 		}
 	}
-	if (!taken) {
+	/* A row that has to be cut may be cut as an earlier one was. */
+	if (!taken || (taken < len && share_any(source, parts, taken))) {
 		group_free(group);
-		return 0;
+		return taken;
 	}
 	group->alone = parts[0]->alone;
 	share(group, parts, taken);

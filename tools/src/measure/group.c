@@ -15,7 +15,7 @@
 /* What read() returns, by the word. */
 enum { READ_MEMBERS, READ_ENABLED, READ_RUNNING, READ_COUNTS };
 
-static int open_on_cpu(const struct source *source, const struct encoding *encoding, int cpu,
+static int open_on_cpu(const struct group *group, const struct encoding *encoding, int cpu,
 		       int leader, bool disabled)
 {
 	/* Older headers lack config3 and config4, which follow sig_data. */
@@ -27,13 +27,14 @@ static int open_on_cpu(const struct source *source, const struct encoding *encod
 	int fd;
 
 	event.attr.size = sizeof(event.words);
-	event.attr.type = source->type;
+	event.attr.type = group->source->type;
 	event.attr.config = encoding->config[0];
 	event.attr.config1 = encoding->config[1];
 	event.attr.config2 = encoding->config[2];
 	event.words[ARRAY_LEN(event.words) - 2] = encoding->config[3];
 	event.words[ARRAY_LEN(event.words) - 1] = encoding->config[4];
 	event.attr.disabled = disabled;
+	event.attr.pinned = group->pinned && leader < 0;
 	event.attr.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 				 PERF_FORMAT_TOTAL_TIME_RUNNING;
 	fd = syscall(SYS_perf_event_open, &event.attr, -1, cpu, leader, PERF_FLAG_FD_CLOEXEC);
@@ -47,14 +48,14 @@ static int open_on_cpu(const struct source *source, const struct encoding *encod
 }
 
 /* A member stays enabled, and follows its leader. But some drivers refuse an enabled event. */
-static int open_member(const struct source *source, const struct encoding *encoding, int cpu,
+static int open_member(const struct group *group, const struct encoding *encoding, int cpu,
 		       int leader)
 {
-	int fd = open_on_cpu(source, encoding, cpu, leader, false);
+	int fd = open_on_cpu(group, encoding, cpu, leader, false);
 
-	if (fd >= 0 || errno != EINVAL || *source->pmu->platform_device)
+	if (fd >= 0 || errno != EINVAL || *group->source->pmu->platform_device)
 		return fd;
-	fd = open_on_cpu(source, encoding, cpu, leader, true);
+	fd = open_on_cpu(group, encoding, cpu, leader, true);
 	if (fd >= 0)
 		ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
 	return fd;
@@ -101,8 +102,7 @@ void group_free(struct group *group)
 struct open_event *group_add(struct group *group, const struct encoding *encoding)
 {
 	const struct open_event *leader = *vec_begin(&group->events);
-	const struct source *source = group->source;
-	const struct cpus *cpus = &source->cpus;
+	const struct cpus *cpus = &group->source->cpus;
 	struct open_event *event = zalloc(sizeof(*event) + cpus->len * sizeof(*event->on_cpu));
 
 	event->encoding = *encoding;
@@ -111,9 +111,9 @@ struct open_event *group_add(struct group *group, const struct encoding *encodin
 		int fd;
 
 		if (leader)
-			fd = open_member(source, encoding, cpus->at[i], leader->on_cpu[i].fd);
+			fd = open_member(group, encoding, cpus->at[i], leader->on_cpu[i].fd);
 		else
-			fd = open_on_cpu(source, encoding, cpus->at[i], -1, true);
+			fd = open_on_cpu(group, encoding, cpus->at[i], -1, true);
 		if (fd < 0) {
 			close_event(event, i);
 			return NULL;
@@ -198,10 +198,32 @@ bool group_stands_still(const struct group *group)
 	return false;
 }
 
-bool group_can_run(struct group *group)
+static bool runs_at_once(struct group *group)
 {
 	group_switch(group, true);
 	group_switch(group, false);
 	group_read(group);
 	return group->running;
+}
+
+/* A pinned group goes before those of other users, so it fails only if it is too large. */
+static bool runs_if_pinned(const struct group *group)
+{
+	struct group *copy = group_new(group->source);
+	const struct open_event *event;
+	bool runs = true;
+
+	copy->pinned = true;
+	vec_for_each(event, &group->events)
+		runs = runs && group_add(copy, &event->encoding);
+	runs = runs && runs_at_once(copy);
+	group_free(copy);
+	return runs;
+}
+
+bool group_can_run(struct group *group)
+{
+	if (runs_at_once(group))
+		return true;
+	return group->source->pmu->driver->few_counters && runs_if_pinned(group);
 }

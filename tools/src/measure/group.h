@@ -20,6 +20,7 @@ struct open_event {
 struct group {
 	const struct source *source;
 	struct vec events;
+	bool pinned;		/* only for a trial */
 	bool started;
 	bool used;		/* by the plan */
 	bool alone;		/* its one event is to stay so */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "machine/slices.h"
 #include "measure/plan.h"
 
 static const struct {
@@ -99,6 +100,16 @@ static struct series *find_series(struct planner *planner, const struct row *row
 	return series;
 }
 
+static char *add_slices(const struct session_options *options, struct row *row,
+			const struct wish *wish)
+{
+	const struct formula *formula = options->per_slice ? row->formula : NULL;
+
+	if (options->overview && row->pmu->driver->few_counters)
+		formula = formula_by_channel(row->formula);
+	return formula ? row_add_slices(row, formula, wish) : NULL;
+}
+
 static char *add_row(struct planner *planner, const struct formula *formula,
 		     const struct wish *wish, int socket)
 {
@@ -119,7 +130,7 @@ static char *add_row(struct planner *planner, const struct formula *formula,
 	}
 	row->series = series;
 	vec_add(&series->rows, row);
-	return planner->options->per_slice ? row_add_slices(row, wish) : NULL;
+	return add_slices(planner->options, row, wish);
 }
 
 void plan_add(struct planner *planner, const struct formula *formula, const struct wish *wish)

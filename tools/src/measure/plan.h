@@ -66,7 +66,7 @@ char *sweep_masks(const struct pmu *pmu, const char *filter, const struct vec *s
 /* row.c */
 struct row *row_new(const struct formula *formula, const struct wish *wish, int socket,
 		    char **fault);
-char *row_add_slices(struct row *row, const struct wish *wish);
+char *row_add_slices(struct row *row, const struct formula *formula, const struct wish *wish);
 void row_free(struct row *row);
 
 /* plan.c */

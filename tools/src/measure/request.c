@@ -61,11 +61,27 @@ static void add_from_group(struct planner *planner, const struct wish *wish,
 		add_utilization(planner, wish, metric, false);
 }
 
+static void explain_left_out(const struct pmu *pmu, const char *name)
+{
+	const struct metric *metric;
+
+	if (!pmu->handicap)
+		return;
+	vec_for_each(metric, &pmu->left_out) {
+		bool wanted = streq(name, ALL_METRICS) || streq(name, metric->name) ||
+			      vec_has_string(&metric->groups, name);
+
+		if (wanted && !is_seen_nearer(metric))
+			complain_once("%s", pmu->handicap);
+	}
+}
+
 static bool add_every_metric(struct planner *planner, const struct wish *wish)
 {
 	const struct vec *metrics = &wish->subject->pmu->metrics;
 	const struct metric *metric;
 
+	explain_left_out(wish->subject->pmu, ALL_METRICS);
 	vec_for_each(metric, metrics)
 		add_from_group(planner, wish, metric);
 	return metrics->len;
@@ -101,6 +117,7 @@ static bool add_named(struct planner *planner, const struct wish *wish, const ch
 
 	if (streq(name, ALL_METRICS))
 		return add_every_metric(planner, wish);
+	explain_left_out(pmu, name);
 	if (add_metrics(planner, wish, name, strcmp))
 		return true;
 	if (bandwidth && pmu_metric(pmu, bandwidth)) {

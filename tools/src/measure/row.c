@@ -228,13 +228,13 @@ struct row *row_new(const struct formula *formula, const struct wish *wish, int 
 	return make_row(formula, wish, socket, WHOLE_PMU, fault);
 }
 
-char *row_add_slices(struct row *row, const struct wish *wish)
+char *row_add_slices(struct row *row, const struct formula *formula, const struct wish *wish)
 {
-	struct slices slices = slices_of(row->formula, wish->filter);
+	struct slices slices = slices_of(formula, wish->filter);
 	char *fault = NULL;
 
 	for (size_t i = 0; i < slices.len; i++) {
-		struct row *slice = make_row(row->formula, wish, row->socket, slices.at[i], &fault);
+		struct row *slice = make_row(formula, wish, row->socket, slices.at[i], &fault);
 
 		if (!slice)
 			break;

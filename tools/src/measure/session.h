@@ -31,6 +31,8 @@ struct session_options {
 	struct vec label_paths;
 	struct vec devices;		/* as --device names them */
 	bool per_slice, per_device;
+	/* Where counters are few, the slices are the memory channels, whatever @per_slice says. */
+	bool overview;
 	bool own_metrics;		/* no request means the metrics of @metric_paths */
 	bool if_present;		/* a name that no PMU has yet is no error */
 };

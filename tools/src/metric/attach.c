@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cmn/cmn.h"
 #include "metric/formula.h"
 #include "metric/pattern.h"
 
@@ -165,7 +166,9 @@ static void settle_metrics(struct pmu *pmu)
 
 	vec_for_each(metric, &pmu->metrics) {
 		metric = map_get(&pmu->metric_names, metric->name);
-		if (!lacks_events(pmu, metric))
+		if (lacks_events(pmu, metric))
+			vec_add(&pmu->left_out, metric);
+		else
 			vec_add(&kept, metric);
 	}
 	if (kept.len != pmu->metrics.len) {
@@ -186,6 +189,7 @@ void metrics_attach(struct pmu *pmu)
 	struct map events = {};
 
 	metrics_load_for(pmu);
+	cmn_define_events(pmu);
 	vec_for_each(file, metric_files()) {
 		vec_for_each(event, &file->events)
 			if (target_matches(&event->target, pmu))

@@ -64,17 +64,23 @@ static const struct subtotal *sum_at(const struct sheet *sheet, const struct ser
 	return sum;
 }
 
-/* A cache or a mesh that stands in for the controllers is no channel. */
+static const struct row *busier(const struct row *busiest, const struct row *row)
+{
+	if (!busiest || isnan(busiest->result.value) || row->result.value > busiest->result.value)
+		return row;
+	return busiest;
+}
+
+/* A cache or a mesh that stands in for the controllers is no channel, but its slices here are. */
 static const struct row *busiest_channel(const struct subtotal *sum)
 {
-	const struct row *row, *busiest = NULL;
+	const struct row *row, *slice, *busiest = NULL;
 
 	vec_for_each(row, &sum->rows) {
-		if (row->metric->distance)
-			continue;
-		if (!busiest || isnan(busiest->result.value) ||
-		    row->result.value > busiest->result.value)
-			busiest = row;
+		if (!row->metric->distance)
+			busiest = busier(busiest, row);
+		vec_for_each(slice, &row->slices)
+			busiest = busier(busiest, slice);
 	}
 	return busiest;
 }
@@ -97,12 +103,14 @@ static const struct result *result_at(const struct sheet *sheet, const struct an
 static bool is_answered(const struct sheet *sheet, const struct question *question,
 			const struct series *series)
 {
+	const struct row *channel;
+
 	if (question->figure == FIGURE_AMOUNT)
 		return sheet->report->program;
-	if (question->figure == FIGURE_BUSIEST)
-		return series->rows.len > sums_of(sheet, series)->len &&
-		       busiest_channel(&series->all);
-	return true;
+	if (question->figure != FIGURE_BUSIEST)
+		return true;
+	channel = busiest_channel(&series->all);
+	return channel && (channel->slice >= 0 || series->rows.len > sums_of(sheet, series)->len);
 }
 
 static void add_place(struct sheet *sheet, int place)

@@ -87,6 +87,7 @@ void model_init(struct model *model, struct session_options *options)
 	for (size_t i = 0; i < ARRAY_LEN(common_panels); i++)
 		vec_add(&model->panels, &common_panels[i]);
 	options->if_present = true;
+	options->overview = !options->per_slice;
 	options->per_slice = true;
 }
 
@@ -340,6 +341,13 @@ static void empty_panel(struct panel *panel)
 	panel->items = (struct vec){};
 }
 
+static bool shows_channels(const struct session *session, const struct series *series)
+{
+	const struct row *row = series->rows.at[0];
+
+	return session->options.overview && row->pmu->driver->few_counters && row->slices.len;
+}
+
 static void follow_plan(struct model *model, const struct session *session)
 {
 	const struct series *series;
@@ -360,7 +368,7 @@ static void follow_plan(struct model *model, const struct session *session)
 
 	/* Away from the controllers, rows are the ways to the memory, and not its channels. */
 	series = plan_find(&session->plan, MEMORY_BANDWIDTH);
-	if (series && series->metric->distance)
+	if (series && series->metric->distance && !shows_channels(session, series))
 		common_panels[1].title = "Memory by PMU";
 }
 

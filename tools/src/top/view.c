@@ -17,6 +17,7 @@
 static const struct page * const pages[] = {
 	&help_page,
 	&notes_page,
+	&mesh_page,
 };
 
 void view_init(struct view *view)

@@ -51,7 +51,7 @@ struct view {
 	int text_scroll;
 };
 
-extern const struct page overview_page, item_page, notes_page, help_page;
+extern const struct page overview_page, item_page, notes_page, help_page, mesh_page;
 
 /* view.c */
 void view_init(struct view *view);
