@@ -17,6 +17,7 @@ from lab.harness.guest import boot
 from lab.harness.install import tool
 from lab.harness.spec import Guest, Run, Shell
 from lab.harness.suite import Check, Job, Result, Tier
+from lab.tests import _mesh
 from lab.tests._no_model import WITHOUT_MODEL
 
 
@@ -128,6 +129,7 @@ def _files() -> Iterator[Result]:
     tested = {formula.metric for guest in guests().values()
               for expected in formulas(guest).values() for formula in expected}
     tested |= {metric for device in WITHOUT_MODEL for metric in device.values}
+    tested |= set(_mesh.meshes(Guest(board="cmn/altra"))["arm_cmn_0"].metrics())
     yield Result("every shipped metric is measured", shipped == tested,
                  " ".join(sorted(shipped ^ tested)))
 

@@ -19,7 +19,8 @@ _PARSERS = {"formula": ("metric/expr-parse.c", "metric/expr-eval.c"),
                       "machine/driver.c", "machine/topology.c", "metric/pattern.c", "lib/json.c"),
             "smbios": ("machine/smbios.c", "machine/channels.c", "machine/table.c",
                        "machine/topology.c", "metric/pattern.c"),
-            "iort": ("machine/iort.c", "machine/table.c")}
+            "iort": ("machine/iort.c", "machine/table.c"),
+            "mesh": ("cmn/grid.c",)}
 
 
 def _seeds(name: str) -> Sequence[str | bytes]:
@@ -31,6 +32,8 @@ def _seeds(name: str) -> Sequence[str | bytes]:
         smmu = iort.smmu()
         iort.group(0x1000, iort.root_complex(0, (0, 0x101, 0, smmu), (0x100, 0x100, 0x800, smmu)))
         return [iort.table()]
+    if name == "mesh":
+        return [(LAB / "tests/tool-fuzz/mesh.txt").read_text()]
     if name == "terms":
         return ["reads,rank=0xf,port=7", "hits,config1=3,period=1", "asks,rank=1", "toy_,pmu",
                 "(434|43c).*[a-f]{2}", "^(a|)b?[[:digit:]]+$"]
@@ -57,7 +60,7 @@ def fuzz(name: str, runs: int) -> Iterator[Result]:
         at.add_pmu("toy_pmu_1", {"events/asks": "event=3,rank=?"})
         for number, seed in enumerate(_seeds(name)):
             at.write(f"corpus/{number}", seed)
-        longest = 1000 if name == "smbios" else 300
+        longest = 1000 if name in ("smbios", "mesh") else 300
         # The leak checker needs ptrace.
         output = process.run(
             [_build(name), "-seed=1", f"-runs={runs}", f"-max_len={longest}", "-timeout=30",
