@@ -80,10 +80,12 @@ def _formula(guest: Guest, board: Board) -> metrics.Formula:
 def _ask(guest: Guest, name: str, board: Board) -> Shell:
     """The machine has every family, so the command is shown the PMUs of one."""
     traffic = f"traffic {metrics.traffic(board.busy, [_formula(guest, board)])}"
+    answer = f"mmio-pmu stat -- {traffic}"
+    if board.metric == _PCIE:  # the table has only its rate
+        answer += f" && {_STAT}{name} -- {traffic}"
     return Shell(name, f"""bus=/sys/bus/event_source/devices; mkdir /tmp/{name} && cd $bus &&
         for pmu in {board.pmus}; do ln -s $(readlink -f $pmu) /tmp/{name}/$pmu; done &&
-        cd / && mount --bind /tmp/{name} $bus &&
-        mmio-pmu stat -- {traffic} && {_STAT}{name} -- {traffic}
+        cd / && mount --bind /tmp/{name} $bus && {answer}
         status=$?; umount $bus; exit $status""")
 
 
@@ -94,16 +96,20 @@ def _totals(run: Run, name: str) -> list[Any]:
 def _judge_board(guest: Guest, run: Run, name: str, board: Board) -> Iterator[Result]:
     formula = _formula(guest, board)
     want = eval(formula.expression, {"t": 1, **metrics.counts(formula)})
-    total = next(each["total"] for each in json.loads(run.files[name])["metrics"]
-                 if each["name"] == board.metric)
-    # Where a driver refuses groups, each event has a time of its own.
-    yield Result(f"{name}: the injected bytes", total["value"] is not None and math.isclose(
-        total["value"] * total["seconds"], want, rel_tol=0.05), f"{want} in {total}")
     lines = run.output[name].splitlines()
-    moved = f" {want / 1e6:#.3g}".rstrip(".") if board.metric == _MEMORY else " "
-    yield Result(f"{name}: a short answer", len(lines) <= 7 and max(map(len, lines)) <= 80 and bool(
-        re.search(rf"^SOCKET .*\n(.*\n)*.*{moved[:-1]}\d? ?[kMG]?B?", run.output[name], re.M)),
-        f"{moved} MB in\n{run.output[name]}")
+    yield Result(f"{name}: a short answer", len(lines) <= 7 and max(map(len, lines)) <= 80
+                 and lines[1].startswith("SOCKET"), run.output[name])
+    if board.metric == _PCIE:
+        totals = [each["total"] for each in json.loads(run.files[name])["metrics"]
+                  if each["name"] == _PCIE]
+        got = [(total["value"] or 0) * total["seconds"] for total in totals]
+    else:
+        got = [float(number) * 1000 ** " kMG".index(prefix) for number, prefix in
+               re.findall(r"([\d.]+) ([kMG])B\b(?!/s)", run.output[name])]
+    # Where a driver refuses groups, each event has a time of its own.
+    yield Result(f"{name}: the injected bytes",
+                 bool(got) and math.isclose(got[-1], want, rel_tol=0.05),
+                 f"{want} in {got}\n{run.output[name]}")
 
 
 def _judge_second_user(run: Run, resets: bool) -> Iterator[Result]:
@@ -121,7 +127,7 @@ def _judge_second_user(run: Run, resets: bool) -> Iterator[Result]:
 def _machine(has_tegra410: bool) -> Guest:
     """A Linux that does not know Tegra410 gives its PMUs the names of Grace's."""
     guest = next(iter(metrics.guests().values()))
-    ddrc = describe.Device("DDR0", "", "HISI0233", [(_DDRC_BASE, 0x10000)],
+    ddrc = describe.Device("DIE0", "", "HISI0233", [(_DDRC_BASE, 0x10000)],
                            {"hisilicon,scl-id": 0, "hisilicon,ch-id": 0}, spi=_DDRC_SPI, uid=99)
     return dataclasses.replace(
         guest, board="+".join(name for name in str(guest.board).split("+")

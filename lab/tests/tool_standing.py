@@ -117,6 +117,13 @@ def linux_drivers() -> Iterator[Result]:
                    totals(at, "a b"), {"a": 1, "b": 2})
         yield at.expect(f"{STAT} a b c", 1, "nothing was measured", "loses counts when events")
 
+    with fake_sysfs.empty() as at:
+        at.add_cpus([(0, 0)])
+        _add(at, "arm_dmc620_10008c000", dict(clk_request=7))
+        (at.top / "sys/bus/event_source/devices/arm_dmc620_10008c000/cpumask").unlink()
+        yield same("Linux 6.1 gives a DMC-620 no cpumask", totals(at, "clk_request"),
+                   {"clk_request": 7})
+
 
 def conventions() -> Iterator[Result]:
     with fake_sysfs.empty() as at:

@@ -36,6 +36,7 @@ static void take_facts(struct driver *driver, const json_t *entry)
 	take_list(entry, "masks", &driver->masks);
 	take_list(entry, "full_by_default", &driver->full_by_default);
 	take_list(entry, "shared_filters", &driver->shared_filters);
+	driver->may_lack_cpumask |= json_is_true(json_object_get(entry, "may_lack_cpumask"));
 	driver->filters_clash |= json_is_true(json_object_get(entry, "filters_clash"));
 	driver->open_resets |= json_is_true(json_object_get(entry, "open_resets"));
 	driver->turns_lose_counts |= json_is_true(json_object_get(entry, "turns_lose_counts"));

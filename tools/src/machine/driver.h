@@ -24,6 +24,7 @@ struct driver {
 	struct vec full_by_default;	/* masks that select nothing if they are left empty */
 	struct vec shared_filters;	/* with one value for the whole device */
 
+	bool may_lack_cpumask;	/* in old kernels; it then takes events from any CPU */
 	bool filters_clash;	/* it runs events together that differ in a shared filter */
 	bool open_resets;	/* each open resets the counters of all users */
 	bool turns_lose_counts;	/* a count is wrong whenever its events took turns */

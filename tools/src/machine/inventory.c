@@ -88,7 +88,7 @@ static bool place_may_change(const struct pmu *pmu)
 
 static bool update_mask(struct pmu *pmu)
 {
-	struct cpus mask = cpus_read(pmu->dir, "cpumask");
+	struct cpus mask = pmu_read_mask(pmu);
 
 	if (same_cpus(&mask, &pmu->mask)) {
 		free(mask.at);

@@ -83,10 +83,26 @@ static const char *parent_name(const char *dir)
 }
 
 /* perf's rule is a cpumask. But a CPU's profiler has one too, and only takes samples. */
-static bool counts_for_system(const char *dir)
+static bool counts_for_system(const char *dir, const char *name)
 {
-	return file_exists(dir, "cpumask") && !file_exists(dir, "cpus") &&
-	       !file_exists(dir, "caps/min_interval");
+	const struct pmu named = { .name = name, .alias = "", .identifier = "",
+				   .platform_device = "" };
+
+	if (!file_exists(dir, "cpumask"))
+		return file_exists(dir, "format") && driver_of(&named)->may_lack_cpumask;
+	return !file_exists(dir, "cpus") && !file_exists(dir, "caps/min_interval");
+}
+
+struct cpus pmu_read_mask(const struct pmu *pmu)
+{
+	struct cpus online;
+
+	if (!pmu->driver->may_lack_cpumask || file_exists(pmu->dir, "cpumask"))
+		return cpus_read(pmu->dir, "cpumask");
+	online = cpus_read(cpu_dir(), "online");
+	if (online.len)
+		online.len = 1;
+	return online;
 }
 
 /* NULL if it is the PMU of a CPU or of software. Its place is left for pmu_locate(). */
@@ -95,7 +111,7 @@ struct pmu *pmu_read(const char *name)
 	char *dir = format("%s/%s", pmu_bus(), name);
 	struct pmu *pmu;
 
-	if (!counts_for_system(dir)) {
+	if (!counts_for_system(dir, name)) {
 		free(dir);
 		return NULL;
 	}
@@ -107,8 +123,8 @@ struct pmu *pmu_read(const char *name)
 	pmu->platform_device = pmu_attr(pmu, "platform_device");
 	pmu->device = parent_name(dir);
 	pmu->type = read_number(dir, "type", -1);
-	pmu->mask = cpus_read(dir, "cpumask");
 	pmu->catalog = catalog_new();
 	pmu->driver = driver_of(pmu);
+	pmu->mask = pmu_read_mask(pmu);
 	return pmu;
 }

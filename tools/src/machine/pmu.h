@@ -84,6 +84,7 @@ struct encoding {
 /* pmu.c */
 const char *pmu_bus(void);
 struct pmu *pmu_read(const char *name);
+struct cpus pmu_read_mask(const struct pmu *pmu);
 const char *pmu_attr(const struct pmu *pmu, const char *name);
 long pmu_cap(const struct pmu *pmu, const char *name);
 const char *pmu_down_reason(const struct pmu *pmu);
