@@ -52,7 +52,8 @@ static void start_clocks(const struct device *dev, uint64_t rate)
 	for (unsigned int i = 0; i < dev->alias_count; i++) {
 		const char *name = dev->aliases[i].name;
 
-		if (!strcmp(name, "cycles") || !strcmp(name, "clock") || strstr(name, "cycle_count"))
+		if (!strcmp(name, "cycles") || !strcmp(name, "clock") ||
+		    strstr(name, "cycle_count"))
 			start_flows(dev, &(struct event_list){ &dev->aliases[i].event, 1 }, 1, rate);
 	}
 }

@@ -357,7 +357,8 @@ static void bring_counters_near_their_wrap(const struct device *dev)
 
 	for (unsigned int slice = 0; slice < info->slices; slice++)
 		for (unsigned int n = 0; n < info->counters + info->fixed_counters; n++)
-			model_set_counter(dev->model, slice, n, ~(rng_bits() >> (64 - WIDEST_GAIN)));
+			model_set_counter(dev->model, slice, n,
+					  ~(rng_bits() >> (64 - WIDEST_GAIN)));
 }
 
 void run_sequence(struct device *dev)
