@@ -23,7 +23,7 @@ mmio_pmu-y := $(addprefix framework/table/,check.o check-fields.o claim.o compil
 	fault.o field.o layout.o names.o pool.o)
 mmio_pmu-y += $(addprefix framework/perf/,commit.o count.o credit.o gate.o group.o halt.o \
 	health.o interrupt.o migrate.o open.o overflow.o pmu.o poll.o read.o recover.o \
-	regs.o restart.o setup.o)
+	regs.o restart.o setup.o use.o)
 mmio_pmu-y += $(addprefix framework/device/,child.o cpu.o driver.o firmware.o irq.o map.o \
 	match.o name.o power.o probe.o remove.o retry.o sysfs.o topology.o)
 mmio_pmu-y += $(addprefix framework/compat/,perf-bugs.o perf-time.o versions.o)

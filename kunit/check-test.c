@@ -124,7 +124,8 @@ static void wrong_registers(struct kunit *test)
 	       "'event' at 0x8c, bits 0xff, overlaps fields[1] 'port'");
 	EXPECT(port->offset = 0x182, "fields[1] 'port' at 0x182 has an unaligned offset");
 	EXPECT(port->size = 2, "fields[1] 'port' has size 2, not 4 or 8");
-	EXPECT(port->mask = BIT_ULL(32), "fields[1] 'port' has the mask 0x100000000 or lanes beyond");
+	EXPECT(port->mask = BIT_ULL(32),
+	       "fields[1] 'port' has the mask 0x100000000 or lanes beyond");
 	EXPECT(port->page = 1, "fields[1] 'port' has page 1, which is no MPMU_COMMON");
 	EXPECT(desc->gate.off.offset = 0x200, "gate.off of a counter at 0x200 is outside");
 	EXPECT(desc->gate.off.offset = 0x100,
@@ -303,7 +304,8 @@ static void wrong_events(struct kunit *test)
 	EXPECT(writes->code = 1, "events[1] 'writes' has the code of 'reads'");
 	EXPECT(writes->code = 0x100, "events[1] 'writes' has code 0x100, above 0xff");
 	EXPECT(writes->bank = 1, "events[1] 'writes' has bank 0x1, above 0x0");
-	EXPECT(table.fields[0].to.mask = 1, "fields[0] 'event' refuses the event 'writes': a value");
+	EXPECT(table.fields[0].to.mask = 1,
+	       "fields[0] 'event' refuses the event 'writes': a value");
 	EXPECT((writes->code = 1, writes->terms = "port=2"), "");
 	EXPECT(writes->terms = "lane=2", "events[1] 'writes' has 'lane' in terms, which is no");
 	EXPECT(writes->terms = "port", "events[1] 'writes' gives 'port' no number");

@@ -24,6 +24,7 @@
 #include "../framework/perf/regs.c"
 #include "../framework/perf/restart.c"
 #include "../framework/perf/setup.c"
+#include "../framework/perf/use.c"
 #include "../framework/table/check-fields.c"
 #include "../framework/table/check.c"
 #include "../framework/table/claim.c"
@@ -36,8 +37,6 @@
 #include "../framework/table/pool.c"
 
 /* BEGIN not in mainline */
-bool mpmu_strict_groups;
-
 void mpmu_driver_rebind(struct mpmu_driver *driver)
 {
 }

@@ -106,7 +106,7 @@ static const char *encode(struct mpmu_settings *settings, const u64 *config, con
 	return why;
 }
 
-#define CONFIG(...)	((u64[MPMU_CONFIG_WORDS]){ __VA_ARGS__ })
+#define CONFIG(...)	((u64[MPMU_CONFIG_WORDS]) { __VA_ARGS__ })
 
 static void config_is_encoded(struct kunit *test)
 {

@@ -223,6 +223,65 @@ static void group_loses_time_with_any_member(struct kunit *test)
 	KUNIT_EXPECT_NOT_NULL(test, strstr(fixture->log, "a count fell"));
 }
 
+static void no_member_keeps_counts_of_lost_time(struct kunit *test)
+{
+	struct perf_event *leader, *first;
+
+	fake_bind(MPMU_BIT);
+	leader = fixture_open(NULL, 1, 0);
+	first = fixture_open(leader, 2, 0);
+	fixture_open(leader, 3, 0);
+	fixture_enable(leader);
+	fake_inject(2, 100, 0);
+	*fake_counter(3) = 5;
+	fixture->now += 1000;
+	fixture_read_group(leader);
+	KUNIT_EXPECT_EQ(test, leader->total_time_running, 0);
+	KUNIT_EXPECT_EQ(test, local64_read(&first->count), 0);
+}
+
+static void software_leader_loses_time_once(struct kunit *test)
+{
+	struct perf_event *leader, *first;
+
+	fake_bind(MPMU_BIT);
+	leader = fixture_open_foreign(NULL, true);
+	leader->attr.read_format = PERF_FORMAT_GROUP;
+	first = fixture_open(leader, 1, 0);
+	fixture_open(leader, 2, 0);
+	fixture_open(leader, 3, 0);
+	fixture_enable(leader);
+	leader->total_time_running = 10000;
+
+	fake.dead = true;
+	fixture->now += 1000;
+	fixture_disable_member(first);
+	KUNIT_EXPECT_EQ(test, leader->total_time_running, 9000);
+	fixture->now += 500;
+	fixture_read_group(leader);
+	KUNIT_EXPECT_EQ(test, leader->total_time_running, 8500);
+}
+
+static unsigned int accesses_off_owner;
+
+static void note_cpu(u32 offset, bool write)
+{
+	if (fixture->called_cpu != fixture->pmu.cpu)
+		accesses_off_owner++;
+}
+
+static void last_close_runs_on_the_owner(struct kunit *test)
+{
+	fake_bind(MPMU_SET_CLEAR, .global = true);
+	fixture_disable(fixture_run(1, 0));
+	fixture_forget_accesses();
+	accesses_off_owner = 0;
+	fake.after_access = note_cpu;
+	fixture_close_all();
+	KUNIT_EXPECT_GT(test, fixture->writes, 0);
+	KUNIT_EXPECT_EQ(test, accesses_off_owner, 0);
+}
+
 static void poll_finds_one_changed_register(struct kunit *test)
 {
 	struct perf_event *event;
@@ -293,6 +352,9 @@ static struct kunit_case failure_cases[] = {
 	KUNIT_CASE_PARAM(reset_of_an_idle_device_costs_nothing, kind_gen_params),
 	KUNIT_CASE_PARAM(death_at_any_point_of_a_rotation, kind_gen_params),
 	KUNIT_CASE(group_loses_time_with_any_member),
+	KUNIT_CASE(no_member_keeps_counts_of_lost_time),
+	KUNIT_CASE(software_leader_loses_time_once),
+	KUNIT_CASE(last_close_runs_on_the_owner),
 	KUNIT_CASE(poll_finds_one_changed_register),
 	KUNIT_CASE(stuck_line_stops_what_cannot_be_polled),
 	KUNIT_CASE(full_counter_is_not_a_dead_device),

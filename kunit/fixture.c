@@ -31,6 +31,7 @@ int fixture_init(struct kunit *test)
 		return -ENOMEM;
 	fixture->test = test;
 	fixture->now = 1;
+	fixture->called_cpu = -1;
 	fixture->nr_slices = 1;
 	raw_spin_lock_init(&fixture->context.lock);
 	mutex_init(&fixture->context.mutex);
@@ -161,6 +162,17 @@ void fixture_run_work(void)
 	}
 }
 
+void fixture_call_on(int cpu, smp_call_func_t function, void *data)
+{
+	unsigned long flags;
+
+	local_irq_save(flags);
+	fixture->called_cpu = cpu;
+	function(data);
+	fixture->called_cpu = -1;
+	local_irq_restore(flags);
+}
+
 void fixture_close_all(void)
 {
 	for_each_event(event)
@@ -178,7 +190,8 @@ void fixture_unbind(void)
 	KUNIT_EXPECT_EQ(fixture->test, fixture->faults, 0);
 	KUNIT_EXPECT_EQ(fixture->test, fixture->pmu.nr_assigned, 0);
 	KUNIT_EXPECT_EQ(fixture->test, fixture->timer_due, 0);
-	KUNIT_EXPECT_NULL(fixture->test, memchr_inv(&fixture->pmu.plan, 0, sizeof(struct mpmu_plan)));
+	KUNIT_EXPECT_NULL(fixture->test,
+			  memchr_inv(&fixture->pmu.plan, 0, sizeof(fixture->pmu.plan)));
 	if (fixture->table) {
 		KUNIT_EXPECT_TRUE(fixture->test, list_empty(&fixture->pmu.events));
 		KUNIT_EXPECT_TRUE(fixture->test, list_empty(&fixture->pmu.configs));
@@ -357,6 +370,16 @@ void fixture_enable(struct perf_event *leader)
 void fixture_disable(struct perf_event *leader)
 {
 	reschedule(leader, PERF_EVENT_STATE_OFF);
+}
+
+void fixture_disable_member(struct perf_event *event)
+{
+	unsigned long flags = enter_perf();
+
+	event->pmu->del(event, 0);
+	set_state(event, PERF_EVENT_STATE_OFF);
+	event->pmu->pmu_enable(event->pmu);
+	leave_perf(flags);
 }
 
 /* For events that are each alone in their group */

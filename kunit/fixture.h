@@ -25,6 +25,7 @@ struct fixture {
 
 	u64 now, timer_due;
 	bool work_queued;
+	int called_cpu;			/* of the cross-call under way, or -1 */
 	unsigned int irq_enables;
 	unsigned int warnings;
 	char log[1024];
@@ -76,6 +77,7 @@ void fixture_close_all(void);
 void fixture_unbind(void);
 void fixture_fire_timer(u64 late);
 void fixture_run_work(void);
+void fixture_call_on(int cpu, smp_call_func_t function, void *data);
 void fixture_update_context_time(void);
 bool fixture_interrupt(void);
 
@@ -90,6 +92,9 @@ void fixture_enable(struct perf_event *leader);
 void fixture_disable(struct perf_event *leader);
 void fixture_rotate(void);
 struct perf_event *fixture_run(u64 config, u64 config1);
+
+/* Of a running group, this one alone */
+void fixture_disable_member(struct perf_event *event);
 
 bool fixture_is_running(struct perf_event *event);
 u64 fixture_count(struct perf_event *event);

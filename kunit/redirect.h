@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Included before a production source, this sends its register accesses, its
- * clocks, its timer, its irq_work and its log to the fixture. The drivers themselves know nothing of it.
+ * clocks, its timer, its cross-calls, its irq_work and its log to the fixture.
  */
 #ifndef MMIO_PMU_KUNIT_REDIRECT_H
 #define MMIO_PMU_KUNIT_REDIRECT_H
@@ -47,6 +47,7 @@ void fixture_write(void __iomem *at, unsigned int size, u64 value);
 #define hrtimer_is_queued(...)		(fixture->timer_due != 0)
 #define irq_work_queue(...)		(fixture->work_queued = true)
 #define irq_work_sync(...)		fixture_run_work()
+#define smp_call_function_single(cpu, function, data, wait) fixture_call_on(cpu, function, data)
 #define pr_err(...)			fixture_log(__VA_ARGS__)
 #define pr_info(...)			fixture_log(__VA_ARGS__)
 

@@ -21,8 +21,10 @@ static const struct gate_case gate_cases[] = {
 
 #define EXPECT_ACCESSES_AND_WITNESS(want_reads, want_writes)				\
 	do {										\
-		KUNIT_EXPECT_GE(fixture->test, fixture->reads, want_reads);		\
-		KUNIT_EXPECT_LE(fixture->test, fixture->reads - (want_reads), WITNESS_READS); \
+		int further_reads = fixture->reads - (want_reads);			\
+											\
+		KUNIT_EXPECT_GE(fixture->test, further_reads, 0);			\
+		KUNIT_EXPECT_LE(fixture->test, further_reads, WITNESS_READS);		\
 		KUNIT_EXPECT_EQ(fixture->test, fixture->writes, want_writes);		\
 		fixture_forget_accesses();						\
 	} while (0)

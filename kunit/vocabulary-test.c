@@ -3,7 +3,6 @@
 #include "memory.h"
 
 #define SELECTOR	MPMU_ARRAY32(0x40, 4, .mask = GENMASK(7, 0))
-#define ONLY(code)	.first_event = (code), .last_event = (code)
 
 MPMU_LIST(struct mpmu_field, plain_fields, {
 	{ MPMU_FORMAT("event", 0, 7, 0), .to = SELECTOR },
@@ -24,10 +23,14 @@ static const struct mpmu_desc plain = {
 MPMU_LIST(struct mpmu_field, ranged_fields, {
 	{ MPMU_FORMAT("event", 0, 7, 0), .to = SELECTOR },
 	{ MPMU_FORMAT("id", 1, 7, 0) },
-	{ .from = "id", ONLY(1), .to = MPMU_REG32(0x60, .mask = GENMASK(7, 0)) },
-	{ .from = "id", ONLY(2), .to = MPMU_REG32(0x60, .mask = GENMASK(15, 8)) },
-	{ .from = "id", ONLY(3), .to = MPMU_REG32(0x60, .mask = GENMASK(15, 8)) },
-	{ ONLY(1), .to = MPMU_REG32(0x60, .mask = BIT(31)), .if_zero = 1 },
+	{ .from = "id", .first_event = 1, .last_event = 1,
+	  .to = MPMU_REG32(0x60, .mask = GENMASK(7, 0)) },
+	{ .from = "id", .first_event = 2, .last_event = 2,
+	  .to = MPMU_REG32(0x60, .mask = GENMASK(15, 8)) },
+	{ .from = "id", .first_event = 3, .last_event = 3,
+	  .to = MPMU_REG32(0x60, .mask = GENMASK(15, 8)) },
+	{ .first_event = 1, .last_event = 1,
+	  .to = MPMU_REG32(0x60, .mask = BIT(31)), .if_zero = 1 },
 	{ MPMU_FORMAT("counter", 2, 7, 0), .refused = "the core chooses" },
 });
 

@@ -42,9 +42,11 @@ static unsigned int users_on(struct pmu *pmu, int cpu)
 }
 #else
 /* More than the driver's own events can account for */
+#define USERS_UNKNOWN	SZ_64K
+
 static unsigned int users_on(struct pmu *pmu, int cpu)
 {
-	return SZ_64K;
+	return USERS_UNKNOWN;
 }
 #endif
 
@@ -126,7 +128,7 @@ void mpmu_mend_leader(struct perf_event *leader, struct pmu *pmu)
  */
 void mpmu_prepare_detach(struct perf_event *event)
 {
-	event->clock = sched_clock;
+	event->clock = sched_clock;	/* a clock that no user's event can have */
 	event->event_caps &= ~PERF_EV_CAP_READ_ACTIVE_PKG;
 	event->group_caps &= ~PERF_EV_CAP_READ_ACTIVE_PKG;
 }

@@ -9,7 +9,6 @@ char *mpmu_requested[MPMU_MAX_REQUESTED];
 module_param_array_named(bind, mpmu_requested, charp, NULL, 0444);
 MODULE_PARM_DESC(bind, "Devices, or ACPI IDs, to take although their table asks for consent");
 
-bool mpmu_strict_groups;
 module_param_named(strict_groups, mpmu_strict_groups, bool, 0644);
 MODULE_PARM_DESC(strict_groups, "Refuse groups on devices that cannot start counters together");
 

@@ -191,7 +191,8 @@ u32 mpmu_probe_read(struct mpmu_probe *probe, u32 offset)
 	void __iomem *addr;
 	u32 value;
 
-	if (!IS_ALIGNED(offset, sizeof(value)) || (u64)offset + sizeof(value) > resource_size(&range))
+	if (!IS_ALIGNED(offset, sizeof(value)) ||
+	    (u64)offset + sizeof(value) > resource_size(&range))
 		return U32_MAX;
 	if (device->child)
 		return readl(device->child->base + offset);

@@ -37,29 +37,47 @@ static bool switches_counter(const struct mpmu_hw_event *ev)
 }
 
 /*
- * On a device with a global gate, the members of a group cover exactly the same time.
- * Pause the device if a group among @events needs that. perf adds and deletes a group's
- * members in a row, so they are neighbours on the list. Return true if there is a group.
+ * On a device with a global gate, the members of a group cover exactly the same time. perf
+ * adds and deletes them in a row, so they are neighbours on @events. Return the one before
+ * @ev, if it is on another counter and must keep step with @ev.
  */
-static bool keep_groups_together(struct mpmu *pmu, struct list_head *events)
+static struct mpmu_hw_event *partner_of(struct mpmu *pmu, struct mpmu_hw_event *ev,
+					struct list_head *events)
 {
-	struct mpmu_hw_event *ev, *previous = NULL;
-	bool found = false;
+	struct mpmu_hw_event *previous = list_prev_entry(ev, pending);
 
-	if (!pmu->table->has_global_gate)
-		return false;
+	if (!pmu->table->has_global_gate || list_is_first(&ev->pending, events))
+		return NULL;
+	if (previous->event->group_leader != ev->event->group_leader)
+		return NULL;
+	return previous->counter != ev->counter ? previous : NULL;
+}
+
+static bool has_group(struct mpmu *pmu, struct list_head *events)
+{
+	struct mpmu_hw_event *ev;
 
 	list_for_each_entry(ev, events, pending) {
-		if (previous && previous->event->group_leader == ev->event->group_leader &&
-		    previous->counter != ev->counter) {
-			found = true;
-			if (!switches_counter(previous) || !switches_counter(ev) ||
-			    !switch_in_one_write(previous->counter, ev->counter))
-				mpmu_pause(pmu);
-		}
-		previous = ev;
+		if (partner_of(pmu, ev, events))
+			return true;
 	}
-	return found;
+	return false;
+}
+
+/* Pause the device, unless one write starts or stops each group among @events. */
+static void pause_for_groups(struct mpmu *pmu, struct list_head *events)
+{
+	struct mpmu_hw_event *ev;
+
+	list_for_each_entry(ev, events, pending) {
+		struct mpmu_hw_event *partner = partner_of(pmu, ev, events);
+
+		if (!partner)
+			continue;
+		if (!switches_counter(partner) || !switches_counter(ev) ||
+		    !switch_in_one_write(partner->counter, ev->counter))
+			mpmu_pause(pmu);
+	}
 }
 
 /* Take a config's counter away, and add the counter to the list of those to stop. */
@@ -69,6 +87,22 @@ static void release_counter(struct mpmu *pmu, struct mpmu_config *config, struct
 	config->counter->settings = NULL;
 	config->counter = NULL;
 	pmu->nr_assigned--;
+}
+
+/* Stop @counters, and let each group among the stopping events end at one instant. */
+static void stop_groups(struct mpmu *pmu, struct list_head *counters)
+{
+	struct mpmu_hw_event *ev;
+
+	pause_for_groups(pmu, &pmu->stopping);
+	mpmu_stop_counters(pmu, counters);
+
+	mpmu_invalidate_readings(pmu);
+	list_for_each_entry(ev, &pmu->stopping, pending) {
+		/* A migration deleted its events long ago, and their times stopped then. */
+		if (!ev->migrated_at)
+			mpmu_credit_stopped(pmu, ev);
+	}
 }
 
 static void stop_events(struct mpmu *pmu)
@@ -82,14 +116,10 @@ static void stop_events(struct mpmu *pmu)
 	}
 
 	if (!pmu->down) {
-		bool has_group = keep_groups_together(pmu, &pmu->stopping);
-
-		mpmu_stop_counters(pmu, &counters);
-		if (has_group) {
-			pmu->pass++;
-			list_for_each_entry(ev, &pmu->stopping, pending)
-				mpmu_credit_stopped(pmu, ev);
-		}
+		if (has_group(pmu, &pmu->stopping))
+			stop_groups(pmu, &counters);
+		else
+			mpmu_stop_counters(pmu, &counters);
 	}
 
 	list_for_each_entry_safe(ev, next, &pmu->stopping, pending) {
@@ -123,7 +153,7 @@ static void evict_config(struct mpmu *pmu, struct mpmu_config *config)
 	struct mpmu_hw_event *ev;
 	LIST_HEAD(counters);
 
-	pmu->pass++;
+	mpmu_invalidate_readings(pmu);
 	list_for_each_entry(ev, &pmu->events, node) {
 		if (ev->config != config || !ev->counter)
 			continue;
@@ -209,9 +239,11 @@ static void start_events(struct mpmu *pmu)
 		ev->counter = ev->config->counter;
 
 	if (!pmu->down) {
-		/* Members that join running counters need readings from within the pause. */
-		if (keep_groups_together(pmu, &pmu->starting))
-			pmu->pass++;
+		if (has_group(pmu, &pmu->starting)) {
+			pause_for_groups(pmu, &pmu->starting);
+			/* Members that join running counters need readings from within the pause. */
+			mpmu_invalidate_readings(pmu);
+		}
 		mpmu_start_counters(pmu, &counters);
 	}
 
@@ -244,6 +276,7 @@ void mpmu_commit(struct mpmu *pmu)
 		start_events(pmu);
 
 	if (pmu->down) {
+		/* Bring the device up, unless it has failed and is waiting for the timer. */
 		if (pmu->recover_now || !(pmu->down & MPMU_FAILED))
 			mpmu_recover(pmu);
 		return;
@@ -268,7 +301,7 @@ static void begin_scheduling(struct mpmu *pmu)
 		return;
 
 	WRITE_ONCE(pmu->scheduling_cpu, smp_processor_id());
-	pmu->pass++;
+	mpmu_invalidate_readings(pmu);
 }
 
 static bool agrees_with_scheduled(struct mpmu *pmu, const struct mpmu_config *config)
@@ -319,7 +352,7 @@ int mpmu_add(struct perf_event *event, int flags)
 		list_add_tail(&ev->pending, &pmu->starting);
 
 	/* The event has counted all through a migration, in which perf stopped its times. */
-	if (ev->counter && ev->migrated_at)
+	if (ev->migrated_at && ev->counter && !pmu->down)
 		mpmu_add_time(event, local_clock() - ev->migrated_at);
 	ev->migrated_at = 0;
 
@@ -338,6 +371,7 @@ int mpmu_add(struct perf_event *event, int flags)
 /*
  * The event is read here, and not in the commit. Once del() has returned, perf takes the
  * count to be final, and lets other CPUs read or reset it without calling the driver.
+ * Only for a group does the commit add a little more: see mpmu_credit_stopped().
  */
 void mpmu_del(struct perf_event *event, int flags)
 {
@@ -347,8 +381,8 @@ void mpmu_del(struct perf_event *event, int flags)
 	mpmu_lock(pmu);
 	begin_scheduling(pmu);
 
-	if (event->nr_siblings && ev->counter)
-		mpmu_update_group(pmu, event);
+	if (ev->counter && (event->nr_siblings || mpmu_has_software_leader(event)))
+		mpmu_update_group(pmu, event->group_leader);
 	else
 		mpmu_update_event(pmu, ev);
 

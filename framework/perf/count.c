@@ -62,7 +62,8 @@ static u64 read_halves(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
 
 		if (low == U32_MAX)
 			check_all_ones(pmu, counter, part);
-		return get_bits(&layout->high, high) << layout->low_bits | get_bits(&layout->low, low);
+		return get_bits(&layout->high, high) << layout->low_bits |
+		       get_bits(&layout->low, low);
 	}
 
 	mpmu_fail(pmu, MPMU_COUNT_UNSTABLE);
@@ -148,7 +149,10 @@ void mpmu_read_baseline(struct mpmu *pmu, struct mpmu_hw_counter *counter)
 	for (struct mpmu_part *part = counter->parts; part < end; part++) {
 		u64 raw = read_part(pmu, counter, part, is_plain_64);
 
-		/* A counter with a gate has run for a moment at most since it was last read. */
+		/*
+		 * A counter with a gate was stopped just after its last reading, so it has
+		 * wrapped only if it has fallen. One without a gate may have wrapped unseen.
+		 */
 		if (counter->uses_flag && (raw < part->raw || !counter->layout->stop.reg))
 			raw = check_flag(pmu, counter, raw);
 		mpmu_rebase_part(part, raw);
@@ -162,6 +166,7 @@ static bool was_cleared(const struct mpmu *pmu, const struct mpmu_hw_counter *co
 {
 	const struct mpmu_layout *layout = counter->layout;
 	u64 gain_if_wrapped = (raw - part->raw) & layout->max;
+	bool not_read_since_commit = counter->pass <= pmu->written_pass;
 
 	if (layout->saturates && !pmu->table->desc.restart.may_wrap)
 		return true;
@@ -169,7 +174,7 @@ static bool was_cleared(const struct mpmu *pmu, const struct mpmu_hw_counter *co
 	if (raw < IMPLAUSIBLE_GAIN && gain_if_wrapped >= IMPLAUSIBLE_GAIN)
 		return true;
 	/* A reset in the middle of a commit may have been hidden by the commit's own writes. */
-	return raw == layout->cleared && counter->pass <= pmu->written_pass;
+	return raw == layout->cleared && not_read_since_commit;
 }
 
 /* A reading is below the last one. Account for a wrap, or find what else has happened. */

@@ -63,7 +63,7 @@ void mpmu_credit_all(struct mpmu *pmu)
 	struct mpmu_hw_event *ev;
 
 	/* Any one reading may show that the others are worthless, so all come first. */
-	pmu->pass++;
+	mpmu_invalidate_readings(pmu);
 	mpmu_for_each_counter(counter, pmu) {
 		if (counter->running)
 			mpmu_update_counter(pmu, counter, MPMU_ALL_SLICES);
@@ -77,7 +77,8 @@ void mpmu_credit_all(struct mpmu *pmu)
 
 /*
  * del() has read a group's members one after the other. Add to one of them what it gained
- * from then until the write that stopped them all.
+ * from then until the write that stopped them all. A read of the group from another CPU
+ * in those microseconds gets the counts as del() left them, and the next one gets the rest.
  */
 void mpmu_credit_stopped(struct mpmu *pmu, struct mpmu_hw_event *ev)
 {
@@ -88,22 +89,42 @@ void mpmu_credit_stopped(struct mpmu *pmu, struct mpmu_hw_event *ev)
 	credit_count(pmu, ev);
 }
 
+/*
+ * A read of a whole group gives only the leader's times. A software leader loses running
+ * time with its first scheduled member, and del() updates them all before that changes.
+ */
+static bool corrects_leader(struct mpmu *pmu, const struct mpmu_hw_event *ev)
+{
+	const struct perf_event *leader = ev->event->group_leader;
+	const struct mpmu_hw_event *member;
+
+	if (!mpmu_has_software_leader(ev->event) || !(leader->attr.read_format & PERF_FORMAT_GROUP))
+		return false;
+
+	list_for_each_entry(member, &pmu->events, node) {
+		if (member->scheduled && member->event->group_leader == leader)
+			return member == ev;
+	}
+	return false;
+}
+
+static void report_lost_time(struct mpmu *pmu, struct mpmu_hw_event *ev)
+{
+	mpmu_discount_running_time(ev->event, ev->lost_ns);
+	if (corrects_leader(pmu, ev))
+		mpmu_discount_running_time(ev->event->group_leader, ev->lost_ns);
+	ev->lost_ns = 0;
+}
+
 /* Bring an event's count and running time up to date, from one of perf's callbacks. */
 void mpmu_update_event(struct mpmu *pmu, struct mpmu_hw_event *ev)
 {
-	struct perf_event *event = ev->event;
-
 	if (ev->counter) {
 		mpmu_update_counter(pmu, ev->counter, ev->slice);
 		credit(pmu, ev);
 	}
-	if (likely(!ev->lost_ns))
-		return;
-
-	mpmu_discount_running_time(event, ev->lost_ns);
-	if (ev->times_leader && event->group_leader != event)
-		mpmu_discount_running_time(event->group_leader, ev->lost_ns);
-	ev->lost_ns = 0;
+	if (unlikely(ev->lost_ns))
+		report_lost_time(pmu, ev);
 }
 
 /* Return the state of a group's @member, if it is an event of @pmu that is counting. */
@@ -116,22 +137,38 @@ static struct mpmu_hw_event *counting_member(struct mpmu *pmu, struct perf_event
 	return ev;
 }
 
+static inline void read_member(struct mpmu *pmu, struct perf_event *member)
+{
+	struct mpmu_hw_event *ev = counting_member(pmu, member);
+
+	if (ev)
+		mpmu_update_counter(pmu, ev->counter, ev->slice);
+}
+
+static inline void credit_member(struct mpmu *pmu, struct perf_event *member)
+{
+	struct mpmu_hw_event *ev = counting_member(pmu, member);
+
+	if (!ev)
+		return;
+	credit(pmu, ev);
+	if (unlikely(ev->lost_ns))
+		report_lost_time(pmu, ev);
+}
+
 /*
- * As mpmu_update_event(), for a whole group. perf reports only the leader's running time,
- * so the leader is credited last, when it is known whether any reading has failed.
+ * As mpmu_update_event(), for a whole group. perf reports one running time for all members,
+ * so none is credited until it is known whether any reading has failed.
  */
 void mpmu_update_group(struct mpmu *pmu, struct perf_event *leader)
 {
 	struct perf_event *sibling;
-	struct mpmu_hw_event *ev;
 
-	for_each_sibling_event(sibling, leader) {
-		ev = counting_member(pmu, sibling);
-		if (ev)
-			mpmu_update_event(pmu, ev);
-	}
+	read_member(pmu, leader);
+	for_each_sibling_event(sibling, leader)
+		read_member(pmu, sibling);
 
-	ev = counting_member(pmu, leader);
-	if (ev)
-		mpmu_update_event(pmu, ev);
+	credit_member(pmu, leader);
+	for_each_sibling_event(sibling, leader)
+		credit_member(pmu, sibling);
 }

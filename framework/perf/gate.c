@@ -41,6 +41,11 @@ void mpmu_unpause(struct mpmu *pmu)
 	write_global_gate(pmu, true);
 	if (pmu->table->pauses_by_restart)
 		mpmu_restart_zero(pmu, NULL);
+
+	/* Those writes can hide a reset during the pause. The first register programmed shows it. */
+	if (pmu->pause_witness && !pmu->down)
+		mpmu_check_control(pmu, pmu->pause_witness);
+	pmu->pause_witness = NULL;
 }
 
 static void pause_if_required(struct mpmu *pmu, const struct mpmu_hw_counter *counter)
@@ -79,6 +84,19 @@ static u64 read_back_target(struct mpmu *pmu, const struct mpmu_hw_counter *coun
 	return wrong & counter->settings->targets[target].mask;
 }
 
+/* On some devices, the filter of a stopped counter applies to the others too. */
+static void rewrite_stopped_counters(struct mpmu *pmu)
+{
+	mpmu_for_each_counter(counter, pmu) {
+		for (int target = 0; target < pmu->table->nr_targets; target++) {
+			const struct mpmu_hw_reg *reg = counter->layout->targets[target].reg;
+
+			if (reg && !counter->running)
+				mpmu_write_shadow(pmu, reg);
+		}
+	}
+}
+
 /*
  * A device may ignore writes while it runs, though its table does not say so, and a
  * stopped counter may have lost its settings. If @target is wrong, write all in a pause.
@@ -89,16 +107,13 @@ static void check_programming(struct mpmu *pmu, const struct mpmu_hw_counter *co
 		return;
 
 	/* The cause may also be a reset, which the writes below would hide. */
-	pmu->pass++;
+	mpmu_invalidate_readings(pmu);
 	mpmu_verify(pmu);
 	if (pmu->down)
 		return;
 
 	mpmu_pause(pmu);
-	for (int other = 0; other < pmu->table->nr_targets; other++) {
-		if (is_programmed(counter, other))
-			mpmu_write_shadow(pmu, counter->layout->targets[other].reg);
-	}
+	rewrite_stopped_counters(pmu);
 
 	/* Bits that are still wrong do not exist, and are worth no further pause. */
 	pmu->unimplemented[target] |= read_back_target(pmu, counter, target);
@@ -121,7 +136,10 @@ static void program_counter(struct mpmu *pmu, const struct mpmu_hw_counter *coun
 	/* Opening the gate writes that register again, which is all that could be done here. */
 	if (layout->targets[to_check].reg == layout->start.reg && !table->has_global_gate)
 		return;
+
 	check_programming(pmu, counter, to_check);
+	if (pmu->paused && !pmu->pause_witness)
+		pmu->pause_witness = layout->targets[to_check].reg;
 }
 
 /* Gates that follow each other in one register are written at once. */

@@ -5,6 +5,8 @@
  */
 #include "perf.h"
 
+bool mpmu_strict_groups;
+
 static bool is_in_group(const struct mpmu_hw_event *ev, const struct perf_event *leader)
 {
 	return ev->event->group_leader == leader;
@@ -64,9 +66,5 @@ const char *mpmu_check_group(struct mpmu *pmu, struct mpmu_hw_event *ev)
 	if (has_hardware_member && !pmu->table->has_global_gate && READ_ONCE(mpmu_strict_groups))
 		return "strict_groups is set, and the device cannot start counters together";
 
-	/* A read of the whole group gives only the leader's times, so one member corrects them. */
-	ev->times_leader = !has_hardware_member && leader->attr.read_format & PERF_FORMAT_GROUP;
-
-	mpmu_mend_leader(leader, &pmu->pmu); /* not in mainline */
 	return check_fit(pmu, ev);
 }

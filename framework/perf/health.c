@@ -120,7 +120,8 @@ void mpmu_choose_witness(struct mpmu *pmu)
 		mpmu_fail(pmu, MPMU_READS_ZERO);
 }
 
-static void check_control(struct mpmu *pmu, const struct mpmu_hw_reg *reg)
+/* Mark the device as reset if @reg has lost a value that it once read back. */
+void mpmu_check_control(struct mpmu *pmu, const struct mpmu_hw_reg *reg)
 {
 	bool is_expected = can_witness(pmu, reg);
 
@@ -135,28 +136,29 @@ void mpmu_verify(struct mpmu *pmu)
 		return;
 
 	pmu->verified_pass = pmu->pass;
-	check_control(pmu, pmu->witness);
+	mpmu_check_control(pmu, pmu->witness);
+}
+
+static bool may_have_lost_state(struct mpmu *pmu)
+{
+	const struct mpmu_hw_reg *reg;
+
+	list_for_each_entry(reg, &pmu->table->regs[MPMU_REG_CONTROL], node) {
+		if (pmu->shadows[reg->shadow].value)
+			return mpmu_read_back(pmu, reg) != 0;
+	}
+
+	/* All control registers are zero, so a reset would not show, nor change them. */
+	return pmu->table->has_unshadowed_state;
 }
 
 /*
- * The same for a device on which no counter runs. Some lose their selectors whenever they
- * are idle. No count is at stake, so if in doubt, just have the device set up again.
+ * As mpmu_verify(), for a device on which no counter runs. Some lose their selectors whenever
+ * they are idle. No count is at stake, so if in doubt, just have the device set up again.
  */
 void mpmu_verify_idle(struct mpmu *pmu)
 {
-	bool in_doubt = pmu->table->has_unshadowed_state;
-	const struct mpmu_hw_reg *reg;
-
-	if (pmu->down)
-		return;
-
-	list_for_each_entry(reg, &pmu->table->regs[MPMU_REG_CONTROL], node) {
-		if (pmu->shadows[reg->shadow].value) {
-			in_doubt = mpmu_read_back(pmu, reg);
-			break;
-		}
-	}
-	if (in_doubt)
+	if (!pmu->down && may_have_lost_state(pmu))
 		WRITE_ONCE(pmu->down, pmu->down | MPMU_NOT_SET_UP);
 }
 
@@ -167,6 +169,6 @@ void mpmu_audit(struct mpmu *pmu)
 
 	list_for_each_entry(reg, &pmu->table->regs[MPMU_REG_CONTROL], node) {
 		if (!pmu->down && pmu->shadows[reg->shadow].value)
-			check_control(pmu, reg);
+			mpmu_check_control(pmu, reg);
 	}
 }

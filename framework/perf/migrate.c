@@ -45,12 +45,30 @@ int mpmu_wait_for_opens(struct mpmu *pmu)
 }
 
 /* BEGIN not in mainline */
+/*
+ * Return the context that the PMU's events are in, or NULL. It is a CPU's, so it is never
+ * freed. An event that is being closed may still name the context of an earlier owner.
+ */
+struct perf_event_context *mpmu_events_context(struct mpmu *pmu)
+{
+	struct perf_event_context *context = NULL;
+	struct mpmu_hw_event *ev;
+
+	mutex_lock(&mpmu_open_lock);
+	list_for_each_entry(ev, &pmu->events, node) {
+		if (!context && ev->event->cpu == pmu->cpu)
+			context = READ_ONCE(ev->event->ctx);
+	}
+	mutex_unlock(&mpmu_open_lock);
+	return context;
+}
+
 static void begin_migration(struct mpmu *pmu, struct perf_event_context *context)
 {
 	struct mpmu_hw_event *ev;
 	unsigned long flags;
 
-	/* The mutex waits for any ioctl that is enabling or disabling an event. */
+	/* The mutex waits for any call that is installing, enabling or disabling an event. */
 	mutex_lock(&context->mutex);
 	flags = mpmu_lock_irqsave(pmu);
 	list_for_each_entry(ev, &pmu->events, node) {
@@ -88,11 +106,17 @@ void mpmu_pmu_disable(struct pmu *base)
 }
 /* END not in mainline */
 
-/* Under mpmu.lock: stop the counters of the events that have not been added again. */
-void mpmu_stop_migrating(struct mpmu *pmu)
+/* On the owner, with interrupts off: stop the events that have not been added again. */
+void mpmu_stop_migrating(void *data)
 {
-	list_splice_tail_init(&pmu->migrating, &pmu->stopping);
-	mpmu_commit(pmu);
+	struct mpmu *pmu = data;
+
+	mpmu_lock(pmu);
+	if (!list_empty(&pmu->migrating)) {
+		list_splice_tail_init(&pmu->migrating, &pmu->stopping);
+		mpmu_commit(pmu);
+	}
+	mpmu_unlock(pmu);
 }
 
 /* On the new owner, with interrupts off */
@@ -101,10 +125,10 @@ static void end_migration(void *data)
 	struct mpmu *pmu = data;
 	bool in_use;
 
+	mpmu_stop_migrating(pmu);
+
 	mpmu_lock(pmu);
 	WRITE_ONCE(pmu->is_migrating, false);
-	if (!list_empty(&pmu->migrating))
-		mpmu_stop_migrating(pmu);
 	in_use = pmu->nr_assigned;
 	if (in_use)
 		mpmu_credit_all(pmu);
@@ -130,5 +154,5 @@ void mpmu_migrate(struct mpmu *pmu, int cpu)
 
 	/* A timer that is running cannot be moved. */
 	hrtimer_cancel(&pmu->timer);
-	smp_call_function_single(cpu, end_migration, pmu, true);
+	mpmu_call_on_owner(pmu, end_migration);
 }

@@ -159,10 +159,11 @@ static void detach_event(struct mpmu *pmu, struct mpmu_hw_event *ev)
 	struct mpmu_config *config = ev->config;
 	unsigned long flags;
 
-	flags = mpmu_lock_irqsave(pmu);
 	/* Only an event that is closed just as a migration begins still has its counter. */
-	if (ev->counter)
-		mpmu_stop_migrating(pmu);
+	if (READ_ONCE(ev->counter))
+		mpmu_call_on_owner(pmu, mpmu_stop_migrating);
+
+	flags = mpmu_lock_irqsave(pmu);
 	list_del(&ev->node);
 	if (!--config->nr_open)
 		list_del(&config->node);
@@ -246,6 +247,7 @@ static int open_event(struct mpmu *pmu, struct perf_event *event)
 			detach_event(pmu, ev);
 			return refuse(pmu, -EINVAL, why);
 		}
+		mpmu_mend_leader(event->group_leader, &pmu->pmu); /* not in mainline */
 	}
 
 	if (!pmu->nr_events) {
@@ -298,20 +300,3 @@ int mpmu_event_init(struct perf_event *event)
 	up_read(&mpmu_migrate_lock);
 	return ret;
 }
-
-/* BEGIN not in mainline */
-/* Return the context that the PMU's events are in, or NULL. It is a CPU's, so it is never freed. */
-struct perf_event_context *mpmu_events_context(struct mpmu *pmu)
-{
-	struct perf_event_context *context = NULL;
-	struct mpmu_hw_event *ev;
-
-	mutex_lock(&mpmu_open_lock);
-	list_for_each_entry(ev, &pmu->events, node) {
-		if (READ_ONCE(ev->event->attach_state) & PERF_ATTACH_CONTEXT)
-			context = READ_ONCE(ev->event->ctx);
-	}
-	mutex_unlock(&mpmu_open_lock);
-	return context;
-}
-/* END not in mainline */

@@ -86,7 +86,6 @@ struct mpmu_hw_event {
 	u64 credited_total;		/* the counter's total at the last credit */
 	u64 credited_time;		/* perf's time then */
 	u64 lost_ns;			/* not measured, and still in perf's running time */
-	bool times_leader;		/* a software leader loses running time with it */
 
 	/* See is_duplicate() */
 	pid_t opener;
@@ -95,7 +94,7 @@ struct mpmu_hw_event {
 
 	/* See migrate.c */
 	struct mpmu_disabled disabled, leader_disabled; /* not in mainline */
-	u64 migrated_at;
+	u64 migrated_at;		/* since when it has counted with its times stopped, or 0 */
 };
 
 /* Why a device is not counting. It is "up" while there is no such reason. */
@@ -169,7 +168,7 @@ struct mpmu {
 	struct mpmu_part *parts;
 	struct mpmu_shadow *shadows;
 	unsigned int nr_assigned;	/* counters that have settings */
-	u64 pass;			/* within one pass, a counter is read only once */
+	u64 pass;			/* see mpmu_invalidate_readings() */
 	u64 unimplemented[MPMU_MAX_TARGETS];	/* bits that do not take a write */
 	u64 written_pass;		/* in which counters were last started or stopped */
 	bool paused;
@@ -180,9 +179,14 @@ struct mpmu {
 	unsigned int down;		/* enum mpmu_down */
 	enum mpmu_failure failure;
 	const struct mpmu_hw_reg *witness;	/* see health.c */
+	const struct mpmu_hw_reg *pause_witness;	/* see mpmu_unpause() */
 	u64 verified_pass;
 	unsigned long next_audit;	/* in jiffies */
-	bool recover_now;		/* do not wait for the timer */
+	/*
+	 * A failed device is tried again by the timer, or at once while this is set: after a
+	 * reset, for an event that has never run, or when no counter was in use.
+	 */
+	bool recover_now;
 	bool irq_works;
 
 	/* Work that cannot be done under perf's locks */
@@ -195,11 +199,22 @@ struct mpmu {
 
 #define to_mpmu(base)	container_of(base, struct mpmu, pmu)
 
+static inline bool mpmu_has_software_leader(const struct perf_event *event)
+{
+	return event->group_leader->pmu != event->pmu;
+}
+
 #define mpmu_for_each_counter(counter, pmu)						\
 	for (struct mpmu_hw_counter *counter = (pmu)->counters;				\
 	     counter < (pmu)->counters + (pmu)->table->nr_counters; counter++)
 
 /* The functions from here to credit.c are called under mpmu.lock. */
+
+/* A reading of a whole counter, or of the witness, is used again until this begins a new pass. */
+static inline void mpmu_invalidate_readings(struct mpmu *pmu)
+{
+	pmu->pass++;
+}
 
 /* regs.c */
 u64 mpmu_read_reg(struct mpmu *pmu, const struct mpmu_loc *loc, unsigned int slice);
@@ -215,6 +230,7 @@ const char *mpmu_failure_text(enum mpmu_failure failure);
 void mpmu_fail(struct mpmu *pmu, enum mpmu_failure failure);
 void mpmu_check_all_ones(struct mpmu *pmu, unsigned int region, unsigned int slice);
 u64 mpmu_read_back(struct mpmu *pmu, const struct mpmu_hw_reg *reg);
+void mpmu_check_control(struct mpmu *pmu, const struct mpmu_hw_reg *reg);
 void mpmu_choose_witness(struct mpmu *pmu);
 void mpmu_verify(struct mpmu *pmu);
 void mpmu_verify_idle(struct mpmu *pmu);
@@ -292,6 +308,9 @@ void mpmu_cancel_txn(struct pmu *base);
 /* halt.c */
 void mpmu_halt(struct mpmu *pmu, enum mpmu_down reason);
 void mpmu_resume(struct mpmu *pmu, enum mpmu_down reason);
+void mpmu_call_on_owner(struct mpmu *pmu, smp_call_func_t function);
+
+/* use.c */
 int mpmu_begin_use(struct mpmu *pmu);
 void mpmu_end_use(struct mpmu *pmu, const struct perf_event *closing);
 
@@ -302,12 +321,12 @@ const char *mpmu_check_group(struct mpmu *pmu, struct mpmu_hw_event *ev);
 /* open.c */
 extern struct mutex mpmu_open_lock;
 int mpmu_event_init(struct perf_event *event);
-struct perf_event_context *mpmu_events_context(struct mpmu *pmu); /* not in mainline */
 
 /* migrate.c */
 extern struct rw_semaphore mpmu_migrate_lock;
 int mpmu_wait_for_opens(struct mpmu *pmu);
-void mpmu_stop_migrating(struct mpmu *pmu);
+struct perf_event_context *mpmu_events_context(struct mpmu *pmu); /* not in mainline */
+void mpmu_stop_migrating(void *data);
 void mpmu_migrate(struct mpmu *pmu, int cpu);
 void mpmu_pmu_disable(struct pmu *base); /* not in mainline */
 

@@ -77,7 +77,7 @@ static enum hrtimer_restart mpmu_poll(struct hrtimer *timer)
 		mpmu_recover(pmu);
 	} else {
 		poll_device(pmu);
-		/* Only a device that has lasted until this poll, so that none fills the log. */
+		/* Log a recovery only after a good poll, so that a flapping device cannot flood. */
 		counts_again = pmu->logged_down && !pmu->down;
 		if (counts_again)
 			pmu->logged_down = false;

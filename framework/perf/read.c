@@ -58,7 +58,7 @@ static void read_event(struct perf_event *event)
 
 	/* BPF on another CPU can get here after del(), which has given the final count. */
 	if (ev->scheduled) {
-		pmu->pass++;
+		mpmu_invalidate_readings(pmu);
 		mpmu_update_event(pmu, ev);
 		if (pmu->table->desc.restart.zero)
 			mpmu_restart_full_counters(pmu);
@@ -93,7 +93,7 @@ int mpmu_commit_txn(struct pmu *base)
 		return 0;
 
 	mpmu_lock(pmu);
-	pmu->pass++;
+	mpmu_invalidate_readings(pmu);
 	mpmu_update_group(pmu, group->leader);
 	mpmu_restart_full_counters(pmu);
 	mpmu_unlock(pmu);
@@ -118,7 +118,7 @@ static void set_throttled(struct perf_event *event, bool throttled)
 		return;
 
 	if (ev->scheduled) {
-		pmu->pass++;
+		mpmu_invalidate_readings(pmu);
 		mpmu_update_event(pmu, ev);
 	}
 	ev->throttled = throttled;

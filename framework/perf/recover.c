@@ -3,6 +3,8 @@
  * Bringing a device up. One path serves the first event, a resume, a reset and a
  * device that answers again.
  */
+#include <linux/sched/clock.h>
+
 #include "lock.h"
 #include "perf.h"
 
@@ -35,6 +37,8 @@ void mpmu_recover(struct mpmu *pmu)
 	list_for_each_entry(ev, &pmu->events, node) {
 		if (ev->counter)
 			mpmu_skip_credit(ev);
+		if (ev->migrated_at)
+			ev->migrated_at = local_clock();
 	}
 	mpmu_restart_full_counters(pmu);
 

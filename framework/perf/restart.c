@@ -13,7 +13,7 @@ void mpmu_restart_hold(struct mpmu *pmu, struct mpmu_hw_counter *only)
 {
 	mpmu_run_sequence(pmu, pmu->table->desc.restart.hold, only ? only->layout : NULL);
 
-	pmu->pass++;
+	mpmu_invalidate_readings(pmu);
 	mpmu_for_each_counter(counter, pmu) {
 		if (counter->running && is_covered(counter, only))
 			mpmu_update_counter(pmu, counter, MPMU_ALL_SLICES);
@@ -68,7 +68,9 @@ void mpmu_restart_full_counters(struct mpmu *pmu)
 		return;
 
 	mpmu_for_each_counter(counter, pmu) {
-		if (!pmu->down && counter->running && counter->layout->saturates && is_full(counter))
+		if (pmu->down || !counter->running || !counter->layout->saturates)
+			continue;
+		if (is_full(counter))
 			mpmu_restart(pmu, counter);
 	}
 }

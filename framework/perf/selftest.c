@@ -96,7 +96,7 @@ static void selftest_commit(struct mpmu *pmu, const struct mpmu_settings *const 
 	unsigned long flags = mpmu_lock_irqsave(pmu);
 
 	if (!pmu->down) {
-		pmu->pass++;
+		mpmu_invalidate_readings(pmu);
 		stop_unwanted(pmu, wanted);
 		start_wanted(pmu, wanted);
 		mpmu_unpause(pmu);

@@ -96,11 +96,12 @@ void mpmu_set_up(struct mpmu *pmu)
 	pmu->needs_shut_down = true;
 	pmu->recover_now = false;
 	pmu->witness = NULL;
+	pmu->pause_witness = NULL;
 	memset(pmu->unimplemented, 0, sizeof(pmu->unimplemented));
 	mpmu_for_each_counter(counter, pmu) {
 		counter->running = false;
 		counter->wrap_counted = false;
-		/* Its value is unknown, so its baseline must allow for a wrap. */
+		/* Its value is unknown. Make its baseline look like a fall, to check the flag. */
 		if (counter->uses_flag)
 			mpmu_rebase_part(counter->parts, counter->layout->max);
 	}

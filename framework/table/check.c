@@ -162,7 +162,8 @@ static void check_count(struct mpmu_check *check, const struct mpmu_fixed *fixed
 		mpmu_fault(check, "has a high part, so both parts must have 4 bytes");
 	if (high->size && (mpmu_is_array(high) != mpmu_is_array(value) ||
 			   high->invert != value->invert || high->page != value->page))
-		mpmu_fault(check, "has a high part that is unlike the low in stride, page or invert");
+		mpmu_fault(check,
+			   "has a high part that is unlike the low in stride, page or invert");
 
 	if (count->plus && desc->overflow.status.size)
 		mpmu_fault(check, "has plus, which excludes overflow");

@@ -42,7 +42,7 @@ struct mpmu_loc mpmu_check_reg(struct mpmu_check *check, const struct mpmu_reg *
 			       const struct mpmu_layout *layout, enum mpmu_reg_type type);
 struct mpmu_hw_reg *mpmu_claim(struct mpmu_check *check, const struct mpmu_reg *reg,
 			       const struct mpmu_loc *loc, enum mpmu_reg_type type,
-			       const void *sharer);
+			       const void *overlap_key);
 void mpmu_free_claims(struct mpmu_check *check);
 
 /* names.c */

@@ -7,7 +7,7 @@ struct mpmu_claim {
 	struct list_head node;
 	struct mpmu_loc loc;
 	enum mpmu_reg_type type;
-	const void *sharer;
+	const void *overlap_key;
 	char member[MPMU_MEMBER_NAME_SIZE];
 };
 
@@ -102,20 +102,20 @@ static bool collide(const struct mpmu_claim *a, const struct mpmu_claim *b)
 	if (a->loc.region != b->loc.region || a->loc.offset >= b->loc.offset + b->loc.size ||
 	    b->loc.offset >= a->loc.offset + a->loc.size)
 		return false;
-	if (a->sharer && a->sharer == b->sharer)
+	if (a->overlap_key && a->overlap_key == b->overlap_key)
 		return false;
 
 	/* Members may share a register only if they agree on what it is. */
 	if (a->loc.offset != b->loc.offset || a->loc.size != b->loc.size || a->type != b->type)
 		return true;
-	/* A sum, which has a sharer, may include the count of another event. */
-	if (a->type == MPMU_REG_COUNT && (a->sharer || b->sharer))
+	/* A sum, which has an overlap key, may include the count of another event. */
+	if (a->type == MPMU_REG_COUNT && (a->overlap_key || b->overlap_key))
 		return false;
 	return a->loc.mask & b->loc.mask;
 }
 
 static void add_claim(struct mpmu_check *check, const struct mpmu_reg *reg,
-		      const struct mpmu_loc *loc, enum mpmu_reg_type type, const void *sharer)
+		      const struct mpmu_loc *loc, enum mpmu_reg_type type, const void *overlap_key)
 {
 	struct mpmu_claim *claim, *other;
 
@@ -126,7 +126,7 @@ static void add_claim(struct mpmu_check *check, const struct mpmu_reg *reg,
 	}
 	claim->loc = *loc;
 	claim->type = type;
-	claim->sharer = sharer;
+	claim->overlap_key = overlap_key;
 	strscpy(claim->member, check->member, sizeof(claim->member));
 
 	list_for_each_entry(other, &check->claims, node) {
@@ -161,18 +161,18 @@ static struct mpmu_hw_reg *add_reg(struct mpmu_check *check, const struct mpmu_l
 
 /*
  * Claim @loc, which mpmu_check_reg() has returned for @reg. Claims with the same
- * @sharer, unless that is NULL, may overlap. Return the register, or NULL.
+ * @overlap_key, unless that is NULL, may overlap. Return the register, or NULL.
  */
 struct mpmu_hw_reg *mpmu_claim(struct mpmu_check *check, const struct mpmu_reg *reg,
 			       const struct mpmu_loc *loc, enum mpmu_reg_type type,
-			       const void *sharer)
+			       const void *overlap_key)
 {
 	struct mpmu_hw_reg *hw_reg;
 
 	if (!loc->size)
 		return NULL;
 
-	add_claim(check, reg, loc, type, sharer);
+	add_claim(check, reg, loc, type, overlap_key);
 	hw_reg = mpmu_find_reg(check->table, type, loc);
 	if (!hw_reg)
 		return add_reg(check, loc, type);

@@ -13,10 +13,10 @@ static const char *counter_name(const struct mpmu_layout *layout)
 /* Check and claim a counter's copy of @reg. Return its bits, with the value all ones. */
 static struct mpmu_bits claim_bits(struct mpmu_check *check, const struct mpmu_reg *reg,
 				   const struct mpmu_layout *layout, enum mpmu_reg_type type,
-				   const void *sharer)
+				   const void *overlap_key)
 {
 	struct mpmu_loc loc = mpmu_check_reg(check, reg, layout, type);
-	struct mpmu_hw_reg *hw_reg = mpmu_claim(check, reg, &loc, type, sharer);
+	struct mpmu_hw_reg *hw_reg = mpmu_claim(check, reg, &loc, type, overlap_key);
 
 	if (hw_reg && type == MPMU_REG_CONTROL && reg->invert)
 		hw_reg->idle |= loc.mask;
@@ -69,7 +69,8 @@ static void compile_parts(struct mpmu_check *check, struct mpmu_layout *layout)
 
 		if (!IS_ALIGNED(*plus, layout->low.size))
 			mpmu_fault(check, "has a part at %#x, which is unaligned", *plus);
-		else if (offset + layout->low.size > window || (layout->high.size && high_offset < 0))
+		else if (offset + layout->low.size > window ||
+			 (layout->high.size && high_offset < 0))
 			mpmu_fault(check, "at %#llx is outside the window of %#x", offset, window);
 		else
 			continue;
@@ -127,7 +128,7 @@ static int get_target(struct mpmu_check *check, const struct mpmu_field *field)
 static void compile_field(struct mpmu_check *check, struct mpmu_layout *layout,
 			  const struct mpmu_field *field)
 {
-	const void *sharer;
+	const void *overlap_key;
 	struct mpmu_bits bits;
 	int nr;
 
@@ -141,10 +142,10 @@ static void compile_field(struct mpmu_check *check, struct mpmu_layout *layout,
 
 	/* Whether two rows for one copy of a target may overlap is for mpmu_check_fields(). */
 	if (mpmu_is_array(&field->to))
-		sharer = &layout->targets[nr];
+		overlap_key = &layout->targets[nr];
 	else
-		sharer = &check->table->targets[nr];
-	bits = claim_bits(check, &field->to, layout, MPMU_REG_CONTROL, sharer);
+		overlap_key = &check->table->targets[nr];
+	bits = claim_bits(check, &field->to, layout, MPMU_REG_CONTROL, overlap_key);
 	if (!bits.reg)
 		return;
 
@@ -261,14 +262,14 @@ static void compile_global_gate(struct mpmu_check *check)
 static void compile_init_write(struct mpmu_check *check, const struct mpmu_write *write,
 			       const struct mpmu_loc *loc)
 {
-	const void *sharer = check->table->desc.init;
+	const void *overlap_key = check->table->desc.init;
 	struct mpmu_hw_reg *reg;
 
 	if (!write->reg.mask && !write->reg.lane) {
-		mpmu_claim(check, &write->reg, loc, MPMU_REG_INIT, sharer);
+		mpmu_claim(check, &write->reg, loc, MPMU_REG_INIT, overlap_key);
 		return;
 	}
-	reg = mpmu_claim(check, &write->reg, loc, MPMU_REG_CONTROL, sharer);
+	reg = mpmu_claim(check, &write->reg, loc, MPMU_REG_CONTROL, overlap_key);
 	if (reg)
 		reg->saved |= loc->mask;
 }
@@ -302,7 +303,8 @@ static void compile_write(struct mpmu_check *check, const struct mpmu_write *seq
 		struct mpmu_loc loc;
 
 		/* A restart may be run for a fixed counter too. */
-		if (!mpmu_has_copy(table, layout, &write->reg) && !(is_restart && layout->saturates))
+		if (!mpmu_has_copy(table, layout, &write->reg) &&
+		    !(is_restart && layout->saturates))
 			continue;
 
 		loc = mpmu_check_reg(check, &write->reg, layout, MPMU_REG_CONTROL);

@@ -102,7 +102,8 @@ static const char *apply_fields(const struct mpmu_table *table, const struct mpm
 
 	/* Last, because several rows may have set the same bits. */
 	for (unsigned int i = 0; i < table->nr_targets; i++)
-		settings->targets[i].value ^= table->targets[i].inverted & settings->targets[i].mask;
+		settings->targets[i].value ^= table->targets[i].inverted &
+					      settings->targets[i].mask;
 	return NULL;
 }
 
