@@ -2,4 +2,4 @@
 /* Kbuild puts this into one object of each module. The number is that of dkms.conf. */
 #include <linux/module.h>
 
-MODULE_VERSION("0.2.0");
+MODULE_VERSION("0.3.0");
