@@ -357,7 +357,7 @@ enum mpmu_region_role {
  * @size: the bytes that hold registers, if not &mpmu_desc.window. The core
  *	claims and maps only these.
  * @count: the number of slices in the range. With 0, this range and each one
- *	that follows it is one slice.
+ *	that follows it is one slice, up to a range that holds another region.
  * @pitch: bytes from one slice to the next
  */
 struct mpmu_region {

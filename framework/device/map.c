@@ -106,6 +106,20 @@ static int map_range(struct mpmu_device *device, unsigned int nr, const struct g
 	return 0;
 }
 
+/* Each range from @first on is a slice, up to one that holds another region. */
+static unsigned int count_slice_ranges(const struct mpmu_probe *probe, unsigned int first)
+{
+	unsigned int end = probe->nr_ranges;
+
+	for (unsigned int nr = 1; nr < mpmu_nr_regions(probe->desc); nr++) {
+		unsigned int range = mpmu_region(probe->desc, nr).range;
+
+		if (range > first)
+			end = min(end, range);
+	}
+	return end - first;
+}
+
 /* Map region @nr of mpmu_probe.desc, in every slice. */
 int mpmu_map_region(struct mpmu_device *device, unsigned int nr, struct mpmu_mapping *mapping)
 {
@@ -131,7 +145,7 @@ int mpmu_map_region(struct mpmu_device *device, unsigned int nr, struct mpmu_map
 		if (ret)
 			return ret;
 	} else if (region.role == MPMU_SLICES && !region.count) {
-		nr_ranges = probe->nr_ranges - region.range;
+		nr_ranges = count_slice_ranges(probe, region.range);
 	}
 
 	nr_copies = (u64)nr_ranges * geometry.count;

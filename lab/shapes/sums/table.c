@@ -12,6 +12,7 @@ static const u32 second_rank_lines[] = { 0x1a0, 0 };
 
 MPMU_LIST(struct mpmu_region, sums_regions, {
 	{ MPMU_SLICES },
+	{ MPMU_COMMON, .range = 3, .size = 4 },	/* ends the slices */
 });
 
 MPMU_LIST(struct mpmu_field, sums_fields, {
