@@ -90,7 +90,7 @@ static bool same_config_words(const struct perf_event *a, const struct perf_even
 }
 
 /*
- * "perf stat -C" opens an event once for each CPU of its list, enables them all, and adds
+ * perf stat -C opens an event once for each CPU of its list, enables them all, and adds
  * the counts up. Each of them would count the whole device, so refuse all but the first.
  * A program that follows the cpumask file may reopen an event after the owner has changed.
  */
