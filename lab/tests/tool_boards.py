@@ -60,8 +60,8 @@ END
     {_STAT}first -I 500 {_DRW}/{_MEMORY}/ -- timeout 100 sh second.sh
     {_STAT}around {_DRW}/hif_rd/ -- sh -c 'mmio-pmu stat {_DRW}/hif_wr/ -- sleep 1'
     model disarm all""")
-_BOTH = Shell("two users", f"{_STAT}outer {_DDRC}/flux_rd/ -- {_STAT}inner {_DDRC}/flux_rd/ --"
-                           f" traffic {_DDRC} flux_rd=1000")
+_BOTH = Shell("two users", f"{_STAT}outer {_DDRC}/flux_rd/ -- {_STAT}inner {_DDRC}/flux_wr/ --"
+                           f" traffic {_DDRC} flux_rd=1000 flux_wr=70")
 _OFFLINE = Shell("CPUs go and return", f"""
     cat > offline.sh <<'END'
     {_AWAIT}
@@ -120,8 +120,8 @@ def _judge_second_user(run: Run, resets: bool) -> Iterator[Result]:
     yield same("it is missing only if the driver resets", [
         any("reason" in each for each in totals) for totals in (first, _totals(run, "around"))],
         [resets, resets])
-    yield same("two users of one event each get all of it",
-               [_totals(run, name)[0]["value"] for name in ("outer", "inner")], [1000, 1000])
+    yield same("two users of one PMU each get their count",
+               [_totals(run, name)[0]["value"] for name in ("outer", "inner")], [1000, 70])
 
 
 def _machine(has_tegra410: bool) -> Guest:
@@ -133,7 +133,8 @@ def _machine(has_tegra410: bool) -> Guest:
         guest, board="+".join(name for name in str(guest.board).split("+")
                               if has_tegra410 or name != "cspmu-tegra410"),
         tables=[describe.ssdt([ddrc])],
-        devices=[f"lab-hisi-ddrc,variant=v1,base={_DDRC_BASE:#x},irq={_DDRC_SPI},pmu={_DDRC}"])
+        devices=[f"lab-hisi-ddrc,variant=v1,base={_DDRC_BASE:#x},irq={_DDRC_SPI},dirty=off,"
+                 f"pmu={_DDRC}"])
 
 
 def measure(drivers: str) -> Iterator[Result]:

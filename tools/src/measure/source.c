@@ -91,9 +91,11 @@ bool source_get_ready(struct source *source)
 
 void source_note_absence(struct source *source)
 {
-	const char *down = source->pmu->gone ? NULL : pmu_down_reason(source->pmu);
+	const struct pmu *pmu = source->pmu;
+	/* Our drivers call a PMU down also while it has no CPU. */
+	const char *down = pmu->gone || !pmu->mask.len ? NULL : pmu_down_reason(pmu);
 
-	if (source->pmu->gone)
+	if (pmu->gone)
 		set_reason(source, REASON_GONE, NULL);
 	else
 		set_reason(source, down ? REASON_DOWN : REASON_OFFLINE, down);
