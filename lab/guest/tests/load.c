@@ -54,7 +54,8 @@ static void start_clocks(const struct device *dev, uint64_t rate)
 
 		if (!strcmp(name, "cycles") || !strcmp(name, "clock") ||
 		    strstr(name, "cycle_count"))
-			start_flows(dev, &(struct event_list){ &dev->aliases[i].event, 1 }, 1, rate);
+			start_flows(dev, &(struct event_list){ &dev->aliases[i].event, 1 }, 1,
+				    rate);
 	}
 }
 
