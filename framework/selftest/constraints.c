@@ -10,7 +10,8 @@ static void judge_allowed_counters(struct selftest_check *check, const struct se
 			continue;
 
 		if (!test_bit(counter->nr, event->moved)) {
-			selftest_fail(check, "%s stood still on %s, but moved on %s; see constraints",
+			selftest_fail(check,
+				      "%s stood still on %s, but moved on %s; see constraints",
 				      event->name, counter->name, event->best->name);
 			return;
 		}

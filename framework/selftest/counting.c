@@ -95,7 +95,8 @@ static void check_rates(struct selftest *test)
 			continue;
 		check.tried++;
 		if (counter->rate > limit + limit / 64) {
-			selftest_fail(&check, "%s gains %llu a second on %s, but max_rate is %llu; see max_rate",
+			selftest_fail(&check,
+				      "%s gains %llu a second on %s, but max_rate is %llu; see max_rate",
 				      counter->name, counter->rate, counter->busiest->name, limit);
 			break;
 		}

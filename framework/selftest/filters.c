@@ -145,7 +145,9 @@ void selftest_filters(struct selftest *test, struct selftest_check *independence
 	const struct mpmu_field *field;
 
 	for (field = test->table->desc.fields; mpmu_selftest.is_field(field); field++) {
-		if (!is_filter(test->table, field) || !read_filter_back(&check, independence, field))
+		if (!is_filter(test->table, field))
+			continue;
+		if (!read_filter_back(&check, independence, field))
 			continue;
 		add_term(&all, field);
 		if (!has_effect(test, field))

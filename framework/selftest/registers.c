@@ -18,6 +18,7 @@ static bool find_mismatch(struct selftest *test, const struct selftest_counter *
 	for (unsigned int target = 0; target < test->table->nr_targets; target++) {
 		const struct mpmu_hw_reg *reg = counter->layout->targets[target].reg;
 		u64 mask = counter->event->settings.targets[target].mask;
+		unsigned int nr_slices;
 
 		if (!reg || !mask)
 			continue;
@@ -25,7 +26,8 @@ static bool find_mismatch(struct selftest *test, const struct selftest_counter *
 		found->offset = reg->loc.offset;
 		found->written = pmu->shadows[reg->shadow].value & mask;
 
-		for (unsigned int slice = 0; slice < pmu->regions[reg->loc.region].nr_copies; slice++) {
+		nr_slices = pmu->regions[reg->loc.region].nr_copies;
+		for (unsigned int slice = 0; slice < nr_slices; slice++) {
 			found->read = mpmu_selftest.read_reg(pmu, &reg->loc, slice) & mask;
 			if (found->read != found->written)
 				return true;
@@ -50,7 +52,8 @@ static void check_own(struct selftest_check *check, struct selftest_counter *cou
 		return;
 
 	counter->misreads = true;
-	selftest_fail(check, "%s reads %#llx at %#x after %#llx was written for %s; see its row in fields",
+	selftest_fail(check,
+		      "%s reads %#llx at %#x after %#llx was written for %s; see its row in fields",
 		      counter->name, at.read, at.offset, at.written, term);
 }
 
@@ -207,7 +210,7 @@ static void check_unnamed_bits(struct selftest *test)
 			     "the bits %#llx of a counter's register at %#x were cleared; unless they were a stale setting, set keep_other_bits",
 			     test->first_values[doubtful->shadow], doubtful->loc.offset);
 	else
-		selftest_conclude(&check, "no register lost a bit that the table does not name", NULL);
+		selftest_conclude(&check, "no register lost one", NULL);
 }
 
 void selftest_registers(struct selftest *test, struct selftest_check *independence)

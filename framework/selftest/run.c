@@ -10,7 +10,8 @@ static void name_counter(struct selftest_counter *counter)
 	if (layout->fixed)
 		snprintf(counter->name, size, "the fixed counter %s", layout->fixed->event.name);
 	else if (layout->region)
-		snprintf(counter->name, size, "counter %u of page %u", layout->index, layout->region);
+		snprintf(counter->name, size, "counter %u of page %u", layout->index,
+			 layout->region);
 	else
 		snprintf(counter->name, size, "counter %u", layout->index);
 }
@@ -43,7 +44,7 @@ static void run_checks(struct selftest *test)
 	selftest_registers(test, &independence);
 	selftest_filters(test, &independence);
 	if (test->table->nr_programmed > 1)
-		selftest_conclude(&independence, "programming a counter leaves the others' settings",
+		selftest_conclude(&independence, "a counter's settings are its own",
 				  "no two counters have selectors that read back");
 	selftest_switching(test);
 	selftest_wraps(test);

@@ -186,7 +186,7 @@ static void watch_counters(struct watch *watch)
 			if (counter->parts[0].raw != counter->parts[0].before)
 				last_move = now;
 
-			judge_readings(watch, counter, ktime_to_ns(ktime_sub(ktime_get(), last_round)));
+			judge_readings(watch, counter, ktime_get_ns() - ktime_to_ns(last_round));
 			if (counter->needs_watching &&
 			    is_worth_waiting(watch, counter, ktime_ms_delta(now, began)))
 				waiting = true;
@@ -230,7 +230,8 @@ static void judge_interrupt(struct selftest_check *check, const struct selftest_
 			      "%s wrapped and raised its flag, but no interrupt came; see overflow.enable and init",
 			      counter->name);
 	else
-		selftest_fail(check, "%s wrapped and raised no flag; see overflow.status and counter.width",
+		selftest_fail(check,
+			      "%s wrapped and raised no flag; see overflow.status and counter.width",
 			      counter->name);
 }
 
@@ -261,7 +262,7 @@ static void check_interrupt(struct watch *watch)
 }
 
 /* True if the core never lets this counter get full, whether or not an event uses it. */
-static bool is_restarted_in_time(const struct selftest *test, const struct selftest_counter *counter)
+static bool never_gets_full(const struct selftest *test, const struct selftest_counter *counter)
 {
 	const struct mpmu_layout *layout = counter->layout;
 
@@ -274,7 +275,7 @@ static const struct selftest_counter *find_full_counter(struct selftest *test)
 	const struct selftest_counter *found = NULL;
 
 	selftest_for_each_counter(counter, test) {
-		if (counter->was_full && (!found || is_restarted_in_time(test, found)))
+		if (counter->was_full && (!found || never_gets_full(test, found)))
 			found = counter;
 	}
 	return found;
@@ -320,7 +321,7 @@ static void check_freezing(struct watch *watch)
 
 	if (watch->width.failed)
 		return;
-	if (full && is_restarted_in_time(test, full)) {
+	if (full && never_gets_full(test, full)) {
 		check.tried = 1;
 		selftest_conclude(&check, "the driver lets no counter get full", NULL);
 		return;
@@ -331,7 +332,8 @@ static void check_freezing(struct watch *watch)
 	if (!frozen) {
 		if (!full)
 			check.tried = 0;
-		selftest_conclude(&check, "a full counter leaves the others running", watch->why_not);
+		selftest_conclude(&check, "a full counter leaves the others running",
+				  watch->why_not);
 		return;
 	}
 

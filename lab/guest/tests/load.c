@@ -50,12 +50,12 @@ static void start_aliases(const struct device *dev, uint64_t rate)
 static void start_clocks(const struct device *dev, uint64_t rate)
 {
 	for (unsigned int i = 0; i < dev->alias_count; i++) {
+		struct event_list alone = { &dev->aliases[i].event, 1 };
 		const char *name = dev->aliases[i].name;
 
 		if (!strcmp(name, "cycles") || !strcmp(name, "clock") ||
 		    strstr(name, "cycle_count"))
-			start_flows(dev, &(struct event_list){ &dev->aliases[i].event, 1 }, 1,
-				    rate);
+			start_flows(dev, &alone, 1, rate);
 	}
 }
 
