@@ -32,10 +32,10 @@ _ACME_COUNTS = Shell("the template's table counts, and its metric is found", """
     [ "$(grep ,total, report | cut -d, -f5 | xargs)" = "75 300" ]""")
 _ACME_CHECKS = Shell("mmio-pmu check passes the template's table", """
     model flow acme_l3_0 0x20 100000000
-    mmio-pmu check --no-traffic --wait 0 acme_l3_0 > checked
+    mmio-pmu check -v --no-traffic --wait 0 acme_l3_0 > checked
     status=$?
     model disarm acme_l3_0
-    cat checked && grep 'passed  *counters  *8 of 8' checked && [ $status = 0 ]""")
+    cat checked && grep 'passed  *counters: 8 of 8' checked && [ $status = 0 ]""")
 
 
 def _with_acme(guest: Guest) -> Guest:

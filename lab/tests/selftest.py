@@ -153,7 +153,7 @@ def _flaws(kernel: str) -> Iterator[Result]:
             # 48 bits wrap in two seconds.
             Shell("a wrap shows the width without a write", f"""
                   model flow {_base([case.model for case in _FLAWS].index("width")):#x} 1 {2**47}
-                  {_CHECK} width | grep 'failed .* it had 48 bits; counter.width is 64'""")])))
+                  {_CHECK} width | grep 'failed .* it had 48 bits'""")])))
     yield from run.results
     by_address: dict[int, Any] = {}
     for file in ("watched", "written"):
@@ -180,20 +180,39 @@ def _flaws(kernel: str) -> Iterator[Result]:
                      "\n".join(untested))
 
 
+_UNLOADED = "! grep mmio_pmu_check /proc/modules"
+_START_LONG_CHECK = f"""
+    model clear all; model flow arm_cspmu_0 1 1000000
+    {_CHECK} --wait 5000 arm_cspmu_0 &
+    until [ "$(model stats arm_cspmu_0 writes)" -gt 0 ]; do sleep 0.1; done"""
 _USE = (
-    Shell("without traffic, only what needs none passes", f"""{_CHECK} tad > out; status=$?; cat out
-          [ $status = 0 ] && grep -q 'not testable  *counters' out &&
+    Shell("without traffic nothing is verified, and only what needs none passes", f"""
+          {_CHECK} -v tad > out; status=$?; cat out
+          [ $status = 3 ] && grep -q '^tad: not verified' out &&
+          grep -q 'To do: check again beside a load' out &&
           ! grep '^  passed' out | grep -vE 'selectors|filters|independence|retention|unnamed'"""),
-    Shell("the module is unloaded again", "! grep mmio_pmu_check /proc/modules"),
-    Shell("a PMU with open events is left alone", f"""
-          mmio-pmu stat tad/tad_hit_any/ -- {_CHECK} tad | grep 'not testable .*open events'"""),
-    Shell("events are refused meanwhile, and a signal ends it", f"""
-          model clear all; model flow arm_cspmu_0 1 1000000
-          {_CHECK} --wait 5000 arm_cspmu_0 &
-          until [ "$(model stats arm_cspmu_0 writes)" -gt 0 ]; do sleep 0.1; done
+    Shell("the module is unloaded again", _UNLOADED),
+    Shell("a clock that stands still fails, with firmware's addresses and the members", f"""
+          {_CHECK} arm_cspmu_0 > out; status=$?; cat out
+          [ $status = 1 ] && grep -q 'failed  *clock: cycles stands still$' out &&
+          grep -q 'To do: firmware gives {_base(0):x}-' out && grep -q 'In the table: see' out"""),
+    Shell("a sound PMU is verified", f"""
+          model flow tad 0x1c 1000000000 && {_CHECK} tad > out; status=$?; cat out
+          [ $status = 0 ] && grep -q '^tad: verified' out && [ $(wc -l < out) -le 9 ]"""),
+    Shell("beside serve, the metrics are checked and the rest is explained", """
+          mmio-pmu serve --textfile /tmp/served.prom llc_hit_ratio &
+          until [ -e /tmp/served.prom ]; do sleep 0.1; done
+          mmio-pmu check tad > out; status=$?; kill $!; wait; cat out; model disarm all
+          [ $status = 3 ] && grep -q 'open events' out && grep -q 'To do: stop perf, or' out &&
+          grep -q '^llc_hit_rate: ' out && grep -q '/s is possible' out"""),
+    Shell("events are refused meanwhile, and a signal ends it", f"""{_START_LONG_CHECK}
           mmio-pmu stat arm_cspmu_0/cycles/ -- true 2>&1 | grep 'check is using the device'
           found=$?; kill $!; wait $!
-          [ $? = 143 ] && [ $found = 0 ] && model disarm all"""),
+          [ $? = 143 ] && [ $found = 0 ] && {_UNLOADED} && model disarm all"""),
+    Shell("the module also goes after SIGKILL", f"""{_START_LONG_CHECK}
+          kill -KILL $!; wait $!
+          for try in $(seq 100); do {_UNLOADED} && break; sleep 0.1; done
+          {_UNLOADED} && model disarm all"""),
     Ktap("counting --distinct /count. /idle. /refusal.each_has", "the devices are idle and usable"),
     Shell("stat gives the kernel's reason", """
           mmio-pmu stat tad/tad_hit_any,partid=5/ -- true 2>&1 |

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "check/check.h"
+#include "render/quantity.h"
 
 #define IDLE_US		300000
 #define LOAD_US		1000000
@@ -23,170 +24,225 @@ static const struct {
 
 /* One interval of one series, in bytes a second */
 struct sample {
-	double total, seconds;
+	struct result total;
 	double *rows;
 };
 
-static const struct series *find_series(const struct session *session, const char *name)
-{
+/* One metric before, under and after one node's traffic */
+struct trial {
 	const struct series *series;
+	struct finding *finding;
+	struct sample before, load, after;
+	const char *share_of_peak;	/* under the load, as the end of a sentence */
+};
 
-	vec_for_each(series, &session->plan)
-		if (streq(series->metric->name, name))
-			break;
-	return series;
+bool is_checked_bandwidth(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_LEN(metrics); i++)
+		if (streq(name, metrics[i].name))
+			return true;
+	return false;
 }
 
-/* Ends the interval, and fills a sample for each of metrics[]. */
-static void take_samples(struct session *session, struct sample *sample)
+static struct sample sample_of(const struct series *series)
 {
-	session_read(session);
-	for (size_t i = 0; i < ARRAY_LEN(metrics); i++, sample++) {
-		const struct series *series = find_series(session, metrics[i].name);
-		const struct row *row;
-		double *next;
+	struct sample sample = { series->total, zalloc((series->rows.len + 1) * sizeof(double)) };
 
-		if (!series)
+	for (size_t i = 0; i < series->rows.len; i++) {
+		const struct row *row = series->rows.at[i];
+
+		sample.rows[i] = row->result.value;
+	}
+	return sample;
+}
+
+/* Of the node's own peak, or failing that of the machine's */
+static const char *share_of_peak(const struct series *series, int node)
+{
+	const struct result *result = &series->total;
+	const struct subtotal *subtotal;
+
+	vec_for_each(subtotal, &series->nodes)
+		if (subtotal->id == node && subtotal->result.peak.bytes_per_second)
+			result = &subtotal->result;
+
+	if (!result->peak.bytes_per_second)
+		return ", with no peak known";
+	return format(", at %s%.0f%% of the peak of %s", result->peak.upper_bound ? "least " : "",
+		      100 * result->value / result->peak.bytes_per_second,
+		      quantity(result->peak.bytes_per_second, "B/s").text);
+}
+
+static double excess_of(const struct trial *trial, size_t row)
+{
+	return trial->load.rows[row] - trial->before.rows[row];
+}
+
+/* Lists the PMUs that gained at least a quarter as much as the busiest, and words them. */
+static char *list_answers(const struct trial *trial)
+{
+	const struct vec *rows = &trial->series->rows;
+	struct finding *finding = trial->finding;
+	struct vec misplaced = {};
+	double most = 0;
+	char *text;
+
+	for (size_t i = 0; i < rows->len; i++)
+		most = fmax(most, excess_of(trial, i));
+
+	for (size_t i = 0; i < rows->len; i++) {
+		const struct row *row = rows->at[i];
+
+		if (excess_of(trial, i) < most / 4)
 			continue;
-		next = zalloc((series->rows.len + 1) * sizeof(*next));
-		*sample = (struct sample){ series->total.value, series->total.seconds, next };
-		for (size_t nr = 0; nr < series->rows.len; nr++) {
-			row = series->rows.at[nr];
-			next[nr] = row->result.value;
+		vec_add(&finding->answered, row->pmu->name);
+		if (row->node >= 0 && row->node != finding->node)
+			vec_add(&misplaced,
+				format("%s is placed in node %d", row->pmu->name, row->node));
+	}
+
+	text = format("%zu of %zu PMUs", finding->answered.len, rows->len);
+	if (misplaced.len)
+		return format("%s (%s)", text, vec_join(&misplaced, ", "));
+	return text;
+}
+
+static void judge_ratio(const struct trial *trial, double ratio, const char *moved)
+{
+	struct finding *finding = trial->finding;
+	const char *lacks = trial->load.total.lacks;
+
+	finding->ratio = ratio;
+	finding->text = format("%#.3g times %s, on %s%s", ratio, moved, list_answers(trial),
+			       trial->share_of_peak);
+	if (ratio <= TOLERANCE && ratio >= 1 / TOLERANCE) {
+		finding->verdict = VERIFIED;
+		return;
+	}
+
+	finding->verdict = FAILED;
+	if (lacks && ratio < 1)
+		finding->remedy = format("the total lacks %s; see 'mmio-pmu list'", lacks);
+	else
+		finding->remedy = "if each controller has a PMU, mend the formula's factor";
+}
+
+static void judge(const struct trial *trial, const char *verb, double bytes)
+{
+	double before = trial->before.total.value, after = trial->after.total.value;
+	double idle = (before + after) / 2, noise = fabs(before - after) + idle / 20;
+	double excess = trial->load.total.value - idle;
+	double rate = bytes / trial->load.total.seconds;
+	const char *moved = format("the %s that were %s", quantity(rate, "B/s").text, verb);
+	struct finding *finding = trial->finding;
+
+	if (!isfinite(excess / rate)) {
+		finding->text = why_no_value(&trial->load.total);
+		finding->remedy = format("see 'mmio-pmu stat %s'", finding->check);
+	} else if (noise > fmax(rate, excess) / 10) {
+		finding->text = format("other traffic, %s before and %s after, hides %s",
+				       quantity(before, "B/s").text, quantity(after, "B/s").text,
+				       moved);
+		finding->remedy = "check again when the machine is quiet";
+	} else if (excess <= 2 * noise + rate / 1000) {
+		finding->text = format("no PMU saw %s", moved);
+		finding->remedy = "see whether 'mmio-pmu list' has this node's controllers";
+	} else {
+		judge_ratio(trial, excess / rate, moved);
+	}
+}
+
+static void measure_idle(struct session *session)
+{
+	session_restart(session);
+	usleep(IDLE_US);
+	session_read(session);
+}
+
+static void run_trials(const struct vec *trials, struct session *session,
+		       struct made_traffic *traffic, enum direction direction)
+{
+	struct trial *trial;
+	double bytes;
+
+	measure_idle(session);
+	vec_for_each(trial, trials)
+		trial->before = sample_of(trial->series);
+
+	traffic_start(traffic, direction);
+	usleep(LOAD_US);
+	bytes = traffic_stop(traffic);
+	session_read(session);
+	vec_for_each(trial, trials) {
+		trial->load = sample_of(trial->series);
+		trial->share_of_peak = share_of_peak(trial->series, traffic->node);
+		find_impossible(trial->finding, trial->series);
+	}
+
+	measure_idle(session);
+	vec_for_each(trial, trials) {
+		struct finding *finding = trial->finding;
+		struct finding impossible = *finding;
+
+		trial->after = sample_of(trial->series);
+		judge(trial, direction == READS ? "read" : "written", bytes);
+
+		/* A wrong ratio explains a value above the peak, but a right one does not. */
+		if (impossible.verdict == FAILED && finding->verdict != FAILED) {
+			finding->verdict = FAILED;
+			finding->text = format("%s; %s", finding->text, impossible.text);
+			finding->remedy = impossible.remedy;
 		}
 	}
 }
 
-static double excess_of(const struct sample *idle, const struct sample *load, size_t row)
+static void check_direction(struct check *check, struct session *session,
+			    struct made_traffic *traffic, enum direction direction)
 {
-	return load->rows[row] - idle->rows[row];
-}
+	const char *fault = traffic->fault;
+	struct vec trials = {};
+	struct trial *trial;
 
-/* The PMUs that gained at least a quarter as much as the busiest, in words */
-static char *list_answers(struct finding *finding, const struct series *series,
-			  const struct sample *idle, const struct sample *load)
-{
-	struct vec shown = {};
-	double most = 0;
+	if (!fault && !traffic->exceeds_caches)
+		fault = "too little of its memory is free to get past the caches";
 
-	for (size_t i = 0; i < series->rows.len; i++)
-		most = fmax(most, excess_of(idle, load, i));
-	for (size_t i = 0; i < series->rows.len; i++) {
-		const struct row *row = series->rows.at[i];
-
-		if (!(excess_of(idle, load, i) >= most / 4))
-			continue;
-		vec_add(&finding->answered, row->pmu->name);
-		vec_add(&shown, row->node < 0 || row->node == finding->node ? row->pmu->name :
-			format("%s (which is placed in node %d)", row->pmu->name, row->node));
-	}
-	return vec_join(&shown, ", ");
-}
-
-static void judge(struct finding *finding, const struct series *series, const char *verb,
-		  double bytes, const struct sample *before, const struct sample *load,
-		  const struct sample *after)
-{
-	double moved = bytes / load->seconds, idle = (before->total + after->total) / 2;
-	double noise = fabs(before->total - after->total) + idle / 20;
-	double excess = load->total - idle;
-
-	if (!isfinite(excess / moved)) {
-		finding->text = "it could not be measured; see 'mmio-pmu stat'";
-	} else if (noise > fmax(moved, excess) / 10) {
-		finding->text = format("too busy: %.2f GB/s before, %.2f after, %.2f of ours",
-				       before->total / 1e9, after->total / 1e9, moved / 1e9);
-	} else if (excess <= 2 * noise + moved / 1000) {
-		finding->text = format("no PMU saw the %.2f GB/s that were %s", moved / 1e9, verb);
-	} else {
-		finding->ratio = excess / moved;
-		finding->verdict = fmax(finding->ratio, 1 / finding->ratio) <= TOLERANCE ? PASSED :
-											    FAILED;
-		finding->text = format("%#.3g times the %.2f GB/s that were %s, on %s%s",
-				       finding->ratio, moved / 1e9, verb,
-				       list_answers(finding, series, before, load),
-				       finding->verdict == PASSED ? "" :
-				       "; see the formula's factor, and whether each controller has a PMU");
-	}
-}
-
-static void sample_idle(struct session *session, struct sample *samples)
-{
-	session_restart(session);
-	usleep(IDLE_US);
-	take_samples(session, samples);
-}
-
-static void check_direction(struct check *check, struct session *session, struct made_traffic *traffic,
-			    enum direction direction)
-{
-	struct sample before[ARRAY_LEN(metrics)], load[ARRAY_LEN(metrics)];
-	struct sample after[ARRAY_LEN(metrics)];
-	const char *why = traffic->fault;
-	double bytes = 0;
-
-	if (!why && !traffic->exceeds_caches)
-		why = "too little of its memory is free to get past the caches";
-	if (!why) {
-		sample_idle(session, before);
-		traffic_start(traffic, direction);
-		usleep(LOAD_US);
-		bytes = traffic_stop(traffic);
-		take_samples(session, load);
-		sample_idle(session, after);
-	}
 	for (size_t i = 0; i < ARRAY_LEN(metrics); i++) {
-		const struct series *series = find_series(session, metrics[i].name);
-		struct finding *finding;
+		const struct series *series = plan_find(&session->plan, metrics[i].name);
 
 		if (!series || metrics[i].direction != direction)
 			continue;
-		finding = add_finding(&check->metrics, metrics[i].name, NOT_TESTABLE, why);
-		finding->node = traffic->node;
-		if (!why)
-			judge(finding, series, direction == READS ? "read" : "written", bytes,
-			      &before[i], &load[i], &after[i]);
-		finding->text = format("node %d: %s", traffic->node, finding->text);
+		trial = zalloc(sizeof(*trial));
+		trial->series = series;
+		trial->finding = add_finding(&check->metrics, metrics[i].name, NOT_VERIFIED, fault);
+		trial->finding->node = traffic->node;
+		if (fault)
+			trial->finding->remedy = "free some of the node's memory";
+		vec_add(&trials, trial);
 	}
-}
 
-static bool has_memory_metric(const struct pmu *pmu)
-{
-	const struct metric *metric;
-
-	vec_for_each(metric, &pmu->metrics)
-		for (size_t i = 0; i < ARRAY_LEN(metrics); i++)
-			if (streq(metric->name, metrics[i].name))
-				return true;
-	return false;
+	if (!fault && trials.len)
+		run_trials(&trials, session, traffic, direction);
+	vec_for_each(trial, &trials)
+		trial->finding->text = format("node %d: %s", traffic->node, trial->finding->text);
 }
 
 /* Traffic spreads over a node's controllers, so all are measured if any is asked for. */
-void check_bandwidth(struct check *check, const struct vec *asked)
+void check_bandwidth(struct check *check, struct session *session)
 {
 	struct session_options options = check->session;
 	struct vec nodes = traffic_on_all_nodes();
-	struct session *session;
 	struct made_traffic *traffic;
-	const struct pmu *pmu;
 
-	vec_for_each(pmu, asked)
-		if (has_memory_metric(pmu))
-			break;
-	if (!pmu) {
-		add_finding(&check->metrics, MEMORY_BANDWIDTH, NOT_TESTABLE,
-			    "none of these PMUs has a formula for it");
-		return;
-	}
 	options.if_present = true;
 	for (size_t i = 0; i < ARRAY_LEN(metrics); i++)
 		vec_add(&options.requests, metrics[i].name);
-	session = session_open(&options);
+	session_replan(session, &options);
 	if (!session->plan.len) {
-		add_finding(&check->metrics, MEMORY_BANDWIDTH, NOT_TESTABLE,
-			    "it could not be measured; see 'mmio-pmu stat'");
+		add_finding(&check->metrics, MEMORY_BANDWIDTH, NOT_VERIFIED,
+			    "it could not be measured")->remedy = "see 'mmio-pmu stat'";
 		return;
 	}
+
 	vec_for_each(traffic, &nodes) {
 		show_progress("Checking metrics: node %d", traffic->node);
 		traffic_prepare(traffic);

@@ -4,17 +4,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <spawn.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "check/check.h"
-#include "lib/text.h"
 
-#define MODULE	"mmio_pmu_check"
+#define PROGRESS_NS	100000000
+/* Makes a job's write return, after the kernel has left the device idle. */
+#define CANCEL_SIGNAL	SIGUSR1
 
 struct job {
 	struct checked_pmu *checked;
@@ -24,130 +23,181 @@ struct job {
 };
 
 static atomic_size_t finished;
+static atomic_int ending_signal;
 
-/* Returns whether this loaded it. */
-static bool load_module(const char *device)
-{
-	static char *const argv[] = { "modprobe", MODULE, NULL };
-	int status;
-	pid_t pid;
-
-	if (!access(device, F_OK))
-		return false;
-	if (posix_spawnp(&pid, *argv, NULL, NULL, argv, environ) || waitpid(pid, &status, 0) < 0 ||
-	    status)
-		fail("cannot load %s, which comes with the drivers from 0.2.0 on", MODULE);
-	return true;
-}
-
-/* A fatal signal ends the write too, and the kernel leaves the device idle. */
 static void *run_job(void *data)
 {
 	double began = monotonic_seconds();
 	struct job *job = data;
 
-	if (TEMP_FAILURE_RETRY(write(job->fd, job->request, strlen(job->request))) < 0)
-		job->error = errno;
+	/* A stop or a suspend interrupts the write too. */
+	do {
+		job->error = write(job->fd, job->request, strlen(job->request)) < 0 ? errno : 0;
+	} while (job->error == EINTR && !ending_signal);
+
 	job->checked->seconds = monotonic_seconds() - began;
 	finished++;
 	return NULL;
 }
 
-static void explain_error(struct vec *findings, int error)
+static void not_verified(struct checked_pmu *checked, const char *why, const char *remedy)
 {
-	if (error == EBUSY)
-		add_finding(findings, "device", NOT_TESTABLE,
-			    "it has open events; stop perf, 'mmio-pmu serve' or whatever else uses it");
-	else if (error == EHOSTDOWN)
-		add_finding(findings, "device", NOT_TESTABLE, "all of its CPUs are offline");
-	else if (error == ENXIO)
-		add_finding(findings, "device", NOT_TESTABLE, "it has been removed");
-	else if (error == ENODEV)
-		add_finding(findings, "device", FAILED,
-			    "it reads as all ones, or its overflow flags do not clear; the kernel's log says which");
-	else
-		add_finding(findings, "device", FAILED,
-			    format("it cannot be set up: %s", strerror(error)));
+	add_finding(&checked->findings, "device", NOT_VERIFIED, why)->remedy = remedy;
 }
 
-/* A line is a check, its verdict and a text, with tabs between. */
+static void explain_error(struct checked_pmu *checked, int error)
+{
+	switch (error) {
+	case EBUSY:
+		not_verified(checked, "it has open events, so its table was not tried",
+			     "stop perf, or 'mmio-pmu serve' (systemctl stop mmio-pmu), and check again");
+		break;
+	case EHOSTDOWN:
+		not_verified(checked, "all of its CPUs are offline", "bring one of them online");
+		break;
+	case ENXIO:
+		not_verified(checked, "it has been removed", "see 'mmio-pmu list'");
+		break;
+	default:
+		add_finding(&checked->findings, "device", FAILED,
+			    format("it cannot be set up: %s", strerror(error)));
+	}
+}
+
+/* A line is a check, its result and a text, with tabs between. */
 static void read_findings(struct job *job)
 {
 	FILE *report = must(fdopen(job->fd, "r"));
-	char *check, *verdict, *text;
+	char *check, *result, *text;
 
-	while (fscanf(report, "%m[^\t]\t%m[^\t]\t%m[^\n]\n", &check, &verdict, &text) == 3) {
+	while (fscanf(report, "%m[^\t]\t%m[^\t]\t%m[^\n]\n", &check, &result, &text) == 3) {
 		if (streq(check, "id"))
 			vec_add(&job->checked->ids, text);
-		for (enum verdict each = 0; each < VERDICTS; each++)
-			if (streq(verdict, verdict_names[each]))
-				add_finding(&job->checked->findings, check, each, text);
+		for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+			if (streq(result, result_keywords[verdict]))
+				add_finding(&job->checked->findings, check, verdict, text);
 	}
 	fclose(report);
+
+	job->checked->table_was_tried = job->error != EBUSY;
 	if (job->error)
-		explain_error(&job->checked->findings, job->error);
+		explain_error(job->checked, job->error);
 }
 
-static void run_jobs(struct job *jobs, size_t count)
+static void run_jobs(const struct vec *jobs, const sigset_t *endings)
 {
+	const struct timespec pause = { .tv_nsec = PROGRESS_NS };
 	double began = monotonic_seconds();
+	struct job *job;
 
-	for (struct job *job = jobs; job < jobs + count; job++) {
+	vec_for_each(job, jobs) {
 		errno = pthread_create(&job->thread, NULL, run_job, job);
 		if (errno)
 			err(EXIT_FAILURE, "cannot start a thread");
 	}
-	while (finished < count) {
+
+	while (finished < jobs->len) {
+		int signal = sigtimedwait(endings, NULL, &pause);
+
+		if (signal > 0)
+			ending_signal = signal;
+		if (ending_signal) {
+			vec_for_each(job, jobs)
+				pthread_kill(job->thread, CANCEL_SIGNAL);
+		}
 		show_progress("Checking counters: %zu of %zu PMUs done, %.0f s", (size_t)finished,
-			      count, monotonic_seconds() - began);
-		usleep(200000);
+			      jobs->len, monotonic_seconds() - began);
 	}
-	for (struct job *job = jobs; job < jobs + count; job++) {
+
+	vec_for_each(job, jobs) {
 		pthread_join(job->thread, NULL);
 		read_findings(job);
 	}
 }
 
-void check_counters(struct check *check)
+static void do_nothing(int signal __attribute__((unused)))
 {
-	struct job *jobs = zalloc((check->pmus.len + 1) * sizeof(*jobs)), *next = jobs;
-	const char *device = root_path("dev/" MODULE);
-	struct checked_pmu *checked;
-	struct made_traffic *traffic;
-	struct vec nodes = {};
-	bool loaded = false;
+}
+
+/* Puts off the signals that would end the command, so that the module is gone before it is. */
+static void block_endings(sigset_t *endings)
+{
+	static const int signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+	const struct sigaction cancel = { .sa_handler = do_nothing };
+
+	sigaction(CANCEL_SIGNAL, &cancel, NULL);
+	sigemptyset(endings);
+	for (size_t i = 0; i < ARRAY_LEN(signals); i++) {
+		struct sigaction action;
+
+		sigaction(signals[i], NULL, &action);
+		if (action.sa_handler != SIG_IGN)
+			sigaddset(endings, signals[i]);
+	}
+	pthread_sigmask(SIG_BLOCK, endings, NULL);
+}
+
+static void try_tables(const struct check *check, const struct vec *jobs, const sigset_t *endings)
+{
+	const char *device = root_path("dev/" CHECK_MODULE);
+	struct job *job;
+	struct vec load;
 
 	allow_many_files();
-	vec_for_each(checked, &check->pmus) {
-		if (!*checked->pmu->platform_device) {
-			add_finding(&checked->findings, "device", NOT_TESTABLE,
-				    "its driver is not mmio-pmu's, so there is no table to check");
-			continue;
-		}
-		loaded |= next == jobs && load_module(device);
-		next->checked = checked;
-		next->request = format("%s %ld %d", checked->pmu->platform_device, check->wait_s,
-				       check->write_counts);
-		next->fd = open(device, O_RDWR | O_CLOEXEC);
-		if (next++->fd < 0)
+	vec_for_each(job, jobs) {
+		job->fd = open(device, O_RDWR | O_CLOEXEC);
+		if (job->fd < 0)
 			err(EXIT_FAILURE, "cannot open %s", device);
 	}
 
-	if (next > jobs && !check->no_traffic)
-		nodes = traffic_on_all_nodes();
-	vec_for_each(traffic, &nodes) {
-		show_progress("Starting traffic on node %d", traffic->node);
-		traffic_prepare(traffic);
+	load = load_begin(check);
+	run_jobs(jobs, endings);
+	load_end(&load);
+}
+
+static struct vec list_jobs(const struct check *check)
+{
+	struct checked_pmu *checked;
+	struct vec jobs = {};
+
+	vec_for_each(checked, &check->pmus) {
+		struct job *job;
+
+		if (!*checked->pmu->platform_device)
+			continue;
+		job = zalloc(sizeof(*job));
+		job->checked = checked;
+		job->request = format("%s %ld %d", checked->pmu->platform_device, check->wait_s,
+				      check->write_counts);
+		vec_add(&jobs, job);
 	}
-	vec_for_each(traffic, &nodes)
-		traffic_start(traffic, READS | WRITES);
-	run_jobs(jobs, next - jobs);
-	vec_for_each(traffic, &nodes) {
-		traffic_stop(traffic);
-		traffic_release(traffic);
+	return jobs;
+}
+
+/* PMUs of other drivers have no table, and are left to check_through_perf(). */
+void check_counters(struct check *check)
+{
+	struct vec jobs = list_jobs(check);
+	const char *fault;
+	sigset_t endings;
+	struct job *job;
+
+	if (!jobs.len)
+		return;
+
+	block_endings(&endings);
+	fault = check_module_load();
+	if (fault) {
+		fault = format("cannot load %s: %s", CHECK_MODULE, fault);
+		vec_for_each(job, &jobs)
+			not_verified(job->checked, fault, "install the drivers' package again");
+	} else {
+		try_tables(check, &jobs, &endings);
 	}
-	/* Left loaded, it would keep the core from being unloaded. */
-	if (loaded)
-		syscall(SYS_delete_module, MODULE, O_NONBLOCK);
-	free(jobs);
+	check_module_unload();
+
+	show_progress("%s", "");
+	if (ending_signal)
+		raise(ending_signal);
+	pthread_sigmask(SIG_UNBLOCK, &endings, NULL);
 }

@@ -1,26 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The results of a check, as text and as JSON. */
+/* From the findings of single checks to a verdict on each PMU, each metric and the whole. */
 #include <math.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <sys/param.h>
 
 #include "check/check.h"
-#include "lib/text.h"
 
-const char *const verdict_names[VERDICTS] = { "passed", "failed", "not testable" };
+/* Of one check, as the module and the JSON spell them */
+const char *const result_keywords[VERDICTS] = {
+	[VERIFIED] = "passed",
+	[NOT_VERIFIED] = "not testable",
+	[FAILED] = "failed",
+};
+
+const char *const verdict_names[VERDICTS] = {
+	[VERIFIED] = "verified",
+	[NOT_VERIFIED] = "not verified",
+	[FAILED] = "failed",
+};
 
 struct finding *add_finding(struct vec *findings, const char *check, enum verdict verdict,
 			    const char *text)
 {
 	struct finding *finding = zalloc(sizeof(*finding));
 
-	*finding = (struct finding){ check, verdict, text, .node = -1, .ratio = NAN };
+	finding->check = check;
+	finding->verdict = verdict;
+	finding->text = text;
+	finding->node = -1;
+	finding->ratio = NAN;
 	vec_add(findings, finding);
 	return finding;
 }
 
-static size_t count_in(const struct vec *findings, enum verdict verdict)
+size_t count_findings(const struct vec *findings, enum verdict verdict)
 {
 	const struct finding *finding;
 	size_t count = 0;
@@ -30,95 +42,79 @@ static size_t count_in(const struct vec *findings, enum verdict verdict)
 	return count;
 }
 
-size_t count_findings(const struct check *check, enum verdict verdict)
+/* These show whether a PMU counts at all. Any other check may go untried on a verified one. */
+static bool is_decisive(const struct finding *finding)
 {
-	size_t count = count_in(&check->metrics, verdict);
-	const struct checked_pmu *checked;
+	static const char *const names[] = { "device", "traffic", "banks", "counters", "counting" };
 
-	vec_for_each(checked, &check->pmus)
-		count += count_in(&checked->findings, verdict);
-	return count;
+	for (size_t i = 0; i < ARRAY_LEN(names); i++)
+		if (streq(finding->check, names[i]))
+			return true;
+	return false;
 }
 
-/* On a terminal, replaces the last such line. */
-void show_progress(const char *fmt, ...)
+/* Returns NULL if the PMU was seen to count. */
+const struct finding *why_not_verified(const struct checked_pmu *checked)
 {
-	va_list args;
+	static const struct finding no_result = {
+		.check = "device", .verdict = NOT_VERIFIED, .text = "its check gave no result",
+	};
+	const struct finding *finding;
+	bool seen = false;
 
-	if (!isatty(STDERR_FILENO))
-		return;
-	fputs("\r\033[K", stderr);
-	va_start(args, fmt);
-	vfprintf(stderr, fmt, args);
-	va_end(args);
+	vec_for_each(finding, &checked->findings) {
+		if (!is_decisive(finding))
+			continue;
+		if (finding->verdict != VERIFIED)
+			return finding;
+		seen = true;
+	}
+	return seen ? NULL : &no_result;
 }
 
-static void print_section(const char *title, const struct vec *findings, int width)
+enum verdict pmu_verdict(const struct checked_pmu *checked)
+{
+	if (count_findings(&checked->findings, FAILED))
+		return FAILED;
+	if (why_not_verified(checked))
+		return NOT_VERIFIED;
+	return VERIFIED;
+}
+
+/* Each once, though it may have a finding for each node */
+struct vec metric_names(const struct check *check)
 {
 	const struct finding *finding;
+	struct vec names = {};
 
-	if (!findings->len)
-		return;
-	puts(title);
-	vec_for_each(finding, findings) {
-		char *text = printable(finding->text);
-
-		printf("  %-12s  %-*s  %s\n", verdict_names[finding->verdict], width,
-		       finding->check, text);
-		free(text);
-	}
-	putchar('\n');
+	vec_for_each(finding, &check->metrics)
+		if (!vec_has_string(&names, finding->check))
+			vec_add(&names, finding->check);
+	return names;
 }
 
-void print_findings(const struct check *check)
+enum verdict metric_verdict(const struct check *check, const char *name)
 {
-	const struct checked_pmu *checked;
-
-	vec_for_each(checked, &check->pmus)
-		print_section(checked->pmu->name, &checked->findings, 16);
-	print_section("Metrics", &check->metrics, sizeof(MEMORY_WRITE_BANDWIDTH) - 1);
-	printf("%zu passed, %zu failed, %zu not testable\n", count_findings(check, PASSED),
-	       count_findings(check, FAILED), count_findings(check, NOT_TESTABLE));
-}
-
-static json_t *list_json(const struct vec *findings, bool of_metrics)
-{
+	enum verdict worst = VERIFIED;
 	const struct finding *finding;
-	json_t *list = json_array();
 
-	vec_for_each(finding, findings) {
-		json_t *entry = json_pack("{ss ss so}", "check", finding->check,
-					  "result", verdict_names[finding->verdict],
-					  "text", json_text_or_null(finding->text));
-		json_t *ratio = isnan(finding->ratio) ? json_null() : json_real(finding->ratio);
-
-		if (of_metrics) {
-			json_object_set_new(entry, "node", json_index_or_null(finding->node));
-			json_object_set_new(entry, "ratio", ratio);
-			json_object_set_new(entry, "pmus", json_texts(&finding->answered));
-		}
-		json_array_append_new(list, entry);
-	}
-	return list;
+	vec_for_each(finding, &check->metrics)
+		if (streq(finding->check, name))
+			worst = MAX(worst, finding->verdict);
+	return worst;
 }
 
-static json_t *pmu_json(const struct checked_pmu *checked)
+/* A metric that has no test counts only if it fails, or no machine would ever be verified. */
+enum verdict overall_verdict(const struct check *check)
 {
-	return json_pack("{ss sf so so}", "name", checked->pmu->name, "seconds", checked->seconds,
-			 "ids", json_texts(&checked->ids),
-			 "checks", list_json(&checked->findings, false));
-}
-
-json_t *findings_json(const struct check *check)
-{
+	enum verdict worst = check->pmus.len ? VERIFIED : NOT_VERIFIED;
 	const struct checked_pmu *checked;
-	json_t *pmus = json_array();
+	const struct finding *finding;
 
 	vec_for_each(checked, &check->pmus)
-		json_array_append_new(pmus, pmu_json(checked));
-	return json_pack("{si sI sI sI so so}", "version", 1,
-			 "passed", (json_int_t)count_findings(check, PASSED),
-			 "failed", (json_int_t)count_findings(check, FAILED),
-			 "not_testable", (json_int_t)count_findings(check, NOT_TESTABLE),
-			 "pmus", pmus, "metrics", list_json(&check->metrics, true));
+		worst = MAX(worst, pmu_verdict(checked));
+	vec_for_each(finding, &check->metrics)
+		if (finding->verdict == FAILED || !finding->has_no_test)
+			worst = MAX(worst, finding->verdict);
+	return worst;
 }

@@ -55,19 +55,28 @@ static json_t *device_tree_node(const char *dir)
 	return properties;
 }
 
-/* The lines of /proc/iomem that end in the device's name */
-static json_t *memory_ranges(const char *device)
+/* As /proc/iomem has them under the device's name, or failing that its address alone */
+struct vec firmware_ranges(const struct pmu *pmu)
 {
 	FILE *file = fopen(root_path("proc/iomem"), "re");
-	const char *end = format(" : %s\n", device);
-	json_t *ranges = json_array();
+	const char *end = format(" : %s\n", pmu->platform_device);
+	struct vec ranges = {};
 	char line[256];
 
-	while (file && fgets(line, sizeof(line), file))
-		if (ends_with(line, end))
-			json_array_append_new(ranges, json_string(strtok(line, " ")));
+	while (file && fgets(line, sizeof(line), file)) {
+		char *range;
+
+		if (!ends_with(line, end))
+			continue;
+		range = must(strdup(strtok(line, " ")));
+		if (!vec_has_string(&ranges, range))
+			vec_add(&ranges, range);
+	}
 	if (file)
 		fclose(file);
+
+	if (!ranges.len && *pmu->address)
+		vec_add(&ranges, pmu->address);
 	return ranges;
 }
 
@@ -76,12 +85,13 @@ static json_t *describe_pmu(const struct pmu *pmu)
 	json_t *entry = text_files(pmu->dir,
 				   "identifier address numa_node cpumask associated_cpus firmware_path platform_device");
 	const char *device = sysfs_path(format("bus/platform/devices/%s", pmu->platform_device));
+	struct vec ranges = firmware_ranges(pmu);
 
 	json_object_set_new(entry, "caps", text_files(format("%s/caps", pmu->dir), "*"));
 	if (!*pmu->platform_device)
 		return entry;
 	json_object_update_new(entry, text_files(device, "modalias"));
-	json_object_set_new(entry, "ranges", memory_ranges(pmu->platform_device));
+	json_object_set_new(entry, "ranges", json_texts(&ranges));
 	json_object_set_new(entry, "acpi",
 			    text_files(format("%s/firmware_node", device), "hid uid path status"));
 	json_object_set_new(entry, "device_tree", device_tree_node(format("%s/of_node", device)));

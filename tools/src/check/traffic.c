@@ -190,3 +190,30 @@ void traffic_release(struct made_traffic *traffic)
 	if (traffic->buffer != MAP_FAILED)
 		munmap(traffic->buffer, traffic->size);
 }
+
+/* Reads and writes on all nodes at once, unless the user has declined that. */
+struct vec load_begin(const struct check *check)
+{
+	struct made_traffic *traffic;
+	struct vec nodes = {};
+
+	if (!check->no_traffic)
+		nodes = traffic_on_all_nodes();
+	vec_for_each(traffic, &nodes) {
+		show_progress("Starting traffic on node %d", traffic->node);
+		traffic_prepare(traffic);
+	}
+	vec_for_each(traffic, &nodes)
+		traffic_start(traffic, READS | WRITES);
+	return nodes;
+}
+
+void load_end(const struct vec *nodes)
+{
+	struct made_traffic *traffic;
+
+	vec_for_each(traffic, nodes) {
+		traffic_stop(traffic);
+		traffic_release(traffic);
+	}
+}

@@ -14,118 +14,154 @@
 #define DEFAULT_WAIT_S	20
 #define LONGEST_WAIT_S	86400
 
-static const char help[] =
-	"Usage: mmio-pmu check [OPTION...] [PMU...]\n"
-	"\n"
-	"Tries each counter, gate, selector and interrupt of the PMUs against their tables,\n"
-	"and the memory bandwidth metrics against known traffic. It needs root, and loads\n"
-	"the machine's memory. The exit status is 1 if anything failed.\n"
-	"\n"
-	"      --only PART     check only 'counters' or 'metrics'\n"
-	"      --no-traffic    rely on the machine's own load, and leave out the metrics\n"
-	"      --wait SECONDS  wait so long for a counter to be full; the default is 20\n"
-	"      --write-counts  write counts that are nearly full, in place of waiting;\n"
-	"                      only for hardware whose counters may be written\n"
-	"      --json          print JSON\n"
-	"      --report FILE   also write all that a bug report needs to FILE\n"
-	"      --metrics PATH  also read this metric file or folder\n"
-	"  -h, --help          show this help\n";
-
-static const struct option long_options[] = {
-	{ "only", required_argument, NULL, 'O' },
-	{ "no-traffic", no_argument, NULL, 'T' },
-	{ "wait", required_argument, NULL, 'w' },
-	{ "write-counts", no_argument, NULL, 'W' },
-	{ "json", no_argument, NULL, 'j' },
-	{ "report", required_argument, NULL, 'r' },
-	{ "metrics", required_argument, NULL, 'm' },
-	{ "help", no_argument, NULL, 'h' },
-	{}
+enum {
+	OPTION_ONLY = OPTION_OWN,
+	OPTION_NO_TRAFFIC,
+	OPTION_WAIT,
+	OPTION_WRITE_COUNTS,
+	OPTION_JSON,
+	OPTION_REPORT,
 };
 
-struct request {
-	struct vec names;
+struct check_options {
+	struct check check;
+	struct vec patterns;
 	const char *only, *report;
-	bool json;
+	bool json, verbose;
 };
 
-static void parse_options(int argc, char **argv, struct request *request, struct check *check)
+static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
-	int option;
+	struct check_options *options = state->input;
+	struct check *check = &options->check;
 
-	while ((option = next_option(argc, argv, "h", long_options, &request->names)) != -1) {
-		switch (option) {
-		case 'O':
-			if (!streq(optarg, "counters") && !streq(optarg, "metrics"))
-				errx(EXIT_USAGE, "--only takes 'counters' or 'metrics'");
-			request->only = optarg;
-			break;
-		case 'T':
-			check->no_traffic = true;
-			break;
-		case 'w':
-			check->wait_s = MIN(option_number("--wait", 0), LONGEST_WAIT_S);
-			break;
-		case 'W':
-			check->write_counts = true;
-			break;
-		case 'j':
-			request->json = true;
-			break;
-		case 'r':
-			request->report = optarg;
-			break;
-		case 'm':
-			vec_add(&check->session.metric_paths, optarg);
-			break;
-		case 'h':
-			fputs(help, stdout);
-			exit(EXIT_SUCCESS);
-		}
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &check->session;
+		state->child_inputs[1] = &check->session;
+		return 0;
+	case ARGP_KEY_ARG:
+		vec_add(&options->patterns, arg);
+		return 0;
+	case 'v':
+		options->verbose = true;
+		return 0;
+	case OPTION_ONLY:
+		if (!streq(arg, "counters") && !streq(arg, "metrics"))
+			usage_error("--only takes 'counters' or 'metrics'");
+		options->only = arg;
+		return 0;
+	case OPTION_NO_TRAFFIC:
+		check->no_traffic = true;
+		return 0;
+	case OPTION_WAIT:
+		check->wait_s = MIN(whole_number("--wait", arg, 0), LONGEST_WAIT_S);
+		return 0;
+	case OPTION_WRITE_COUNTS:
+		check->write_counts = true;
+		return 0;
+	case OPTION_JSON:
+		options->json = true;
+		return 0;
+	case OPTION_REPORT:
+		options->report = arg;
+		return 0;
+	case ARGP_KEY_END:
+		if (check->no_traffic && streq(options->only, "metrics"))
+			usage_error("the metrics cannot be checked with --no-traffic");
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
 	}
-	if (check->no_traffic && streq(request->only, "metrics"))
-		errx(EXIT_USAGE, "the metrics cannot be checked with --no-traffic");
 }
 
-static bool is_named(const struct pmu *pmu, const struct vec *names)
-{
-	const char *name;
+static const struct argp check_argp = {
+	.options = (const struct argp_option[]){
+		{ "verbose", 'v', NULL, 0, "show every check of every PMU", 0 },
+		{ "only", OPTION_ONLY, "PART", 0, "check only 'counters' or 'metrics'", 0 },
+		{ "no-traffic", OPTION_NO_TRAFFIC, NULL, 0,
+		  "rely on the machine's own load, and leave out the metrics", 0 },
+		{ "wait", OPTION_WAIT, "SECONDS", 0,
+		  "wait so long for a counter to be full; the default is 20", 0 },
+		{ "write-counts", OPTION_WRITE_COUNTS, NULL, 0,
+		  "write nearly full counts instead; only if the hardware allows it", 0 },
+		{ "json", OPTION_JSON, NULL, 0, "print JSON", 0 },
+		{ "report", OPTION_REPORT, "FILE", 0, "also write all that a bug report needs", 0 },
+		{}
+	},
+	.parser = parse_option,
+	.args_doc = "[PMU...]",
+	.doc =
+	"Try PMUs against their tables, and metrics against known traffic. Needs root.\vThe exit status is 0 if verified, 1 if failed, and 3 if not verified.",
+	.children = (const struct argp_child[]){
+		{ .argp = &metrics_argp }, { .argp = &labels_argp }, {}
+	},
+};
 
-	vec_for_each(name, names)
-		if (pmu_name_matches(pmu, name))
+static bool is_chosen(const struct pmu *pmu, const struct vec *patterns)
+{
+	const char *pattern;
+
+	if (!patterns->len)
+		return *pmu->platform_device || has_common_metric(pmu);
+	vec_for_each(pattern, patterns)
+		if (pmu_name_matches(pmu, pattern))
 			return true;
-	return !names->len;
+	return false;
 }
 
-static struct vec choose_pmus(const struct vec *names, const struct check *check)
+static void require_match(const char *pattern)
 {
-	struct vec chosen = {}, known = {};
 	const struct pmu *pmu;
-	const char *name;
+	struct vec names = {};
+
+	vec_for_each(pmu, inventory_pmus()) {
+		if (pmu_name_matches(pmu, pattern))
+			return;
+		pmu_add_names(pmu, &names);
+	}
+	fail("no PMU is named '%s'%s; see 'mmio-pmu list'", pattern, suggest(pattern, &names));
+}
+
+static void choose_pmus(struct check *check, const struct vec *patterns)
+{
+	const struct pmu *pmu;
+	const char *pattern;
 
 	inventory_load(&check->session.label_paths, &check->session.metric_paths);
+	vec_for_each(pattern, patterns)
+		require_match(pattern);
+
 	vec_for_each(pmu, inventory_pmus()) {
-		pmu_add_names(pmu, &known);
-		if (is_named(pmu, names))
-			vec_add(&chosen, pmu);
+		struct checked_pmu *checked;
+
+		if (!is_chosen(pmu, patterns))
+			continue;
+		checked = zalloc(sizeof(*checked));
+		checked->pmu = pmu;
+		vec_add(&check->pmus, checked);
 	}
-	vec_for_each(name, names) {
-		vec_for_each(pmu, &chosen)
-			if (pmu_name_matches(pmu, name))
-				break;
-		if (!pmu)
-			fail("no PMU is named '%s'%s; see 'mmio-pmu list'", name,
-			     suggest(name, &known));
-	}
-	return chosen;
+	if (!check->pmus.len)
+		complain("no PMU has one of our drivers or a common metric; see 'mmio-pmu list'");
+}
+
+/* Finds out now, but keeps an earlier report until there is a new one. */
+static void require_writable(const char *path)
+{
+	FILE *file = fopen(path, "ae");
+
+	if (!file)
+		err(EXIT_FAILURE, "cannot write %s", path);
+	fclose(file);
 }
 
 static void write_report(const char *path, const struct check *check)
 {
 	json_t *report = findings_json(check);
-	FILE *file = fopen(path, "we");
+	FILE *file;
 
 	json_object_set_new(report, "machine", describe_machine(check));
+	file = fopen(path, "we");
 	if (!file || json_dumpf(report, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) ||
 	    putc('\n', file) == EOF || fclose(file))
 		err(EXIT_FAILURE, "cannot write %s", path);
@@ -133,40 +169,31 @@ static void write_report(const char *path, const struct check *check)
 
 int check_main(int argc, char **argv)
 {
-	struct check check = { .wait_s = DEFAULT_WAIT_S };
-	struct request request = { .only = "" };
-	const struct pmu *pmu;
-	struct vec chosen;
+	static const int statuses[VERDICTS] = {
+		[VERIFIED] = EXIT_SUCCESS,
+		[NOT_VERIFIED] = EXIT_NOT_VERIFIED,
+		[FAILED] = EXIT_FAILURE,
+	};
+	struct check_options options = { .check.wait_s = DEFAULT_WAIT_S, .only = "" };
+	struct check *check = &options.check;
 
-	parse_options(argc, argv, &request, &check);
+	options_parse(&check_argp, argc, argv, &options);
 	if (geteuid())
 		fail("check needs root: it programs the devices, and loads a module to do so");
-	chosen = choose_pmus(&request.names, &check);
-	/* Find out now, but keep an earlier report until there is a new one. */
-	if (request.report && !fopen(request.report, "ae"))
-		err(EXIT_FAILURE, "cannot write %s", request.report);
+	choose_pmus(check, &options.patterns);
+	if (options.report)
+		require_writable(options.report);
 
-	vec_for_each(pmu, &chosen) {
-		struct checked_pmu *checked = zalloc(sizeof(*checked));
-
-		checked->pmu = pmu;
-		if (request.names.len || *pmu->platform_device)
-			vec_add(&check.pmus, checked);
-	}
-	if (!streq(request.only, "metrics")) {
-		if (!check.pmus.len)
-			complain("no PMU has one of our drivers; see 'mmio-pmu list'");
-		check_counters(&check);
-	}
-	if (!streq(request.only, "counters") && !check.no_traffic)
-		check_bandwidth(&check, &chosen);
+	if (!streq(options.only, "metrics"))
+		check_counters(check);
+	check_through_perf(check, !streq(options.only, "counters") && !check->no_traffic);
 	show_progress("%s", "");
 
-	if (request.json)
-		json_print_line(findings_json(&check), stdout);
+	if (options.report)
+		write_report(options.report, check);
+	if (options.json)
+		json_print_line(findings_json(check), stdout);
 	else
-		print_findings(&check);
-	if (request.report)
-		write_report(request.report, &check);
-	return count_findings(&check, FAILED) ? EXIT_FAILURE : EXIT_SUCCESS;
+		print_verdicts(check, options.verbose);
+	return statuses[overall_verdict(check)];
 }

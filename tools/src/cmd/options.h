@@ -4,7 +4,6 @@
 #define OPTIONS_H
 
 #include <argp.h>
-#include <getopt.h>
 
 #include "lib/util.h"
 
@@ -37,12 +36,5 @@ struct pace {
 };
 
 extern const struct argp pace_argp;
-
-/* For the commands that still use getopt_long(). */
-long option_number(const char *option, long least);
-void exit_wrong_option(int code, const char *word, const struct option *known)
-	__attribute__((noreturn));
-int next_option(int argc, char **argv, const char *letters, const struct option *known,
-		struct vec *operands);
 
 #endif
