@@ -77,9 +77,11 @@ int selftest_list_events(struct selftest *test)
 	const struct mpmu_table *table = test->table;
 	unsigned int most = table->nr_events;
 
-	test->has_names = table->nr_events > table->nr_counters - table->nr_programmed;
-	if (!test->has_names)
-		most += GUESSED_CODES * (table->bank_field ? MPMU_MAX_BANKS : 1);
+	test->has_names = table->nr_events > table->nr_fixed;
+	for (unsigned int bank = 0; bank < MPMU_MAX_BANKS; bank++) {
+		if (!test->has_names && table->pools[bank].size)
+			most += GUESSED_CODES;
+	}
 
 	test->nr_events = 0;
 	test->events = kvcalloc(most, sizeof(*test->events), GFP_KERNEL);
