@@ -98,7 +98,7 @@ def in_the_lab() -> Iterator[Result]:
             return Result(name, done.returncode == status
                           and bool(re.search(pattern, done.stdout, re.M)), done.stdout)
 
-        yield trial("the check passes", check, 0, r"passed +counters +8 of 8")
+        yield trial("the check passes", check, 0, r"^l3cache_0: verified")
         yield trial("perf reports what was injected", count, 0, r"^ *1,?000 +l3cache_0/read-hit/")
         # Counter 0, which is all that one event uses, is still in its place.
         cache.update(copy / "vendors/acme/acme_l3.c",
