@@ -31,7 +31,7 @@ mmio_pmu-$(CONFIG_ACPI) += acpi/apmt_decode.o acpi/describe.o
 
 obj-$(CONFIG_MMIO_PMU_CHECK) += mmio_pmu_check.o
 mmio_pmu_check-y := $(addprefix framework/selftest/,constraints.o counting.o events.o filters.o \
-	measure.o module.o registers.o report.o run.o switching.o traffic.o wraps.o)
+	measure.o module.o registers.o report.o run.o survey.o switching.o traffic.o wraps.o)
 ifneq ($(CONFIG_MMIO_PMU_CHECK),)
 mmio_pmu-y += framework/perf/selftest.o
 endif

@@ -181,6 +181,7 @@ const struct mpmu_selftest_ops mpmu_selftest = {
 	.read_reg	= selftest_read_reg,
 	.write_count	= selftest_write_count,
 	.encode		= mpmu_encode,
+	.settings_agree	= mpmu_settings_agree,
 	.is_field	= mpmu_is_field,
 	.field_find	= mpmu_field_find,
 	.field_set	= mpmu_field_set,

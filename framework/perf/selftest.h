@@ -19,6 +19,7 @@
  * @read_reg: return any other register
  * @write_count: write the first count register of each slice, as no driver does
  * @encode: mpmu_encode()
+ * @settings_agree: mpmu_settings_agree()
  * @is_field: mpmu_is_field()
  * @field_find: mpmu_field_find()
  * @field_set: mpmu_field_set()
@@ -41,6 +42,8 @@ struct mpmu_selftest_ops {
 	void (*write_count)(struct mpmu *pmu, const struct mpmu_hw_counter *counter, u64 value);
 
 	const char *(*encode)(const struct mpmu_table *table, struct mpmu_encoding *encoding);
+	bool (*settings_agree)(const struct mpmu_table *table, const struct mpmu_settings *a,
+			       const struct mpmu_settings *b);
 	bool (*is_field)(const struct mpmu_field *field);
 	const struct mpmu_field *(*field_find)(const struct mpmu_field *fields, const char *name);
 	void (*field_set)(const struct mpmu_field *field, u64 *config, u64 value);

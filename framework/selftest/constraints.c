@@ -27,12 +27,9 @@ static void judge_allowed_counters(struct selftest_check *check, const struct se
 /* A constraint that is off by one may allow only counters that cannot count the event. */
 static void try_forbidden_counters(struct selftest_check *check, const struct selftest_event *event)
 {
-	const struct mpmu_pool *bank = event->settings.pool;
 	struct selftest *test = check->test;
+	const struct mpmu_pool *bank = &test->table->pools[event->bank];
 	const struct selftest_counter *moved = NULL;
-
-	while (bank->parent)
-		bank = bank->parent;
 
 	selftest_for_each_counter(counter, test) {
 		counter->event = NULL;
@@ -60,6 +57,9 @@ void selftest_constraints(struct selftest *test)
 	/* A selector that takes only a part of the code may mean another event on each counter. */
 	bool selects_whole_code = test->table->event_field->to.size;
 	unsigned int nr_programmed = 0;
+
+	if (!test->has_names)
+		return;
 
 	selftest_for_each_event(event, test) {
 		const struct mpmu_pool *pool = event->settings.pool;

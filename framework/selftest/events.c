@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The survey that the checks build on: each event is tried on each counter that it may use. */
-#include <linux/math64.h>
-
+/* Listing the events to try. */
 #include "selftest.h"
 
-#define WINDOW_NS	(50 * NSEC_PER_MSEC)
 /* In each bank of a table that names no programmed event */
 #define GUESSED_CODES	256
 
@@ -32,6 +29,15 @@ bool selftest_can_count(const struct selftest_counter *counter, const struct sel
 	return mpmu_selftest.pool_contains(event->settings.pool, counter->layout->pool);
 }
 
+static int bank_of(const struct mpmu_pool *pool)
+{
+	if (!pool)
+		return SELFTEST_FIXED;
+	while (pool->parent)
+		pool = pool->parent;
+	return pool->nr;
+}
+
 /* Names such as "stall_cycles" do not qualify, as those events need not ever happen. */
 static bool names_a_clock(const char *name)
 {
@@ -48,6 +54,7 @@ static void add_event(struct selftest *test, const char *name, const u64 *config
 	event->is_clock = names_a_clock(name);
 	if (!selftest_encode(test, event))
 		return;
+	event->bank = bank_of(event->settings.pool);
 
 	selftest_for_each_event(other, test) {
 		if (selftest_same_settings(event, other))
@@ -95,99 +102,4 @@ int selftest_list_events(struct selftest *test)
 			guess_codes(test, bank);
 	}
 	return 0;
-}
-
-static struct selftest_counter *find_best(struct selftest *test)
-{
-	struct selftest_counter *best = test->counters;
-
-	selftest_for_each_counter(counter, test) {
-		if (counter->outer > best->outer)
-			best = counter;
-	}
-	return best;
-}
-
-/* Measure for a moment, or for longer if traffic is thin. Return the highest rate of a counter. */
-u64 selftest_trial(struct selftest *test)
-{
-	u64 max = GENMASK_ULL(test->table->width - 1, 0);
-	u64 ns = selftest_fit_window(SELFTEST_TRIAL_NS, max, test->table->desc.max_rate);
-	struct selftest_counter *best;
-
-	ns = selftest_measure(test, ns);
-	best = find_best(test);
-	if (best->outer && best->inner < SELFTEST_ENOUGH)
-		ns = selftest_measure(test, WINDOW_NS);
-	return selftest_rate(find_best(test)->outer, ns);
-}
-
-/* Count @event on all of its counters, and nothing else. Return its rate. */
-u64 selftest_try_event(struct selftest *test, const struct selftest_event *event)
-{
-	selftest_for_each_counter(counter, test)
-		counter->event = selftest_can_count(counter, event) ? event : NULL;
-	selftest_start(test);
-	return selftest_trial(test);
-}
-
-static void survey_event(struct selftest *test, struct selftest_event *event)
-{
-	event->rate = selftest_try_event(test, event);
-	if (!event->rate)
-		return;
-
-	event->best = find_best(test);
-	event->compared = event->best->inner >= SELFTEST_ENOUGH;
-
-	selftest_for_each_counter(counter, test) {
-		if (!counter->outer)
-			continue;
-		__set_bit(counter->nr, event->moved);
-		if (!selftest_is_full(counter) && selftest_outvoted_by(test, counter))
-			__set_bit(counter->nr, event->disagreed);
-	}
-}
-
-/* An event on which the counter itself moved is better than any on which it did not. */
-static bool is_busier(const struct selftest_counter *counter, const struct selftest_event *a,
-		      const struct selftest_event *b)
-{
-	if (test_bit(counter->nr, a->moved) != test_bit(counter->nr, b->moved))
-		return test_bit(counter->nr, a->moved);
-	return a->rate > b->rate;
-}
-
-static void choose_events(struct selftest *test, struct selftest_counter *counter)
-{
-	selftest_for_each_event(event, test) {
-		if (!selftest_can_count(counter, event))
-			continue;
-		if (!counter->busiest || is_busier(counter, event, counter->busiest))
-			counter->busiest = event;
-	}
-
-	selftest_for_each_event(event, test) {
-		if (!selftest_can_count(counter, event) || event == counter->busiest)
-			continue;
-		if (!counter->quietest || event->rate < counter->quietest->rate)
-			counter->quietest = event;
-	}
-}
-
-/* Find each event's rate, each counter's busiest and quietest event, and a window to suit all. */
-void selftest_survey(struct selftest *test)
-{
-	selftest_for_each_event(event, test) {
-		if (!selftest_is_over(test))
-			survey_event(test, event);
-	}
-
-	test->window_ns = WINDOW_NS;
-	selftest_for_each_counter(counter, test) {
-		choose_events(test, counter);
-		if (counter->busiest)
-			test->window_ns = selftest_fit_window(test->window_ns, counter->layout->max,
-							      counter->busiest->rate);
-	}
 }

@@ -66,6 +66,9 @@ static void check_others(struct selftest_check *check, const struct selftest_cou
 	selftest_for_each_counter(other, check->test) {
 		if (other == counter || !is_worth_reading(other))
 			continue;
+		/* A wrong stride or lane does not reach beyond the region. */
+		if (other->layout->region != counter->layout->region)
+			continue;
 		tried = true;
 		if (!find_mismatch(check->test, other, &at))
 			continue;

@@ -12,6 +12,7 @@
 #define SELFTEST_ENOUGH		100
 #define SELFTEST_MAX_COUNTERS	(MPMU_MAX_COUNTERS + MPMU_MAX_FIXED)
 #define SELFTEST_NAME_SIZE	80
+#define SELFTEST_FIXED		(-1)
 /* The time for which an event or a filter is tried */
 #define SELFTEST_TRIAL_NS	(5 * NSEC_PER_MSEC)
 
@@ -19,9 +20,11 @@ struct selftest_event {
 	char name[SELFTEST_NAME_SIZE];
 	u64 config[MPMU_CONFIG_WORDS];
 	struct mpmu_settings settings;
+	int bank;				/* its ID, or SELFTEST_FIXED */
 	bool is_clock;
 
 	/* What its trial on all of its counters showed */
+	bool was_tried;
 	u64 rate;				/* counts a second, summed over the slices */
 	const struct selftest_counter *best;	/* the counter that gained most, or NULL */
 	bool compared;				/* @best gained enough to judge the others by */
@@ -130,7 +133,12 @@ bool selftest_encode(struct selftest *test, struct selftest_event *event);
 bool selftest_same_settings(const struct selftest_event *a, const struct selftest_event *b);
 bool selftest_can_count(const struct selftest_counter *counter, const struct selftest_event *event);
 int selftest_list_events(struct selftest *test);
+
+/* survey.c */
 u64 selftest_trial(struct selftest *test);
+const struct selftest_counter *selftest_best_on(struct selftest *test,
+						const struct selftest_event *event);
+void selftest_start_alone(struct selftest *test, const struct selftest_event *event);
 u64 selftest_try_event(struct selftest *test, const struct selftest_event *event);
 void selftest_survey(struct selftest *test);
 

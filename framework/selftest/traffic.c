@@ -13,23 +13,11 @@ static const struct selftest_event *busiest_event(struct selftest *test)
 	return busiest;
 }
 
-/* Return the ID of the bank that counts @event, or -1 for a fixed counter. */
-static int bank_of(const struct selftest_event *event)
-{
-	const struct mpmu_pool *pool = event->settings.pool;
-
-	if (!pool)
-		return -1;
-	while (pool->parent)
-		pool = pool->parent;
-	return pool->nr;
-}
-
 /* Return an event of @bank that has moved, or NULL. */
 static const struct selftest_event *moving_event(struct selftest *test, int bank)
 {
 	selftest_for_each_event(event, test) {
-		if (event->rate && bank_of(event) == bank)
+		if (event->rate && event->bank == bank)
 			return event;
 	}
 	return NULL;
@@ -37,11 +25,10 @@ static const struct selftest_event *moving_event(struct selftest *test, int bank
 
 static bool counts_while_stopped(struct selftest *test, const struct selftest_event *event)
 {
-	selftest_for_each_counter(counter, test)
-		counter->event = selftest_can_count(counter, event) ? event : NULL;
-	selftest_start(test);
+	selftest_start_alone(test, event);
 	selftest_stop_all(test);
-	return selftest_trial(test);
+	selftest_trial(test);
+	return selftest_best_on(test, event);
 }
 
 /* If no programmed counter has moved, the gate may work the other way round. */
@@ -61,8 +48,9 @@ static void find_reversed_gate(struct selftest_check *check)
 			return;
 	}
 
+	/* All banks have the same kind of gate, so one is enough. */
 	selftest_for_each_event(event, test) {
-		if (!event->settings.pool || selftest_is_over(test))
+		if (event->bank != test->table->desc.banks[0].id || selftest_is_over(test))
 			continue;
 		/* A burst of traffic must not pass for the gate's doing. */
 		if (counts_while_stopped(test, event) && !selftest_try_event(test, event) &&
@@ -107,7 +95,7 @@ static void check_clocks(struct selftest *test)
 
 static void check_banks(struct selftest *test)
 {
-	const struct selftest_event *fixed = moving_event(test, -1);
+	const struct selftest_event *fixed = moving_event(test, SELFTEST_FIXED);
 	struct selftest_check check = { test, "banks" };
 	unsigned int nr_silent = 0;
 

@@ -36,9 +36,17 @@ def _lines(pmu: Any, result: str) -> list[str]:
 def _sound(guest: Guest) -> Iterator[Result]:
     run = boot(_clock.steady(replace(
         guest, files=tool.guest_files(),
-        steps=[Shell("check", f"load 2000000000 && {_CHECK} --wait 5 --json > /out/check")])))
+        steps=[Shell("check", f"""load 2000000000 || exit
+                     {_CHECK} --wait 5 --json > /out/check; echo $? > /out/status""")])))
     yield from run.results
     checked = _pmus(run, "check")
+    # The load does not reach every bank of every device.
+    idle = {name for name, pmu in checked.items()
+            if any(line.startswith("banks:") for line in _lines(pmu, "not testable"))}
+    unverified = {name for name, pmu in checked.items() if pmu["verdict"] != "verified"}
+    yield Result("only a PMU with an idle bank is not verified, and the status says so",
+                 unverified == idle and int(run.files["status"]) == (3 if idle else 0),
+                 f"{unverified}, {idle}, status {run.files['status']!r}")
     for name in boards.pmus(guest):
         failed, passed = (_lines(checked[name], result) for result in ("failed", "passed"))
         counts = any(line.startswith("counters:") for line in passed)
