@@ -119,7 +119,8 @@ def folding() -> Iterator[Result]:
             name="a PMU that is not seen to count has status 3, a reason and a remedy")
         yield machine.expect(
             quiet, 1, "29 like it: verified", f"{controller(8)}: failed",
-            "it is down: it was reset", f"To do: firmware gives {fake_server.controller_address(8):#x}",
+            "it is down: it was reset",
+            f"To do: firmware gives {fake_server.controller_address(8):#x}",
             "30 verified, 1 failed, 1 not verified", name="a PMU that differs is not folded")
 
 
