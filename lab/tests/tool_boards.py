@@ -7,7 +7,7 @@ import functools
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from lab.harness import in_tree
@@ -29,6 +29,7 @@ _DDRC_BASE, _DDRC_SPI = 0x3000_9000_0000, 250
 
 
 class Board(NamedTuple):
+    family: str
     pmus: str  # globs
     busy: str  # the PMU that gets the traffic
     metric: str
@@ -36,16 +37,17 @@ class Board(NamedTuple):
 
 
 _BOARDS = {
-    "Yitian": Board("ali_drw_*", _DRW, _MEMORY, "6.1"),
-    "Altra": Board("arm_dmc620_*", "arm_dmc620_10008c000", _MEMORY, "6.1"),
-    "Kunpeng": Board(_DDRC, _DDRC, _MEMORY, "6.1"),
-    "CN10K": Board("mrvl_ddr_pmu_87e1c*", "mrvl_ddr_pmu_87e1c0000000", _MEMORY, "newest"),
-    "Odyssey": Board("mrvl_pcie_*", "mrvl_pcie_rc_pmu_8e1000005000", _PCIE, "newest"),
-    "AmpereOne": Board("ampere_mcu_*", "ampere_mcu_pmu_2", _MEMORY, "6.12"),
-    "Grace": Board("nvidia_scf_* nvidia_pcie_pmu_0 nvidia_*link*", "nvidia_pcie_pmu_0", _PCIE,
-                   "6.12"),
-    "Tegra410": Board("nvidia_ucf_* nvidia_*_rc_*", "nvidia_ucf_pmu_0", _MEMORY, "newest"),
-    "Fujitsu": Board("mac_iod* pci_iod*", "mac_iod1_mac2_ch10", _MEMORY, "newest"),
+    "Yitian": Board("drw", "ali_drw_*", _DRW, _MEMORY, "6.1"),
+    "Altra": Board("dmc620", "arm_dmc620_*", "arm_dmc620_10008c000", _MEMORY, "6.1"),
+    "Kunpeng": Board("hisi", _DDRC, _DDRC, _MEMORY, "6.1"),
+    "CN10K": Board("ddr", "mrvl_ddr_pmu_87e1c*", "mrvl_ddr_pmu_87e1c0000000", _MEMORY, "newest"),
+    "Odyssey": Board("pem", "mrvl_pcie_*", "mrvl_pcie_rc_pmu_8e1000005000", _PCIE, "newest"),
+    "AmpereOne": Board("cspmu-mcu", "ampere_mcu_*", "ampere_mcu_pmu_2", _MEMORY, "6.12"),
+    "Grace": Board("cspmu-grace", "nvidia_scf_* nvidia_pcie_pmu_0 nvidia_*link*",
+                   "nvidia_pcie_pmu_0", _PCIE, "6.12"),
+    "Tegra410": Board("cspmu-tegra410", "nvidia_ucf_* nvidia_*_rc_*", "nvidia_ucf_pmu_0", _MEMORY,
+                      "newest"),
+    "Fujitsu": Board("fujitsu", "mac_iod* pci_iod*", "mac_iod1_mac2_ch10", _MEMORY, "newest"),
 }
 _AWAIT = 'await() { until tail -n 1 "$1" | grep -q "$2"; do sleep .05; done; }'
 _STAT = "mmio-pmu stat --json -o /out/"
@@ -78,7 +80,7 @@ def _formula(guest: Guest, board: Board) -> metrics.Formula:
 
 
 def _ask(guest: Guest, name: str, board: Board) -> Shell:
-    """The machine has every family, so the command is shown the PMUs of one."""
+    """The machine has several families, so the command is shown the PMUs of one."""
     traffic = f"traffic {metrics.traffic(board.busy, [_formula(guest, board)])}"
     answer = f"mmio-pmu stat -- {traffic}"
     if board.metric == _PCIE:  # the table has only its rate
@@ -124,14 +126,11 @@ def _judge_second_user(run: Run, resets: bool) -> Iterator[Result]:
                [_totals(run, name)[0]["value"] for name in ("outer", "inner")], [1000, 70])
 
 
-def _machine(has_tegra410: bool) -> Guest:
-    """A Linux that does not know Tegra410 gives its PMUs the names of Grace's."""
-    guest = next(iter(metrics.guests().values()))
+def _machine(boards: Iterable[Board]) -> Guest:
     ddrc = describe.Device("DIE0", "", "HISI0233", [(_DDRC_BASE, 0x10000)],
                            {"hisilicon,scl-id": 0, "hisilicon,ch-id": 0}, spi=_DDRC_SPI, uid=99)
-    return dataclasses.replace(
-        guest, board="+".join(name for name in str(guest.board).split("+")
-                              if has_tegra410 or name != "cspmu-tegra410"),
+    return Guest(
+        firmware="acpi", board="+".join(sorted(board.family for board in boards)),
         tables=[describe.ssdt([ddrc])],
         devices=[f"lab-hisi-ddrc,variant=v1,base={_DDRC_BASE:#x},irq={_DDRC_SPI},dirty=off,"
                  f"pmu={_DDRC}"])
@@ -140,14 +139,13 @@ def _machine(has_tegra410: bool) -> Guest:
 def measure(drivers: str) -> Iterator[Result]:
     linuxes = _LINUXES if drivers == _OURS else _LINUXES[:_LINUXES.index(drivers) + 1]
     boards = {name: board for name, board in _BOARDS.items() if board.since in linuxes}
-    guest = _machine("Tegra410" in boards)
+    guest = _machine(boards.values())
     steps = [*(_ask(guest, *each) for each in boards.items()), _SECOND_USER, _BOTH,
              *([_OFFLINE] if "Grace" in boards else [])]
     machine = dataclasses.replace(guest, files=tool.guest_files(), steps=steps)
     if drivers != _OURS:
         machine = in_tree.instead(dataclasses.replace(machine, autoload=False, steps=[
-            _linux.load([pmu for pmu in _linux.bound(guest) if "AmpereOne" in boards or
-                         not pmu.startswith(("ampere", "nvidia", "arm_cspmu"))], clean=True),
+            _linux.load(_linux.bound(guest), clean=True),
             _linux.await_pmus([board.busy for board in boards.values()]), *steps]), drivers)
     run = boot(machine)
     yield from run.results
