@@ -106,11 +106,14 @@ def _steps(mesh: _mesh.Mesh) -> list[Shell]:
         Shell("serve", "mmio-pmu serve -n 1 --per-slice --textfile /out/served llc_lookup_rate"),
         Shell("all", f"{_STAT}all all"),
         Shell("nodes", f"{_STAT}nodes --per-slice llc_lookup_rate"),
+        Shell("report of the first answer", "mmio-pmu report /out/first"),
+        Shell("channels as one", f"{_STAT}channels {_CHANNELS} {_LINK_IN}"),
         Shell("report", "mmio-pmu report /out/nodes llc_lookup_rate"),
         Shell("ports", f"{_STAT}ports --per-slice {_CHANNELS} {_LINK_IN}"),
         # The trials of one that is starting stop the mesh, so only the second interval is judged.
         Shell("two users", f"{both} > /out/user1 & {both} > /out/user2; wait"),
         Shell("blind", f"{mesh.set('blind', 15)} && {_STAT}blind {_FIRST}"),
+        Shell("a blind first answer", "mmio-pmu stat -n 1 -I 300"),
         Shell("blind to data", f"{mesh.set('blind', 10)} && {_STAT}no-data {_FIRST}"),
         Shell("idle links", f"{mesh.set('blind', 0)} && {mesh.set('link-in', 0)} &&"
                             f" {_STAT}idle {_FIRST} && {mesh.set('link-in', link_in)}"),
@@ -150,6 +153,9 @@ def _troubles(guest: Guest, run: Run) -> Iterator[Result]:
                     want["memory_bandwidth"] + 1)})
     yield Result("and say why", all("firmware" in _rows(run, "blind")[_FIRST, name]["detail"]
                                     for name in _BY_WATCHPOINT | links))
+    text = run.output["a blind first answer"]
+    yield Result("so does the first answer, which knows no busiest channel",
+                 "firmware" in text and not re.search(r"^(0|total) .*slice", text, re.M), text)
     yield _near("without data flits, requests still count", _values(run, "no-data"),
                 want | dict.fromkeys(links))
     yield _near("an idle link is 0", _values(run, "idle"),
@@ -163,8 +169,11 @@ def _troubles(guest: Guest, run: Run) -> Iterator[Result]:
 
 def _first_answer(guest: Guest, run: Run) -> Iterator[Result]:
     text, meshes = run.output["the first answer"], _mesh.meshes(guest)
-    yield Result("the first answer fits 80 columns, and warns of nothing",
-                 max(map(len, text.splitlines())) <= 80 and "mmio-pmu:" not in text, text)
+    said = [line for line in text.splitlines() if line.startswith("mmio-pmu:")]
+    too_old = any(_expected(guest, mesh)["memory_bandwidth"] is None for mesh in meshes.values())
+    yield Result("the first answer fits 80 columns, and warns only of a driver that is too old",
+                 max(len(line) for line in text.splitlines() if line not in said) <= 80 and
+                 ["Linux 7.3" in line for line in said] == [True] * too_old, text)
     for (pmu, metric), row in _rows(run, "first").items():
         yield _near(f"{pmu}: {metric} is in the first answer", {metric: row["value"]},
                     {metric: _expected(guest, meshes[pmu])[metric]}, _TOLERANCE_AS_BOOTED)
@@ -173,7 +182,8 @@ def _first_answer(guest: Guest, run: Run) -> Iterator[Result]:
                [number % guest.nodes for number in range(len(meshes))])
     _, busiest = max((rate, port) for mesh in meshes.values() for port, rate
                      in mesh.by_port("m", _expected(guest, mesh)["memory_bandwidth"] or 0).items())
-    yield Result("it names the busiest channel", f"slice{busiest} " in text, text)
+    yield Result("it names the busiest channel, if it knows all",
+                 (f"slice{busiest} " in text) != too_old, text)
     share = min(row["measured"] for (pmu, _), row in _rows(run, "first").items() if pmu == _FIRST)
     turns = _TURNS[str(guest.board).removeprefix("cmn/")][guest.kernel]
     yield Result(f"it takes {turns} turns", round(1 / share) == turns, f"each has {share:.0%}")
@@ -200,6 +210,11 @@ def _views(guest: Guest, run: Run) -> Iterator[Result]:
                [[word.translate(_DRAWN_AS) for word in row] for row in first.rows])
     channel = f"{_FIRST}:slice{first.ports('m')[-1][0]} "
     yield Result("top shows the channels", channel in run.output["top"], run.output["top"])
+    sliced, whole = ({metric: row["measured"] for (name, metric), row in _rows(run, file).items()
+                      if name == _FIRST} for file in ("ports", "channels"))
+    yield _near("slices of ports cost no turn", sliced, whole, tolerance=0.2)
+    yield Result("report calls no mesh a channel",
+                 "Hottest channel" not in run.output["report of the first answer"])
     yield Result("serve and report have the home nodes",
                  f'slice="{hot}"'.encode() in run.files["served"] and
                  f"slice{node}" in run.output["report"], run.output["report"])

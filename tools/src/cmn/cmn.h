@@ -8,6 +8,8 @@
 
 #include "machine/slices.h"
 
+#define MESH_PMU_PREFIX "arm_cmn_"
+
 bool pmu_is_mesh(const struct pmu *pmu);
 
 /* Adds the events of a mesh's ports, and bars those that the driver gets wrong. */

@@ -6,8 +6,7 @@
 #include "cmn/cmn.h"
 #include "cmn/grid.h"
 
-#define MESH_PMU_PREFIX		"arm_cmn_"
-#define CHANNEL_BANDWIDTH	"cmn_channel_bandwidth"
+#define CHANNEL_BANDWIDTH "cmn_channel_bandwidth"
 
 /* The values of an event's "type". */
 enum node_type {

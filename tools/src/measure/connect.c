@@ -167,7 +167,7 @@ static void add_waiting_parts(const struct row *row, bool grouped, struct vec *p
 	const struct part *part;
 
 	vec_for_each(counter, &row->counters) {
-		if (grouped != (counter->parts.len == 1 && !row->metric->ungrouped))
+		if (grouped != (!counter->of_ports && !row->metric->ungrouped))
 			continue;
 		vec_for_each(part, &counter->parts)
 			if (!part->event)

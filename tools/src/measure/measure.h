@@ -22,6 +22,7 @@ struct counter {
 	const char *terms;
 	bool is_clock;		/* which filters do not concern */
 	bool snapshot;		/* a level, not a running total */
+	bool of_ports;		/* a sum over ports, or one of them: each part is placed singly */
 	struct vec parts;	/* whose counts add up to it; nearly always one */
 	/* Of the latest interval: */
 	struct reading raw;

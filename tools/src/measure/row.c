@@ -68,6 +68,20 @@ static bool is_clock(const struct pmu *pmu, const char *terms)
 	       !memcmp(own.config, clock.config, sizeof(own.config));
 }
 
+/* Whether a slice's event is also a part of the whole PMU's, and so need not be opened again. */
+static bool is_one_of_several(const struct row *row, const char *terms)
+{
+	struct vec whole;
+	bool several;
+
+	if (row->slice == WHOLE_PMU)
+		return false;
+	whole = slice_parts(row->pmu, terms, WHOLE_PMU);
+	several = whole.len > 1;
+	vec_free_items(&whole);
+	return several;
+}
+
 static char *add_parts(const struct row *row, struct counter *counter, const char *terms)
 {
 	struct vec choices = slice_parts(row->pmu, terms, row->slice);
@@ -86,6 +100,7 @@ static char *add_parts(const struct row *row, struct counter *counter, const cha
 		if (fault)
 			break;
 	}
+	counter->of_ports = choices.len > 1 || is_one_of_several(row, terms);
 	if (!choices.len)
 		fault = format("%s has nothing that counts %s", row->pmu->name, counter->terms);
 	vec_free_items(&choices);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "lib/text.h"
 #include "render/quantity.h"
 #include "render/table.h"
 #include "render/text.h"
@@ -79,8 +80,12 @@ static const struct row *busiest_channel(const struct subtotal *sum)
 	vec_for_each(row, &sum->rows) {
 		if (!row->metric->distance)
 			busiest = busier(busiest, row);
-		vec_for_each(slice, &row->slices)
+		vec_for_each(slice, &row->slices) {
+			/* One that was not measured may have been the busiest. */
+			if (isnan(slice->result.value))
+				return slice;
 			busiest = busier(busiest, slice);
+		}
 	}
 	return busiest;
 }
@@ -280,6 +285,10 @@ bool report_sockets(FILE *out, const struct report *report, int columns)
 		return false;
 	for (size_t i = 0; i < sheet.len; i++)
 		gather_marks(&sheet, &sheet.answers[i], &legend);
+
+	/* The footnote has no room for it. */
+	if (legend.missing.reason == REASON_WITHHELD && legend.missing.detail)
+		complain_once("%s", legend.missing.detail);
 
 	columns = columns ?: USUAL_COLUMNS;
 	table = lay_out(&sheet, fit);

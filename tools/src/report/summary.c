@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "cmn/cmn.h"
 #include "measure/session.h"
 #include "render/quantity.h"
 #include "report/sheet.h"
@@ -191,8 +192,8 @@ static void add_busiest(struct summary *summary, const char *title,
 	}
 }
 
-/* Memory traffic may also be the sum of several kinds of PMU, none of which is a channel. */
-static bool is_on_one_kind(const struct paired_metric *metric)
+/* Memory traffic may also be that of meshes, or the sum of several kinds of PMU. */
+static bool is_of_channels(const struct paired_metric *metric)
 {
 	for (size_t run = 0; run < MAX_RUNS; run++) {
 		const struct track *track, *first = NULL;
@@ -202,6 +203,8 @@ static bool is_on_one_kind(const struct paired_metric *metric)
 		vec_for_each(track, &metric->in[run]->tracks[SCOPE_PMU]) {
 			const char *name = track->subject.pmu;
 
+			if (starts_with(name, MESH_PMU_PREFIX))
+				return false;
 			first = first ?: track;
 			if (strncmp(name, first->subject.pmu, strcspn(name, "0123456789")))
 				return false;
@@ -233,7 +236,7 @@ static void add_memory_rates(struct summary *summary, const struct paired_metric
 	else
 		add(summary, "Highest bandwidth", &metric->overall, HIGHEST, metric->unit);
 	add_busiest(summary, "Hottest socket", metric, SCOPE_SOCKET);
-	add_busiest(summary, is_on_one_kind(metric) ? "Hottest channel" : "Hottest PMU", metric,
+	add_busiest(summary, is_of_channels(metric) ? "Hottest channel" : "Hottest PMU", metric,
 		    SCOPE_PMU);
 }
 
