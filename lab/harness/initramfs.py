@@ -10,7 +10,6 @@ from pathlib import Path
 
 from lab.harness import cache, debian, families, modules, programs, shapes, userland
 from lab.harness.kernels import Kernel
-from lab.harness.paths import TOP
 from lab.harness.process import LabError, run, say
 from lab.harness.spec import Guest
 
@@ -52,8 +51,8 @@ def _add_modules(root: Path, guest: Guest, kernel: Kernel) -> None:
     if guest.drivers:
         built += sorted(modules.build(kernel, guest.make_args).glob("*.ko"))
         built += shapes.modules_for(guest, kernel)
-        for conf in (TOP / "acpi").glob("*.conf"):
-            _put(root, f"usr/lib/modules-load.d/{conf.name}", conf)
+        # Unlike the packages, on every kernel: it keeps the core loaded while tables come and go.
+        _put(root, "usr/lib/modules-load.d/lab.conf", b"mmio_pmu_apmt\n")
     if guest.drivers and guest.tests and modules.TEST_MODULES.exists():
         try:
             built += modules.build_external(kernel, "tests", modules.TEST_MODULES).glob("*.ko")
