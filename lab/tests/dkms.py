@@ -20,6 +20,15 @@ _UNSUPPORTED = {"6.0.0-1": ARM64, "6.6.0-no-perf": "CONFIG_ARM64=y\n",
                 "6.7.0-amd64": "CONFIG_PERF_EVENTS=y\n"}
 # The Debian release that has each version. The machine's own is 3.0.
 _OTHER_DKMS = {"2.8": "bullseye", "3.2": "trixie"}
+# dpkg runs the new package's preinst after the old one's prerm.
+_FAILING_UPGRADE = """
+    for name in mmio-pmu-dkms mmio-pmu-arch-dkms; do
+        install -D /bin/false /tmp/$name/DEBIAN/preinst
+        printf '%s\\n' "Package: $name" 'Version: 99' 'Architecture: all' 'Maintainer: -' \\
+            'Description: -' > /tmp/$name/DEBIAN/control
+        dpkg-deb --build /tmp/$name
+    done
+    dpkg -i /tmp/mmio-pmu*-dkms.deb"""
 
 
 def _has(server: Machine, name: str, wanted: dict[str, set[str]], log: str) -> Result:
@@ -80,6 +89,11 @@ def _debs(version: str) -> Iterator[Result]:
         yield Result("an upgrade rebuilds the table from outside", builds == [_DRIVERS, _TABLE],
                      f"{builds}\n{log}")
         yield _has(server, "and loses nothing", wanted, log)
+
+        aborted = server.run(_FAILING_UPGRADE, check=False)
+        yield Result("an upgrade can be aborted",
+                     aborted.stdout.count("pre-installation script") == 2, aborted.stdout)
+        yield _has(server, "which puts the modules back", wanted, aborted.stdout)
 
         log = server.run("apt remove mmio-pmu-arch-dkms mmio-pmu-dkms").stdout
         stub_headers.add(server, "7.2.0-1")
@@ -186,6 +200,11 @@ def _rpms() -> Iterator[Result]:
             rpmbuild -bb spec && {rpm} -i ~/rpmbuild/RPMS/noarch/*.rpm""").stdout
         yield _has(server, "a new kernel's headers bring the hooks",
                    {_GOOD: {_HOOKS}, "7.1.0-1": {_HOOKS}}, log)
+
+        server.run(f"rm -r /lib/modules/{{{_GOOD},7.1.0-1}}")
+        log = server.run(f"{rpm} -i dist/mmio-pmu-dkms-*.rpm").stdout
+        yield Result("where nothing builds, the scriptlet says so, but does not fail",
+                     "FAILED" in log and "scriptlet failed" not in log, log)
 
 
 def jobs(tier: Tier) -> Iterator[Job]:

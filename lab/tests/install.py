@@ -12,6 +12,7 @@ from lab.harness.firmware import describe
 from lab.harness.guest import boot
 from lab.harness.install import machine, manual, packages, smoke, tool
 from lab.harness.install.machine import Machine
+from lab.harness.paths import TOP
 from lab.harness.spec import Guest, Shell
 from lab.harness.suite import Check, Job, Result, Tier
 from lab.tests import _arch_perf
@@ -98,6 +99,11 @@ def _lintian() -> Iterator[Result]:
     done = process.run(["lintian", "--fail-on", "error,warning",
                         *packages.built("deb").rglob("*.deb")], check=False)
     yield Result("no error or warning", not done.returncode, done.stdout)
+    package, = packages.built("deb").glob("mmio-pmu_*.deb")
+    listing = process.run(["dpkg-deb", "--contents", package]).stdout
+    yield Result("the unit is in /usr/lib, and nothing in /lib",
+                 " ./usr/lib/systemd/system/mmio-pmu.service" in listing
+                 and " ./lib/" not in listing, listing)
 
 
 def _command_alone() -> Iterator[Result]:
@@ -195,6 +201,9 @@ def _switch() -> Iterator[Result]:
                 mmio-pmu list | grep -A4 'has another driver, pem-pmu' | tee advice &&
                 [ -s advice ]"""
     steps = [
+        Shell("mmio_pmu_apmt is not loaded where the kernel reads the APMT",
+              "[ -e /sys/firmware/acpi/tables/APMT ] && "
+              "modprobe -C /rules.conf mmio_pmu_apmt_if_needed && ! lsmod | grep mmio_pmu"),
         Shell("the in-tree driver is reported", f"modprobe mmio_pmu_tad && {taken}"),
         Shell("the advice works", f"grep '^    ' advice | sh -e && {smoke.COUNTS.command}"),
         Shell("back to the in-tree driver", taken),
@@ -204,8 +213,9 @@ def _switch() -> Iterator[Result]:
         Shell("a TAD needs a reboot", f"modprobe -r {tad} mmio_pmu_tad && modprobe {tad} &&"
               f" mmio-pmu list | grep 'blacklist {tad} and reboot'"),
     ]
+    files = {**tool.guest_files(), "/rules.conf": TOP / "tools/modprobe.conf"}
     guest = in_tree.instead(Guest(firmware="acpi", cpus=2, tests=False, autoload=False,
-                                  files=tool.guest_files(), steps=steps))
+                                  files=files, steps=steps))
     theirs = [path for path in guest.modules if path.stem in (pem, tad)]
     yield from boot(dataclasses.replace(guest, drivers=True, modules=theirs)).results
 

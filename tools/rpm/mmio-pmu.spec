@@ -21,6 +21,7 @@ BuildRequires:  pkgconfig(libpcre2-8)
 BuildRequires:  pkgconfig(ncursesw)
 BuildRequires:  pkgconfig(smartcols)
 BuildRequires:  pkgconfig(zlib)
+BuildRequires:  systemd-rpm-macros
 Suggests:       %{name}-dkms
 Suggests:       perf
 
@@ -36,6 +37,7 @@ BuildArch:      noarch
 Requires:       dkms >= 2.8
 Requires:       kmod
 Requires(post): dkms
+Requires(post): kmod
 Requires(preun): dkms
 Recommends:     %{name}
 
@@ -70,8 +72,18 @@ make -C tools install-tool install-source install-arch-source prefix=%{_prefix} 
 # The brp-compress of Debian 12's rpm fails to.
 gzip -9n %{buildroot}%{_mandir}/man1/*.1
 
-# Installing opens no port, so the unit is neither enabled nor started. Debian's
-# rpm has no macros for systemd.
+# No scriptlet may fail: rpm cannot undo it, and would leave the transaction half done.
+%if %{defined systemd_post}
+%post
+%systemd_post %{name}.service
+
+%preun
+%systemd_preun %{name}.service
+
+%postun
+%systemd_postun_with_restart %{name}.service
+%else
+# Debian's rpm has no macros for systemd.
 %preun
 if [ "$1" = 0 ] && [ -d /run/systemd/system ]; then
     systemctl disable --now %{name}.service || :
@@ -82,16 +94,17 @@ if [ -d /run/systemd/system ]; then
     systemctl daemon-reload || :
     [ "$1" = 0 ] || systemctl try-restart %{name}.service || :
 fi
+%endif
 
 %post dkms
-# Status 2 says that some kernels have the drivers. The others have been named.
-%{_usrsrc}/%{name}-%{version}/tools/dkms-install %{version} || [ $? = 2 ] || exit
-%{_prefix}/libexec/%{name}/load-drivers
+# It names each kernel that fails.
+%{_usrsrc}/%{name}-%{version}/tools/dkms-install %{version} || :
+%{_prefix}/libexec/%{name}/load-drivers || :
 
 %preun dkms
 # In an upgrade, the new package has replaced the modules already.
 if [ "$1" = 0 ] && [ -n "$(dkms status %{name}/%{version})" ]; then
-    dkms remove %{name}/%{version} --all
+    dkms remove %{name}/%{version} --all || :
 fi
 
 %post arch-dkms
@@ -107,7 +120,7 @@ done
 
 %preun arch-dkms
 if [ "$1" = 0 ] && [ -n "$(dkms status %{name}-arch/%{version})" ]; then
-    dkms remove %{name}-arch/%{version} --all
+    dkms remove %{name}-arch/%{version} --all || :
 fi
 
 %files
