@@ -8,7 +8,7 @@ from lab.generate import lines
 from lab.generate.build import Modules, Part
 from lab.harness.paths import TOP
 from lab.harness.process import LabError
-from lab.harness.tables import LinuxDriver, Table
+from lab.harness.tables import Table
 
 INDEX = "Documentation/devices/index.rst"
 _EXAMPLES = "acpi/examples"
@@ -100,13 +100,10 @@ def _identifiers(tables: list[Table], modules: Modules) -> str:
 
 
 def _linux_drivers(tables: list[Table], modules: Modules) -> str:
-    def initcall(table: Table, driver: LinuxDriver) -> str:
-        if driver.initcall:
-            return _literals([driver.initcall])
-        return _literals(each.initcall for each in modules[table.module][0].linux)
-
+    """Linux's module for a part, such as ampere_cspmu, binds no device: its family's does."""
     rows = [(table.family, "always built in" if driver.built_in else _literals([driver.module]),
-             initcall(table, driver)) for table in tables for driver in table.linux]
+             _literals([driver.initcall]))
+            for table in tables if table.linux for driver in modules[table.module][0].linux]
     return _simple_table(("Device", "The kernel's module", "Its init function"), rows)
 
 

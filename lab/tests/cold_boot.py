@@ -4,6 +4,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -46,6 +47,7 @@ def cold_boot(guest: Guest, steps: Sequence[Shell], parameters: Sequence[str] = 
         drivers=False, modules=[*theirs, *ours],
         qemu_args=["-global", "lab-pmu.counter-writes=on"],
         files={**tool.guest_files(),
+               "/usr/lib/modules-load.d/mmio-pmu.conf": TOP / "acpi/mmio-pmu.conf",
                "/usr/lib/modprobe.d/mmio-pmu.conf": TOP / "tools/modprobe.conf"}))
 
 
@@ -61,6 +63,17 @@ def reboot_as_advised(guest: Guest, before: Run) -> Run:
         ["mkdir -p /etc/modprobe.d", *printed(before, "echo blacklist")]))
     return cold_boot(guest, [typed, OURS_FIRST, inventory.step("switched"), Ktap("probed counts")],
                      printed(before, "initcall_blacklist=", "mmio_pmu.bind="))
+
+
+def blacklisted(run: Run) -> set[str]:
+    return set(re.findall(r"blacklist (\w+)", " ".join(printed(run, "echo blacklist"))))
+
+
+def in_manual(devices: str = "") -> set[str]:
+    """Return the modules that the manual's table gives for the devices that match a pattern."""
+    page = (TOP / "Documentation/install.rst").read_text()
+    table = page[page.index("BEGIN make generate: drivers"):]
+    return set(re.findall(rf"^(?:{devices})[^`\n]*``(\w+)`` +``\w+``$", table, re.M))
 
 
 def holders(run: Run, stage: str, wanted: dict[str, int]) -> Result:
@@ -84,6 +97,10 @@ def server() -> Iterator[Result]:
     yield holders(run, "booted", THEIRS)
     yield same("every family's own driver was loaded",
                linux_modules() - Inventory(run, "deferred").modules, set())
+    yield Result("without an APMT, mmio_pmu_apmt is not loaded",
+                 "mmio_pmu_apmt" not in Inventory(run, "booted").modules)
+    yield same("the manual's table names the modules that the next boot blacklists",
+               in_manual("Ampere|Marvell LLC-TAD"), blacklisted(run))
 
     run = reboot_as_advised(guest, run)
     yield from run.results
@@ -106,6 +123,8 @@ def every_family(guest: Guest) -> Iterator[Result]:
     yield from run.results
     yield same("Linux's drivers have all that they have without ours",
                pmus_of(run, "booted", ours=False), sorted(theirs))
+    yield same("the manual's table has each module that the next boot blacklists",
+               blacklisted(run) - in_manual(), set())
 
     run = reboot_as_advised(guest, run)
     yield from run.results
