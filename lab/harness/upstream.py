@@ -14,7 +14,7 @@ _FRAGMENTS = ("base", "acpi", "upstream")
 # What may be edited, and the licences, which checkpatch reads through git.
 _TRACKED = ("LICENSES", "MAINTAINERS", "drivers/perf", "kernel/events", "include/linux",
             "Documentation/admin-guide/perf", "Documentation/devicetree/bindings/perf",
-            "Documentation/driver-api")
+            "Documentation/driver-api", "arch/arm64/configs")
 # Two trees, so that editing and configuring one does not rebuild the other's kernel.
 BOOTED, UNBUILT = "upstream", "upstream-source"
 
@@ -77,7 +77,7 @@ def pristine(name: str) -> Iterator[Tree]:
     """Lock a tree, and undo what its last user did to the source."""
     debian.install_cross_compiler()
     debian.install("flex", "bison", "bc", "git", "libssl-dev", "libelf-dev", "kmod")
-    out = cache.step(name, [str(kconfig.source("newest")), configuration()],
+    out = cache.step(name, [str(kconfig.source("newest")), configuration(), *_TRACKED],
                      lambda out: _prepare(Tree(out / "linux", out / "build")))
     tree = Tree(out / "linux", out / "build")
     with cache.lock(f"{name}-use-{out.name}"):
