@@ -18,6 +18,24 @@ from lab.tests import _fixed_kernel
 ONLY_IN_FULL = ("make patches",)
 # checkpatch asks of every new file whether MAINTAINERS covers it. The entry has the whole folder.
 _REMINDER = "--ignore=FILE_PATH_CHANGES"
+# Lines that a patch may add to the core
+_ONE_SITTING = 1000
+
+
+def _in_order(directory: Path) -> list[Path]:
+    return sorted(path for path in directory.glob("*.patch") if path.name != series.COVER)
+
+
+def _derives() -> Iterator[Result]:
+    """An edit of the core that the series cannot follow fails here, without a compiler."""
+    with cache.scratch() as patches:
+        series.write(patches)
+        for patch in _in_order(patches):
+            text = patch.read_text()
+            if f"+++ b/{series.PLACE}/framework" in text:
+                added = len(re.findall(r"^\+(?!\+\+ )", text, re.M))
+                yield Result(f"{patch.name} can be read in a sitting", added <= _ONE_SITTING,
+                             f"{added} lines")
 
 
 def _checkpatch() -> Iterator[Result]:
@@ -26,8 +44,8 @@ def _checkpatch() -> Iterator[Result]:
         shutil.rmtree(work / "checkout", ignore_errors=True)
         checkout.copy(work / "checkout")
         run(["sh", "-c", manual.shown().make_patches], work / "checkout")
-        patches = sorted(work.glob("checkout/dist/patches/*/*.patch"))
-        yield Result("there are seven patches and two fixes", len(patches) == 9, str(patches))
+        written = work / "checkout/dist/patches"
+        patches = [*_in_order(written / "perf-core"), *_in_order(written / "mmio-pmu")]
         with upstream.pristine(upstream.UNBUILT) as tree:
             for patch in patches:
                 # It reads the bindings and MAINTAINERS of the tree, so apply first.
@@ -53,6 +71,12 @@ def _unresolved(objects: Sequence[Path]) -> set[str]:
     return {name for _, name in symbols} - {name for kind, name in symbols if kind != "U"}
 
 
+def _unused_exports(objects: Sequence[Path]) -> set[str]:
+    symbols = run([f"{debian.CROSS_COMPILE}nm", *objects]).stdout
+    exported = set(re.findall(r"__export_symbol_(\w+)", symbols))
+    return exported - set(re.findall(r" U (\w+)", symbols))
+
+
 def _builds() -> Iterator[Result]:
     with upstream.pristine(upstream.UNBUILT) as tree, cache.scratch() as patches:
         series.write(patches)
@@ -60,7 +84,7 @@ def _builds() -> Iterator[Result]:
         tree.configure()
         log = tree.make("kernel/events/core.o")
         yield Result("perf's core compiles with the fixes", not log, log)
-        for patch in sorted(patches.iterdir()):
+        for patch in _in_order(patches):
             tree.git("am", "-q", patch)
             if f"+++ b/{series.PLACE}" not in patch.read_text():
                 continue
@@ -73,6 +97,9 @@ def _builds() -> Iterator[Result]:
             yield Result(f"{patch.name} builds its {len(options)} modules without a warning",
                          len(built) == len(options) and not log and not _unresolved(built),
                          f"{built}\n{log}\nunresolved: {_unresolved(built)}")
+        drivers = [path for path in built if "kunit" not in path.name]
+        unused = _unused_exports(drivers)
+        yield Result("each export has a user", not unused, str(unused))
         yield from _boot(tree)
 
 
@@ -91,6 +118,7 @@ def _boot(tree: upstream.Tree) -> list[Result]:
 
 
 def jobs(tier: Tier) -> Iterator[Job]:
+    yield Check("derives", _derives)
     if tier == "full":
         yield Check("checkpatch", _checkpatch)
         yield Check("builds", _builds)
