@@ -119,27 +119,38 @@ static void check_programming(struct mpmu *pmu, const struct mpmu_hw_counter *co
 	pmu->unimplemented[target] |= read_back_target(pmu, counter, target);
 }
 
-/* Write a stopped counter's settings. Read back the last that was written, or else the selector. */
+/* Write a stopped counter's settings. Read the selector back, or a filter if only those changed. */
 static void program_counter(struct mpmu *pmu, const struct mpmu_hw_counter *counter)
 {
 	const struct mpmu_layout *layout = counter->layout;
 	const struct mpmu_table *table = pmu->table;
-	int to_check = table->selector;
+	int written = -1, skipped = -1, to_check;
+	const struct mpmu_hw_reg *reg;
 
 	for (int target = 0; target < table->nr_targets; target++) {
-		if (is_programmed(counter, target) && write_target(pmu, counter, target))
-			to_check = target;
+		if (!is_programmed(counter, target))
+			continue;
+		if (!write_target(pmu, counter, target))
+			skipped = target;
+		else if (written < 0 || target == table->selector)
+			written = target;
 	}
 
+	/* What has just been written cannot show that an idle device lost the rest. */
+	if (pmu->was_idle && written >= 0 && skipped >= 0)
+		check_programming(pmu, counter, skipped);
+
+	to_check = written >= 0 ? written : table->selector;
 	if (to_check < 0 || !is_programmed(counter, to_check))
 		return;
-	/* Opening the gate writes that register again, which is all that could be done here. */
-	if (layout->targets[to_check].reg == layout->start.reg && !table->has_global_gate)
-		return;
 
-	check_programming(pmu, counter, to_check);
+	/* Without a global gate, all that could be done is what opening the gate does anyway. */
+	reg = layout->targets[to_check].reg;
+	if (reg != layout->start.reg || table->has_global_gate)
+		check_programming(pmu, counter, to_check);
+
 	if (pmu->paused && !pmu->pause_witness)
-		pmu->pause_witness = layout->targets[to_check].reg;
+		pmu->pause_witness = reg;
 }
 
 /* Gates that follow each other in one register are written at once. */
@@ -198,12 +209,17 @@ static void close_gates(struct mpmu *pmu, struct list_head *counters)
 void mpmu_start_counters(struct mpmu *pmu, struct list_head *counters)
 {
 	const struct mpmu_write *on_start = pmu->table->desc.on_start;
-	struct mpmu_hw_counter *counter;
+	struct mpmu_hw_counter *counter, *bystander = NULL;
 
-	list_for_each_entry(counter, counters, node) {
+	list_for_each_entry(counter, counters, node)
 		pause_if_required(pmu, counter);
+	if (pmu->paused)
+		bystander = mpmu_choose_bystander(pmu);
+
+	list_for_each_entry(counter, counters, node)
 		program_counter(pmu, counter);
-	}
+	pmu->was_idle = false;
+
 	list_for_each_entry(counter, counters, node) {
 		if (counter->layout->starts_in_bitmap)
 			mpmu_read_baseline(pmu, counter);
@@ -218,6 +234,9 @@ void mpmu_start_counters(struct mpmu *pmu, struct list_head *counters)
 			mpmu_read_baseline(pmu, counter);
 		counter->running = true;
 	}
+
+	if (bystander)
+		mpmu_check_bystander(pmu, bystander);
 	pmu->written_pass = pmu->pass;
 }
 

@@ -158,6 +158,7 @@ static bool may_have_lost_state(struct mpmu *pmu)
  */
 void mpmu_verify_idle(struct mpmu *pmu)
 {
+	pmu->was_idle = true;
 	if (!pmu->down && may_have_lost_state(pmu))
 		WRITE_ONCE(pmu->down, pmu->down | MPMU_NOT_SET_UP);
 }
@@ -171,4 +172,28 @@ void mpmu_audit(struct mpmu *pmu)
 		if (!pmu->down && pmu->shadows[reg->shadow].value)
 			mpmu_check_control(pmu, reg);
 	}
+}
+
+/*
+ * Where counters share their control registers, a commit that pauses may rewrite them all,
+ * and then only a count shows a reset in its middle. Return a running counter that has
+ * just been read and would show one, or NULL.
+ */
+struct mpmu_hw_counter *mpmu_choose_bystander(struct mpmu *pmu)
+{
+	mpmu_for_each_counter(counter, pmu) {
+		if (!counter->running)
+			continue;
+		mpmu_update_counter(pmu, counter, MPMU_ALL_SLICES);
+		if (counter->parts->raw)
+			return counter;
+	}
+	return NULL;
+}
+
+/* A wrap in the few microseconds since then is so unlikely that it can cost a recovery. */
+void mpmu_check_bystander(struct mpmu *pmu, const struct mpmu_hw_counter *counter)
+{
+	if (!pmu->down && mpmu_read_part(pmu, counter, counter->parts) < counter->parts->raw)
+		mpmu_fail(pmu, MPMU_WAS_RESET);
 }

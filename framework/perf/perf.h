@@ -172,6 +172,7 @@ struct mpmu {
 	u64 unimplemented[MPMU_MAX_TARGETS];	/* bits that do not take a write */
 	u64 written_pass;		/* in which counters were last started or stopped */
 	bool paused;
+	bool was_idle;			/* no counter ran before this commit */
 	bool needs_shut_down;
 	bool has_saved_bits;
 
@@ -235,6 +236,8 @@ void mpmu_choose_witness(struct mpmu *pmu);
 void mpmu_verify(struct mpmu *pmu);
 void mpmu_verify_idle(struct mpmu *pmu);
 void mpmu_audit(struct mpmu *pmu);
+struct mpmu_hw_counter *mpmu_choose_bystander(struct mpmu *pmu);
+void mpmu_check_bystander(struct mpmu *pmu, const struct mpmu_hw_counter *counter);
 
 /* count.c */
 u64 mpmu_read_part(struct mpmu *pmu, const struct mpmu_hw_counter *counter,
