@@ -173,8 +173,8 @@ static bool was_cleared(const struct mpmu *pmu, const struct mpmu_hw_counter *co
 	/* A wide counter is near its start, but was nowhere near its end. */
 	if (raw < IMPLAUSIBLE_GAIN && gain_if_wrapped >= IMPLAUSIBLE_GAIN)
 		return true;
-	/* A reset in the middle of a commit may have been hidden by the commit's own writes. */
-	return raw == layout->cleared && not_read_since_commit;
+	/* A commit's own writes can hide a reset in its middle. Restarts keep a wrap far off. */
+	return not_read_since_commit && (raw == layout->cleared || layout->saturates);
 }
 
 /* A reading is below the last one. Account for a wrap, or find what else has happened. */

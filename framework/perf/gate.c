@@ -137,7 +137,7 @@ static void program_counter(struct mpmu *pmu, const struct mpmu_hw_counter *coun
 	}
 
 	/* What has just been written cannot show that an idle device lost the rest. */
-	if (pmu->was_idle && written >= 0 && skipped >= 0)
+	if (pmu->settings_unchecked && written >= 0 && skipped >= 0)
 		check_programming(pmu, counter, skipped);
 
 	to_check = written >= 0 ? written : table->selector;
@@ -218,7 +218,7 @@ void mpmu_start_counters(struct mpmu *pmu, struct list_head *counters)
 
 	list_for_each_entry(counter, counters, node)
 		program_counter(pmu, counter);
-	pmu->was_idle = false;
+	pmu->settings_unchecked = false;
 
 	list_for_each_entry(counter, counters, node) {
 		if (counter->layout->starts_in_bitmap)

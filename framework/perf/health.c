@@ -139,17 +139,15 @@ void mpmu_verify(struct mpmu *pmu)
 	mpmu_check_control(pmu, pmu->witness);
 }
 
-static bool may_have_lost_state(struct mpmu *pmu)
+static const struct mpmu_hw_reg *first_nonzero_control(const struct mpmu *pmu)
 {
 	const struct mpmu_hw_reg *reg;
 
 	list_for_each_entry(reg, &pmu->table->regs[MPMU_REG_CONTROL], node) {
 		if (pmu->shadows[reg->shadow].value)
-			return mpmu_read_back(pmu, reg) != 0;
+			return reg;
 	}
-
-	/* All control registers are zero, so a reset would not show, nor change them. */
-	return pmu->table->has_unshadowed_state;
+	return NULL;
 }
 
 /*
@@ -158,9 +156,24 @@ static bool may_have_lost_state(struct mpmu *pmu)
  */
 void mpmu_verify_idle(struct mpmu *pmu)
 {
-	pmu->was_idle = true;
-	if (!pmu->down && may_have_lost_state(pmu))
+	const struct mpmu_table *table = pmu->table;
+	const struct mpmu_hw_reg *reg;
+	bool in_doubt;
+
+	if (pmu->down)
+		return;
+
+	/* If all control registers are zero, a reset neither shows in them nor changes them. */
+	reg = first_nonzero_control(pmu);
+	if (reg)
+		in_doubt = mpmu_read_back(pmu, reg) != 0;
+	else
+		in_doubt = table->has_unshadowed_state;
+	if (in_doubt)
 		WRITE_ONCE(pmu->down, pmu->down | MPMU_NOT_SET_UP);
+
+	/* A global gate, or a parked selector, can outlast the settings of counters. */
+	pmu->settings_unchecked = !reg || table->has_global_gate || table->desc.on_stop;
 }
 
 /* Check every control register that is in use, in case firmware has changed just one. */

@@ -172,7 +172,7 @@ struct mpmu {
 	u64 unimplemented[MPMU_MAX_TARGETS];	/* bits that do not take a write */
 	u64 written_pass;		/* in which counters were last started or stopped */
 	bool paused;
-	bool was_idle;			/* no counter ran before this commit */
+	bool settings_unchecked;	/* an idle spell may have cost selectors or filters */
 	bool needs_shut_down;
 	bool has_saved_bits;
 

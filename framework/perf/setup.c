@@ -95,7 +95,7 @@ void mpmu_set_up(struct mpmu *pmu)
 	WRITE_ONCE(pmu->down, 0);
 	pmu->needs_shut_down = true;
 	pmu->recover_now = false;
-	pmu->was_idle = false;
+	pmu->settings_unchecked = false;
 	pmu->witness = NULL;
 	pmu->pause_witness = NULL;
 	memset(pmu->unimplemented, 0, sizeof(pmu->unimplemented));
