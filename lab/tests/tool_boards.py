@@ -148,7 +148,7 @@ def measure(drivers: str) -> Iterator[Result]:
             _linux.load(_linux.bound(guest), clean=True),
             _linux.await_pmus([board.busy for board in boards.values()]), *steps]), drivers)
     if drivers == "6.12":  # it gives two of Grace's PMUs one name, and dumps its stack
-        machine = dataclasses.replace(machine, allow=["Call trace:", "failed with error -17"])
+        machine = dataclasses.replace(machine, allow=["Call trace:"])
     run = boot(machine)
     yield from run.results
     for name, board in boards.items():

@@ -185,6 +185,8 @@ def text() -> Iterator[Result]:
                 for start in re.findall(r"^(.*) MB/s", shown, re.M)]
         yield Result("wide characters keep the columns in line",
                      len(ends) == 4 and len(set(ends)) == 1 and "内存通道" in shown, shown)
+        yield at.expect(f"{STAT} {controller(0)}/act_sent,name=$'a\\xff'/", 0, r"a\xff ampere",
+                        name="bytes that are not UTF-8 are spelled out")
         at.write("labels.json", '[{"pmu": "*", "label": "DIMM"}]')
         yield at.expect(f"{STAT} --labels labels.json {_READS}", 0,
                         *(f"DIMM ({controller(number)})" for number in range(3)))

@@ -155,8 +155,8 @@ def _scheduling(run: Run) -> Iterator[Result]:
         yield Result(f"rank={rank} is scaled up from its share of the time",
                      0.1 < total["measured"] < 0.8 and math.isclose(total["value"], rate,
                                                                     rel_tol=0.2), str(total))
-    yield _says(run, "turns", "rank=1 conflicts with rank=2, .* they take turns")
-    yield _says(run, "conflict", "two_ranks: rank=1 conflicts with rank=2")
+    yield _says(run, "turns", "rank=0x1 conflicts with rank=0x2, .* they take turns")
+    yield _says(run, "conflict", "two_ranks: rank=0x1 conflicts with rank=0x2")
     yield _says(run, "too many", "cannot count these events as a group")
     yield _says(run, "few files", "^limit 20$")
     yield _says(run, "too few files", "too many events: .*ulimit")

@@ -78,8 +78,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 static const char stat_doc[] =
 	"Measures until COMMAND ends, or every second until Ctrl-C.\n"
-	"Without names it shows memory, cache and PCIe by socket.\v"
-	"NAME is a PMU, a metric, an event, or a group such as 'bandwidth' or 'all'.\n"
+	"Without names it shows memory, cache and PCIe by socket.\n"
+	"\vNAME is a PMU, a metric, an event, or a group such as 'bandwidth' or 'all'.\n"
 	"A TERM is a filter, as in perf, or after a PMU something to measure on it.\n"
 	"A range, as in rank=0-3, measures each of its values, or each bit of a mask.\n"
 	"\n"

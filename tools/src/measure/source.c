@@ -161,18 +161,21 @@ static void stretch_if_stopped(struct source *source, struct group *group, doubl
 /* Returns false if it is not counting as it should. */
 static bool read_source(struct source *source, double *seconds)
 {
-	bool ran = false, stopped = false;
+	bool ran = false, stopped = false, was_scaled = source->scaled;
 	struct group *group;
 
+	source->scaled = false;
 	vec_for_each(group, &source->groups) {
 		group_read(group);
 		stretch_if_stopped(source, group, seconds);
 		stopped |= group->stopped;
+		source->scaled |= group->running < group->enabled;
 		ran |= group->running;
 	}
 	if (!source->groups.len)
 		return !source->reason;
-	return ran && !stopped && !source->broken;
+	/* Events that begin to lose time may be taking turns, or may have lost their PMU. */
+	return ran && !stopped && !source->broken && (was_scaled || !source->scaled);
 }
 
 bool sources_read(double seconds)

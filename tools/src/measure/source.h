@@ -20,6 +20,7 @@ struct source {
 
 	enum reason reason;	/* why it has not counted, or cannot be opened */
 	const char *detail;
+	bool scaled;		/* some group did not run for all of the latest interval */
 	bool broken;		/* its events must be opened anew */
 };
 

@@ -51,6 +51,24 @@ int text_width(const char *text)
 	return width < 0 ? (int)len : width;
 }
 
+/* libsmartcols never ends on bytes that the locale, which may be absent, cannot decode. */
+static char *decodable(const char *text)
+{
+	char *plain = printable(text), *spelled, *end;
+	locale_t before = use_utf8();
+	bool decodes = mbstowcs(NULL, plain, 0) != (size_t)-1;
+
+	uselocale(before);
+	if (decodes)
+		return plain;
+	spelled = zalloc(4 * strlen(plain) + 1);
+	end = spelled;
+	for (const unsigned char *at = (unsigned char *)plain; *at; at++)
+		end += sprintf(end, *at < 0x80 ? "%c" : "\\x%02x", *at);
+	free(plain);
+	return spelled;
+}
+
 struct text_table *table_new(void)
 {
 	return zalloc(sizeof(struct text_table));
@@ -60,7 +78,7 @@ void table_add_column(struct text_table *table, const char *heading, unsigned in
 {
 	struct text_column *column = zalloc(sizeof(*column));
 
-	column->heading = printable(heading);
+	column->heading = decodable(heading);
 	column->flags = flags;
 	column->width = text_width(column->heading);
 	column->hidden = flags & COLUMN_OPTIONAL;
@@ -77,7 +95,7 @@ void table_add_cell(struct text_table *table, const char *fmt, ...)
 	if (vasprintf(&text, fmt, args) < 0)
 		text = NULL;
 	va_end(args);
-	cell = printable(must(text));
+	cell = decodable(must(text));
 	free(text);
 
 	vec_add(&column->cells, cell);
