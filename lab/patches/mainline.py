@@ -26,7 +26,7 @@ _REWRITES = (
     (r"\n\n(?=\t*\}|\Z)", "\n"),
     (r"(?<=\{\n)\n", ""),
 )
-_STRAY = re.compile(r"not in mainline|compat/|MPMU_HAVE_|Linux \d|[Oo]lder kernel|\bparked\b"
+_STRAY = re.compile(r"not in mainline|compat/|MPMU_HAVE_|Linux \d|[Oo]lder kernel|parked PMU"
                     r"|mpmu_child|selftest")
 
 
