@@ -241,7 +241,7 @@ static void start_events(struct mpmu *pmu)
 	if (!pmu->down) {
 		if (has_group(pmu, &pmu->starting)) {
 			pause_for_groups(pmu, &pmu->starting);
-			/* Members that join running counters need readings from within the pause. */
+			/* Members that join running counters need readings from the pause. */
 			mpmu_invalidate_readings(pmu);
 		}
 		mpmu_start_counters(pmu, &counters);

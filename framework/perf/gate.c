@@ -42,7 +42,7 @@ void mpmu_unpause(struct mpmu *pmu)
 	if (pmu->table->pauses_by_restart)
 		mpmu_restart_zero(pmu, NULL);
 
-	/* Those writes can hide a reset during the pause. The first register programmed shows it. */
+	/* Those writes can hide a reset in the pause. The first register programmed shows it. */
 	if (pmu->pause_witness && !pmu->down)
 		mpmu_check_control(pmu, pmu->pause_witness);
 	pmu->pause_witness = NULL;
