@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from lab.bench import board, measure
 from lab.bench.report import Outcome
 from lab.harness import known_failures, programs
+from lab.harness.console import DEVICE_DOWN
 from lab.harness.spec import Guest, Ktap, Run
 
 # The program leaves these out for the in-tree drivers, but they need nothing that those lack.
@@ -35,7 +36,7 @@ def guest(ours: bool) -> Guest:
     if not ours:
         steps.append(Ktap(f"LAB_IN_TREE=0 counting {_DEMANDING} {_LEFT_OUT}", "demanding"))
     program = programs.build("counting", sorted(programs.GUEST.glob("tests/counting/*.c")))
-    return dataclasses.replace(measure.running(board.PLAIN, ours, steps),
+    return dataclasses.replace(measure.running(board.PLAIN, ours, steps), allow=[DEVICE_DOWN],
                                files={"/usr/bin/counting": program})
 
 
