@@ -47,6 +47,7 @@ u32 mpmu_probe_read(struct mpmu_probe *probe, u32 offset)
 		return U32_MAX;
 	return readl(probe->base + offset);
 }
+
 /* END not in mainline */
 
 /* As perf does whenever it takes the context's lock */

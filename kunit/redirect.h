@@ -47,7 +47,7 @@ void fixture_write(void __iomem *at, unsigned int size, u64 value);
 #define hrtimer_is_queued(...)		(fixture->timer_due != 0)
 #define irq_work_queue(...)		(fixture->work_queued = true)
 #define irq_work_sync(...)		fixture_run_work()
-#define smp_call_function_single(cpu, function, data, wait) fixture_call_on(cpu, function, data)
+#define smp_call_function_single(cpu, function, data, ...) fixture_call_on(cpu, function, data)
 #define pr_err(...)			fixture_log(__VA_ARGS__)
 #define pr_info(...)			fixture_log(__VA_ARGS__)
 

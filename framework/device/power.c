@@ -130,6 +130,7 @@ const struct dev_pm_ops mpmu_pm_ops = {
 const struct dev_pm_ops mpmu_child_pm_ops = {
 	SYSTEM_SLEEP_PM_OPS(mpmu_pm_suspend, mpmu_pm_resume)
 };
+
 /* END not in mainline */
 
 /* Touch the device no more. The caller holds the CPU hotplug lock. */

@@ -39,6 +39,7 @@ bool mpmu_is_parked(phys_addr_t address)
 	mutex_unlock(&mpmu_open_lock);
 	return found;
 }
+
 /* END not in mainline */
 
 /* After this, no register is touched and no event is opened. */
@@ -86,6 +87,7 @@ static bool wait_for_last_close(struct mpmu_device *device)
 	/* Without Tasks RCU that was plain RCU, which does not wait for preemptible code. */
 	return IS_ENABLED(CONFIG_TASKS_RCU) || !IS_ENABLED(CONFIG_PREEMPT_COUNT);
 }
+
 /* END not in mainline */
 
 /* Free a device that perf does not know, from any stage of its probe. */
@@ -246,6 +248,7 @@ static void park_if_in_use(struct mpmu_device *device)
 	if (context)
 		mutex_unlock(&context->mutex);
 }
+
 /* END not in mainline */
 
 /* The devm action that undoes mpmu_probe() */

@@ -104,6 +104,7 @@ void mpmu_pmu_disable(struct pmu *base)
 	}
 	mpmu_unlock(pmu);
 }
+
 /* END not in mainline */
 
 /* On the owner, with interrupts off: stop the events that have not been added again. */

@@ -125,9 +125,6 @@ def jobs(tier: Tier) -> Iterator[Job]:
     yield Check("marks", marks)
     yield Check("comparison", comparison)
     yield Check("history", history)
-    machines: dict[tuple[str, str], list[Block]] = {}
-
-
     machines: Machines = {}
     host = []
     for block in manual.blocks():
