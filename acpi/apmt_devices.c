@@ -23,15 +23,17 @@ static int map_interrupt(const struct mpmu_apmt_node *node)
 static struct platform_device *register_device(const struct mpmu_apmt_node *node, int id, void *raw)
 {
 	int irq = map_interrupt(node);
+	struct resource page0 = DEFINE_RES_MEM(node->page[0], MPMU_APMT_PAGE_SIZE);
+	struct resource page1 = DEFINE_RES_MEM(node->page[1], MPMU_APMT_PAGE_SIZE);
+	struct resource interrupt = DEFINE_RES_IRQ(irq);
 	struct resource resources[3];
 	unsigned int count = 0;
 
-	resources[count++] = (struct resource)DEFINE_RES_MEM(node->page[0], MPMU_APMT_PAGE_SIZE);
+	resources[count++] = page0;
 	if (node->two_pages)
-		resources[count++] =
-			(struct resource)DEFINE_RES_MEM(node->page[1], MPMU_APMT_PAGE_SIZE);
+		resources[count++] = page1;
 	if (irq)
-		resources[count++] = (struct resource)DEFINE_RES_IRQ(irq);
+		resources[count++] = interrupt;
 
 	return platform_device_register_resndata(NULL, MPMU_APMT_DEVICE, id, resources, count, &raw,
 						 sizeof(raw));

@@ -18,8 +18,11 @@ static struct resource get_range(struct mpmu_device *device, unsigned int nr)
 	/* BEGIN not in mainline */
 	const struct mpmu_child *child = device->child;
 
-	if (child)
-		return (struct resource)DEFINE_RES_MEM(child->address, child->size);
+	if (child) {
+		struct resource range = DEFINE_RES_MEM(child->address, child->size);
+
+		return range;
+	}
 	/* END not in mainline */
 	return *platform_get_resource(device->pdev, IORESOURCE_MEM, nr);
 }
