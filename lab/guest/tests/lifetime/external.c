@@ -62,8 +62,8 @@ static void race_slices(const struct device *dev, unsigned int busy)
 	for (unsigned int i = 0; i < busy; i++)
 		meter->expected += model_flow_stop(dev->model, flows[i]);
 
-	CHECK_RANGE(model_stats(dev->model).longest_gap_ns, 1,
-		    slice_wrap_ns / dev->model->info.slices / 2);
+	/* Each slice is extended by itself, so how fast their sum wraps does not matter. */
+	CHECK_RANGE(model_stats(dev->model).longest_gap_ns, 1, slice_wrap_ns / 2);
 	CHECK(meter->expected > 3 * busy * device_range(dev));
 	meter_check(meter);
 	meter_close(meter);
