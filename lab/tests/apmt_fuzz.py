@@ -18,7 +18,7 @@ DECODER = TOP / "acpi/apmt_decode.c"
 FLAGS = ("-g", "-O1", "-Wall", "-Werror", "-no-pie", "-fsanitize=fuzzer,address,undefined",
          "-fno-sanitize-recover=all")
 # The fuzzer must notice when these are planted.
-FAULTS = {"room < NODE_SIZE": "heap-buffer-overflow", "length > room": "Assertion",
+FAULTS = {"room < sizeof(*raw)": "heap-buffer-overflow", "raw->length > room": "Assertion",
           "isalnum(byte)": "Assertion"}
 
 
