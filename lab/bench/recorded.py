@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """The figures of the last `make bench RECORD=1`, in recorded.csv.
 
-A later run compares its instructions with them. `make test` takes the accesses of Linux's drivers
-from them, and so need not boot those.
+A later run compares its instructions with them. `make test` takes the accesses and lost counts of
+Linux's drivers from them, and so need not boot those.
 """
 
 import csv
@@ -13,7 +13,7 @@ from lab.bench.table import Measured
 
 PATH = Path(__file__).with_name("recorded.csv")
 _KEYS = ("drivers", "shape", "operation")
-_FIGURES = ("reads", "writes", "instructions", "counting")
+_FIGURES = ("reads", "writes", "instructions", "counting", "lost")
 
 
 def read() -> Measured:
@@ -31,6 +31,7 @@ def write(usual: Measured) -> None:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow([*_KEYS, *_FIGURES])
         for drivers, figures in (("in-tree", usual.in_tree), ("ours", usual.ours)):
-            for shape, operation in sorted({key[:2] for key in figures if key[1] in OPERATIONS}):
+            kept = {key[:2] for key in figures if key[1] in OPERATIONS or key[2] == "lost"}
+            for shape, operation in sorted(kept):
                 writer.writerow([drivers, shape, operation,
                                  *(figures.get((shape, operation, name)) for name in _FIGURES)])
