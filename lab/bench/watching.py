@@ -7,10 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lab.bench.report import Outcome
-from lab.harness.install import fake_server, tool
+from lab.harness.install import fake_server, serving, tool
 from lab.harness.install.fake_server import FakeServer
 from lab.harness.process import LabError
-from lab.tests import _exporter
 
 _SIZES = (30, 300)
 _REFRESHES = 20
@@ -40,9 +39,9 @@ def _top(at: FakeServer, program: Path) -> dict[str, float]:
 
 
 def _scrape(at: FakeServer, program: Path) -> dict[str, float]:
-    with _exporter.exporter(at, "-I", f"{_SECONDS * 1000:.0f}", program=program) as served:
+    with serving.exporter(at, "-I", f"{_SECONDS * 1000:.0f}", program=program) as served:
         served.scrape()
-        return _cost(served.process.pid, lambda: _exporter.request(served.port, "/metrics"))
+        return _cost(served.process.pid, lambda: serving.request(served.port, "/metrics"))
 
 
 def run() -> Outcome:

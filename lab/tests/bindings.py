@@ -61,9 +61,10 @@ def board_tree(board: Path, directory: Path) -> Path:
 def check_boards() -> Iterator[Result]:
     with cache.scratch() as directory:
         # The tables of lab/shapes/ and of the examples board are made up, and have no bindings.
+        # CMN's binding is Linux's, as is its driver.
         trees = [board_tree(path, directory) for root in ("boards", "families")
                  for path in sorted(LAB.glob(f"{root}/**/board.dts"))
-                 if path.parent != LAB / "boards/examples"]
+                 if not {LAB / "boards/examples", LAB / "boards/cmn"} & set(path.parents)]
         yield from accepted(schema.validate_ours(trees))
 
 

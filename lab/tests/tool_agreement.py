@@ -15,10 +15,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from lab.harness.install import fake_server
+from lab.harness.install import fake_server, serving
 from lab.harness.install.fake_server import FakeServer, controller, controller_address
 from lab.harness.suite import Check, Job, Result, Tier
-from lab.tests import _exporter, _recordings
+from lab.tests import _recordings
 from lab.tests._recordings import same
 
 _CONTROLLERS, _INTERVALS = 6, 9
@@ -167,8 +167,8 @@ def _serve(history: History, intervals: int, seconds: int) -> Result:
         page = at.read("out.prom")
     got: list[Outcome] = []
     for number in range(_CONTROLLERS):
-        total = _exporter.samples(page).get(_exporter.bytes_read(number), math.nan)
-        reasons = re.findall(rf'^mmio_pmu_standing{{{_exporter.labels(number)}.*'
+        total = serving.samples(page).get(serving.bytes_read(number), math.nan)
+        reasons = re.findall(rf'^mmio_pmu_standing{{{serving.labels(number)}.*'
                              r'standing="missing",reason="(\w+)"', page, re.M)
         got.append(" ".join(reasons) if math.isnan(total) else total / seconds)
     return same(f"serve after {intervals} intervals of {seconds} s", got, [

@@ -15,13 +15,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from lab.harness import process
-from lab.harness.install import fake_server, tool
+from lab.harness.install import fake_server, serving, tool
 from lab.harness.install.fake_server import controller
+from lab.harness.install.serving import bytes_read, exporter, labels, request, samples
 from lab.harness.paths import TOP
 from lab.harness.process import eventually
 from lab.harness.suite import Check, Job, Result, Tier
-from lab.tests import _exporter
-from lab.tests._exporter import bytes_read, exporter, labels, request, samples
 from lab.tests._recordings import same
 
 _MONITORING = TOP / "tools/monitoring"
@@ -35,7 +34,7 @@ _OWN_METRICS = [
 
 
 def _lint(name: str, text: str) -> Result:
-    done = process.run([_exporter.prometheus_program("promtool"), "check", "metrics"], input=text,
+    done = process.run([serving.prometheus_program("promtool"), "check", "metrics"], input=text,
                        check=False)
     return same(f"promtool accepts {name}", (done.returncode, done.stdout), (0, ""))
 
@@ -204,20 +203,20 @@ def gaps() -> Iterator[Result]:
 def places() -> Iterator[Result]:
     with fake_server.server(4, 2) as at:
         at.write("same.json", json.dumps([{"pmu": "ampere_mcu_pmu", "label": "DRAM"}]))
-        found = samples(_exporter.textfile(at, "--labels same.json", 2))
+        found = samples(serving.textfile(at, "--labels same.json", 2))
         yield same("PMUs that share a label stay apart", _family(found, "memory_read_bytes_total"),
                    {labels(number): 2 * (number + 1) * 1e8 for number in range(4)})
         yield same("the label is in device_info alone",
                    [series.partition("{")[0] for series in found if "DRAM" in series],
                    ["mmio_pmu_device_info"] * 4)
         at.write("odd.json", json.dumps([{"pmu": controller(0), "label": 'a"b\\c\n\x1b'}]))
-        text = _exporter.textfile(at, "--labels odd.json")
+        text = serving.textfile(at, "--labels odd.json")
         yield _lint("a label with quotes and controls", text)
         yield Result("which stay text", r'label="a\"b\\c\\x0a\\x1b"' in text, text)
         yield same("without a source there is no peak", [s for s in found if "peak" in s], [])
 
         at.add_peaks(4, ["eth0", "nvme0n1"])
-        text = _exporter.textfile(at, "--labels ports.json")
+        text = serving.textfile(at, "--labels ports.json")
         ports = [f'pmu="{fake_server.port(n)}",node="{n}",socket="{n}"' for n in range(2)]
         yield _lint("the peaks", text)
         yield same("each socket's memory has its peak",
@@ -228,7 +227,7 @@ def places() -> Iterator[Result]:
             _family(samples(text), "pcie_peak_bytes_per_second").items()
         }, {f'{place},bound="exact"': 315 for place in ports})
 
-        found = samples(_exporter.textfile(at, "--labels ports.json --device nvme0n1"))
+        found = samples(serving.textfile(at, "--labels ports.json --device nvme0n1"))
         device = f'{ports[1]},device="0001:01:00.0"'
         yield same("--device exports only that one", _family(found, "pcie_inbound_bytes_total"),
                    {device: 2e9})
@@ -237,7 +236,7 @@ def places() -> Iterator[Result]:
         yield at.expect("mmio-pmu serve --listen 0 --device eth9", 1, "eth9")
 
         at.set_memory(controller(0), 9e10)
-        found = samples(_exporter.textfile(at))
+        found = samples(serving.textfile(at))
         yield Result("a value above the peak is impossible, and is not counted",
                      _standing(labels(0), "impossible", "above_peak") in found and
                      math.isnan(found[bytes_read(0)]), str(found))
@@ -246,7 +245,7 @@ def places() -> Iterator[Result]:
         at.add_device("1000.pmu", "of:NpmuT(null)Cacme,mcu", "mmio_pmu_toy")
         at.add_device("2000.pmu", "of:NpmuT(null)Cacme,mcu")
         (at.pmu(controller(0)) / "platform_device").write_text("1000.pmu\n")
-        found = samples(_exporter.textfile(at))
+        found = samples(serving.textfile(at))
         yield same("a device without a driver is not up", _family(found, "up"),
                    {labels(0): 1, 'pmu="2000.pmu"': 0})
         yield Result("and the total is partial", _standing("", "partial", "no_driver") in found,
@@ -348,7 +347,7 @@ def prometheus() -> Iterator[Result]:
         at.write("own.json", json.dumps([{"pmu": "ampere_mcu_pmu", "label": "DRAM"}]))
         at.write(f"sys/bus/event_source/devices/{controller(1)}/fake/counters", "4\n")
         served = stack.enter_context(exporter(at, "--labels", "ports.json", "--labels", "own.json"))
-        server = stack.enter_context(_exporter.prometheus(at, served))
+        server = stack.enter_context(serving.prometheus(at, served))
         yield Result("it scrapes", eventually(lambda: server.query("count_over_time(up[1m]) > 9")),
                      at.read("prometheus.log"))
         for query, want in (
@@ -391,7 +390,7 @@ def prometheus() -> Iterator[Result]:
 
 def alerts() -> Iterator[Result]:
     tests = Path(__file__).with_name("alerts-test.yml")
-    done = process.run([_exporter.prometheus_program("promtool"), "test", "rules", tests],
+    done = process.run([serving.prometheus_program("promtool"), "test", "rules", tests],
                        check=False)
     yield Result("promtool's rule tests", not done.returncode, done.stdout)
     for name in re.findall(r"alert: (\w+)", (_MONITORING / "alerts.yml").read_text()):

@@ -9,9 +9,9 @@ from pathlib import Path
 from lab.harness import cache, debian, process
 from lab.harness.guest import boot
 from lab.harness.install import packages, tool
+from lab.harness.install.serving import samples
 from lab.harness.spec import Guest, Shell
 from lab.harness.suite import Check, Job, Result, Tier
-from lab.tests._exporter import samples
 from lab.tests._recordings import same
 
 _PACKAGES = ("systemd", "dpkg", "dash", "coreutils", "diffutils", "libc-bin", "perl-base",
