@@ -21,7 +21,7 @@ static unsigned int unloaded_count;
 static struct platform {
 	char name[NAME_SIZE];
 	bool from_apmt, unbound, removed;
-} platforms[64];
+} platforms[256];
 
 static const char *release(void)
 {

@@ -50,6 +50,7 @@ struct filter {
 	unsigned int event;
 	struct model_traffic hit, miss;	/* attributes only */
 	bool shared;			/* conflicts with every other setting, and with none */
+	uint64_t first_code, last_code;	/* the events that it acts on, if not all */
 };
 
 struct device {

@@ -220,12 +220,17 @@ static void parse_filter(const struct device *dev, const struct line *line, stru
 		value = strtok_r(NULL, BLANKS, &rest) ?: "";
 		if (!strcmp(key, "on"))
 			filter->event = position(&dev->programmed, number(line, value));
+		else if (!strcmp(key, "from"))
+			filter->first_code = number(line, value);
+		else if (!strcmp(key, "to"))
+			filter->last_code = number(line, value);
 		else if (!strcmp(key, "hit"))
 			set_attributes(dev, line, value, &filter->hit);
 		else if (!strcmp(key, "miss"))
 			set_attributes(dev, line, value, &filter->miss);
 		else
-			REQUIRE_MSG(false, "%s: \"%s\" is not on, hit or miss", line->place, key);
+			REQUIRE_MSG(false, "%s: \"%s\" is not on, from, to, hit or miss",
+				    line->place, key);
 	}
 	REQUIRE_MSG(memcmp(&filter->hit, &filter->miss, sizeof(filter->hit)),
 		    "%s: the hit and the miss must differ", line->place);

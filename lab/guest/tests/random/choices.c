@@ -93,19 +93,41 @@ static unsigned int taken_of(const struct choices *choices, const struct demand 
 	return taken;
 }
 
+/* True if @other is unfiltered, and not among the events that @choice's shared filter acts on. */
+static bool spares(const struct choice *choice, const struct choice *other)
+{
+	const struct filter *filter = shared_setting(choice);
+	uint64_t code = other->event.traffic.event;
+
+	return filter && filter->last_code && !shared_setting(other) &&
+	       (code < filter->first_code || code > filter->last_code);
+}
+
+static bool agrees_with_all(const struct choices *choices, const struct demand *demand,
+			    const struct choice *choice)
+{
+	for (unsigned int i = 0; i < choices->count; i++) {
+		const struct choice *other = &choices->at[i];
+
+		if (!demand->wants[i] || other->fixed)
+			continue;
+		if (shared_setting(choice) != shared_setting(other) && !spares(choice, other) &&
+		    !spares(other, choice))
+			return false;
+	}
+	return true;
+}
+
 /* Sets of counters are nested or apart, so it is enough that none of them is overfull. */
 bool demand_fits(const struct choices *choices, const struct demand *demand)
 {
-	const struct choice *first = NULL;
-
 	for (unsigned int i = 0; i < choices->count; i++) {
 		const struct choice *choice = &choices->at[i];
 		uint64_t counters = choice->event.counters;
 
 		if (!demand->wants[i] || choice->fixed)
 			continue;
-		first = first ?: choice;
-		if (shared_setting(choice) != shared_setting(first))
+		if (!agrees_with_all(choices, demand, choice))
 			return false;
 		if (counters && (int)taken_of(choices, demand, counters) >
 				__builtin_popcountll(counters))
