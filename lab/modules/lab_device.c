@@ -14,7 +14,7 @@
 
 #include "command.h"
 
-#define MAX_RESOURCES	4
+#define MAX_RESOURCES	8
 
 /* Copied, because holding on to the device itself would hide a use after free. */
 static struct {

@@ -6,6 +6,7 @@ import re
 import secrets
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lab.harness import families, kernels, runner, suite
 from lab.harness.console import DEVICE_DOWN
@@ -17,6 +18,11 @@ from lab.harness.spec import Guest, Ktap, Result, Run
 _CASES = {"sequence": 100, "threads": 15}
 _STORM = 1  # percent, on the whole board at once; its suspends and removals are slow
 _SECONDS_PER_OPERATION = 0.02  # far more than any host needs
+
+
+def _with_tad(guest: Guest) -> Guest:
+    """The threads need a device that does not pause to be programmed."""
+    return replace(guest, board="+".join(dict.fromkeys([*guest.board.split("+"), "tad"])))
 
 
 def _job(board: str, machine: Guest, kernel: str, seed: int, operations: int) -> suite.Job:
@@ -44,7 +50,8 @@ def main() -> int:
         parser.error("give at least 100000 operations, and a seed of 0 to 2^64 - 1")
 
     say(f"soak: {args.operations} operations with SEED={args.seed}")
-    boards = {**families.each_once(), "coresight": Guest(board="coresight"), "server": Guest()}
+    boards = {name: _with_tad(guest) for name, guest in families.each_once().items()}
+    boards |= {"coresight": Guest(board="coresight"), "server": Guest()}
     share = -(-args.operations // len(boards))
     status = runner.execute(_job(*each, args.kernel, args.seed, share) for each in boards.items())
     if status:
