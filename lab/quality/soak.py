@@ -22,7 +22,9 @@ _SECONDS_PER_OPERATION = 0.02  # far more than any host needs
 
 def _with_tad(guest: Guest) -> Guest:
     """The threads need a device that does not pause to be programmed."""
-    return replace(guest, board="+".join(dict.fromkeys([*guest.board.split("+"), "tad"])))
+    if any(folder.partition("/")[0] == "tad" for folder in str(guest.board).split("+")):
+        return guest
+    return replace(guest, board=f"{guest.board}+tad")
 
 
 def _job(board: str, machine: Guest, kernel: str, seed: int, operations: int) -> suite.Job:
