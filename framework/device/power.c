@@ -101,10 +101,8 @@ static void remove_on_owner(void *pmu)
 
 static void call_on_owner(struct device *dev, smp_call_func_t function)
 {
-	struct mpmu *pmu = dev_get_drvdata(dev);
-
 	cpus_read_lock();
-	smp_call_function_single(pmu->cpu, function, pmu, true);
+	mpmu_call_on_owner(dev_get_drvdata(dev), function);
 	cpus_read_unlock();
 }
 
@@ -136,7 +134,7 @@ const struct dev_pm_ops mpmu_child_pm_ops = {
 /* Touch the device no more. The caller holds the CPU hotplug lock. */
 void mpmu_halt_for_good(struct mpmu *pmu)
 {
-	smp_call_function_single(pmu->cpu, remove_on_owner, pmu, true);
+	mpmu_call_on_owner(pmu, remove_on_owner);
 }
 
 /* Stop the counters and the interrupt before kexec, as the next kernel may have no driver. */

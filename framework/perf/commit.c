@@ -283,15 +283,12 @@ void mpmu_commit(struct mpmu *pmu)
 	}
 
 	pmu->recover_now = false;
-	mpmu_unpause(pmu);
 	if (pmu->nr_assigned)
-		mpmu_choose_witness(pmu);
-
-	if (pmu->table->desc.restart.zero) {
-		mpmu_restart_full_counters(pmu);
-		if (starts)
-			mpmu_watch_free_counters(pmu);
-	}
+		mpmu_finish_switching(pmu);
+	else
+		mpmu_unpause(pmu);
+	if (starts)
+		mpmu_watch_free_counters(pmu);
 }
 
 /* perf calls add() and del() on one CPU, with interrupts off until pmu_enable(). */

@@ -258,3 +258,11 @@ void mpmu_stop_counters(struct mpmu *pmu, struct list_head *counters)
 	}
 	pmu->written_pass = pmu->pass;
 }
+
+/* The last step after counters were started or stopped, if any of them runs. */
+void mpmu_finish_switching(struct mpmu *pmu)
+{
+	mpmu_unpause(pmu);
+	mpmu_choose_witness(pmu);
+	mpmu_restart_full_counters(pmu);
+}

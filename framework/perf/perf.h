@@ -266,6 +266,7 @@ void mpmu_pause(struct mpmu *pmu);
 void mpmu_unpause(struct mpmu *pmu);
 void mpmu_start_counters(struct mpmu *pmu, struct list_head *counters);
 void mpmu_stop_counters(struct mpmu *pmu, struct list_head *counters);
+void mpmu_finish_switching(struct mpmu *pmu);
 
 /* setup.c */
 void mpmu_set_up(struct mpmu *pmu);

@@ -48,28 +48,26 @@ static bool defer_to_group_read(struct perf_event *event)
 	return group->leader == event->group_leader;
 }
 
-static void read_event(struct perf_event *event)
+static inline void read_event(struct mpmu *pmu, struct mpmu_hw_event *ev)
 {
-	struct mpmu_hw_event *ev = event->pmu_private;
-	struct mpmu *pmu = to_mpmu(event->pmu);
-
-	if (!lock_unless_nested(pmu))
+	/* BPF on another CPU can get here after del(), which has given the final count. */
+	if (!ev->scheduled)
 		return;
 
-	/* BPF on another CPU can get here after del(), which has given the final count. */
-	if (ev->scheduled) {
-		mpmu_invalidate_readings(pmu);
-		mpmu_update_event(pmu, ev);
-		if (pmu->table->desc.restart.zero)
-			mpmu_restart_full_counters(pmu);
-	}
-	mpmu_unlock(pmu);
+	mpmu_invalidate_readings(pmu);
+	mpmu_update_event(pmu, ev);
+	mpmu_restart_full_counters(pmu);
 }
 
 void mpmu_read(struct perf_event *event)
 {
-	if (!defer_to_group_read(event))
-		read_event(event);
+	struct mpmu *pmu = to_mpmu(event->pmu);
+
+	if (defer_to_group_read(event) || !lock_unless_nested(pmu))
+		return;
+
+	read_event(pmu, event->pmu_private);
+	mpmu_unlock(pmu);
 }
 
 /* Adding a group needs no transaction: perf deletes the members again if one fails. */
@@ -117,10 +115,7 @@ static void set_throttled(struct perf_event *event, bool throttled)
 	if (!lock_unless_nested(pmu))
 		return;
 
-	if (ev->scheduled) {
-		mpmu_invalidate_readings(pmu);
-		mpmu_update_event(pmu, ev);
-	}
+	read_event(pmu, ev);
 	ev->throttled = throttled;
 	mpmu_unlock(pmu);
 }

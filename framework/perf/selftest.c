@@ -99,9 +99,7 @@ static void selftest_commit(struct mpmu *pmu, const struct mpmu_settings *const 
 		mpmu_invalidate_readings(pmu);
 		stop_unwanted(pmu, wanted);
 		start_wanted(pmu, wanted);
-		mpmu_unpause(pmu);
-		mpmu_choose_witness(pmu);
-		mpmu_restart_full_counters(pmu);
+		mpmu_finish_switching(pmu);
 		mpmu_watch_free_counters(pmu);
 	}
 	mpmu_unlock_irqrestore(pmu, flags);
