@@ -66,6 +66,36 @@ static void lanes_can_be_few_and_apart(struct kunit *test)
 	EXPECT_WRITES("60=2 60=82 68=6 60=80");
 }
 
+/* The device is reset just before the write, and counts on from zero after it. */
+static void reset_before_write(u32 offset)
+{
+	memory.after_write = NULL;
+	memory_set(0, 0, 7);
+}
+
+static void write_to_shared_selector_hides_no_reset(struct kunit *test)
+{
+	void (*const changes[])(struct perf_event *event) = { fixture_enable, fixture_disable };
+	struct perf_event *bystander, *other;
+
+	memory_describe(&lanes);
+	fixture->desc.counter.width = 32;
+	fixture->desc.gate = (struct mpmu_gate){ MPMU_ZERO_SELECT };
+	fixture->desc.global = (struct mpmu_reg){ };
+	bystander = first_open(1, 0);
+	other = fixture_open(NULL, 2, 0);
+	fixture_enable(bystander);
+
+	for (int i = 0; i < ARRAY_SIZE(changes); i++) {
+		memory_set(0, 0, memory_get(0, 0) + 5000);
+		memory.after_write = reset_before_write;
+		changes[i](other);
+		memory_set(0, 0, memory_get(0, 0) + 100);
+		KUNIT_EXPECT_EQ(test, fixture_count(bystander), 5100 * (i + 1));
+	}
+	KUNIT_EXPECT_NOT_NULL(test, strstr(fixture->log, "it was reset"));
+}
+
 static void other_bits_are_kept_as_they_change(struct kunit *test)
 {
 	struct perf_event *event;
@@ -378,6 +408,7 @@ static void bank_has_its_own_copy_of_the_registers(struct kunit *test)
 static struct kunit_case register_cases[] = {
 	KUNIT_CASE(lanes_share_a_register),
 	KUNIT_CASE(lanes_can_be_few_and_apart),
+	KUNIT_CASE(write_to_shared_selector_hides_no_reset),
 	KUNIT_CASE(other_bits_are_kept_as_they_change),
 	KUNIT_CASE(init_puts_back_what_it_found),
 	KUNIT_CASE(gates_and_filters_can_be_inverted),

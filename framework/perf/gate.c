@@ -209,12 +209,11 @@ static void close_gates(struct mpmu *pmu, struct list_head *counters)
 void mpmu_start_counters(struct mpmu *pmu, struct list_head *counters)
 {
 	const struct mpmu_write *on_start = pmu->table->desc.on_start;
-	struct mpmu_hw_counter *counter, *bystander = NULL;
+	struct mpmu_hw_counter *counter, *bystander;
 
 	list_for_each_entry(counter, counters, node)
 		pause_if_required(pmu, counter);
-	if (pmu->paused)
-		bystander = mpmu_choose_bystander(pmu);
+	bystander = mpmu_choose_bystander(pmu);
 
 	list_for_each_entry(counter, counters, node)
 		program_counter(pmu, counter);
@@ -244,18 +243,23 @@ void mpmu_start_counters(struct mpmu *pmu, struct list_head *counters)
 void mpmu_stop_counters(struct mpmu *pmu, struct list_head *counters)
 {
 	const struct mpmu_write *on_stop = pmu->table->desc.on_stop;
-	struct mpmu_hw_counter *counter;
+	struct mpmu_hw_counter *counter, *bystander;
 
 	list_for_each_entry(counter, counters, node)
 		pause_if_required(pmu, counter);
+	list_for_each_entry(counter, counters, node)
+		counter->running = false;
+	bystander = mpmu_choose_bystander(pmu);
 
 	close_gates(pmu, counters);
 
 	list_for_each_entry(counter, counters, node) {
 		if (on_stop && !counter->layout->fixed)
 			mpmu_run_sequence(pmu, on_stop, counter->layout);
-		counter->running = false;
 	}
+
+	if (bystander)
+		mpmu_check_bystander(pmu, bystander);
 	pmu->written_pass = pmu->pass;
 }
 

@@ -188,12 +188,15 @@ void mpmu_audit(struct mpmu *pmu)
 }
 
 /*
- * Where counters share their control registers, a commit that pauses may rewrite them all,
- * and then only a count shows a reset in its middle. Return a running counter that has
- * just been read and would show one, or NULL.
+ * A commit can rewrite the control registers of the counters that run on, by a pause or
+ * because they share a selector. Then only a count shows a reset in its middle. Return such
+ * a counter that has just been read and would show one, or NULL.
  */
 struct mpmu_hw_counter *mpmu_choose_bystander(struct mpmu *pmu)
 {
+	if (!pmu->paused && !pmu->table->shares_selectors)
+		return NULL;
+
 	mpmu_for_each_counter(counter, pmu) {
 		if (!counter->running)
 			continue;

@@ -345,6 +345,7 @@ static void compile_registers(struct mpmu_check *check)
 		compile_counter(check, &table->layouts[i]);
 	compile_global_gate(check);
 	table->selector = mpmu_find_target(table, &table->event_field->to);
+	table->shares_selectors = table->event_field->to.lane;
 
 	compile_sequence(check, "init", desc->init);
 	compile_sequence(check, "exit", desc->exit);

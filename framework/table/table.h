@@ -144,6 +144,7 @@ struct mpmu_table {
 	unsigned int nr_globals;
 
 	bool has_global_gate;		/* a bit, or start and stop sequences */
+	bool shares_selectors;		/* one register selects the events of several counters */
 	bool shared_restart;		/* a restart acts on all counters that saturate */
 	bool pauses_by_restart;		/* for stop_to_program, as there is no global gate */
 	bool has_unshadowed_state;	/* setting up writes more than control registers */
