@@ -41,7 +41,7 @@ void mpmu_cancel_rotation(struct pmu *pmu, int cpu);
 void mpmu_mend_leader(struct perf_event *leader, struct pmu *pmu);
 void mpmu_prepare_detach(struct perf_event *event);
 void mpmu_note_disabled(const struct perf_event *event, struct mpmu_disabled *note);
-bool mpmu_is_installed_here(const struct perf_event *event);
+bool mpmu_is_installed_on(const struct perf_event *event, int cpu);
 void mpmu_restore_disabled(struct perf_event *event, struct mpmu_disabled *note);
 
 #endif /* MMIO_PMU_COMPAT_H */

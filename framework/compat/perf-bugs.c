@@ -133,17 +133,17 @@ void mpmu_prepare_detach(struct perf_event *event)
 	event->group_caps &= ~PERF_EV_CAP_READ_ACTIVE_PKG;
 }
 
-/* A migration enables the events that it moves. Call this before one, under the context's mutex. */
+/* A migration enables the events that it moves. Call this before it removes @event. */
 void mpmu_note_disabled(const struct perf_event *event, struct mpmu_disabled *note)
 {
 	note->event = event->state == PERF_EVENT_STATE_OFF ? event : NULL;
 	note->time_enabled = event->total_time_enabled;
 }
 
-/* True if a migration has put @event in this CPU's context, whose lock the caller holds. */
-bool mpmu_is_installed_here(const struct perf_event *event)
+/* True if @event is in the context of @cpu, whose lock or mutex the caller holds. */
+bool mpmu_is_installed_on(const struct perf_event *event, int cpu)
 {
-	return event->cpu == smp_processor_id() && event->attach_state & PERF_ATTACH_CONTEXT;
+	return event->cpu == cpu && event->attach_state & PERF_ATTACH_CONTEXT;
 }
 
 /* Disable an installed event again, if it is the one in @note. perf has not yet scheduled it. */

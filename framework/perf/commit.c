@@ -402,6 +402,8 @@ void mpmu_pmu_enable(struct pmu *base)
 	struct mpmu *pmu = to_mpmu(base);
 	bool in_use;
 
+	mpmu_note_late_changes(pmu); /* not in mainline */
+
 	/* perf also calls this when nothing has changed, and on CPUs other than the owner. */
 	if (READ_ONCE(pmu->scheduling_cpu) != smp_processor_id())
 		return;

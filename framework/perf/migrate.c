@@ -63,7 +63,18 @@ struct perf_event_context *mpmu_events_context(struct mpmu *pmu)
 	return context;
 }
 
-static void begin_migration(struct mpmu *pmu, struct perf_event_context *context)
+static void note_disabled(struct mpmu_hw_event *ev, int old_cpu)
+{
+	struct perf_event *event = ev->event;
+
+	/* Once the migration has removed an event, it is off whatever its user wants. */
+	if (mpmu_is_installed_on(event, old_cpu))
+		mpmu_note_disabled(event, &ev->disabled);
+	if (mpmu_is_installed_on(event->group_leader, old_cpu))
+		mpmu_note_disabled(event->group_leader, &ev->leader_disabled);
+}
+
+static void begin_migration(struct mpmu *pmu, struct perf_event_context *context, int old_cpu)
 {
 	struct mpmu_hw_event *ev;
 	unsigned long flags;
@@ -71,13 +82,28 @@ static void begin_migration(struct mpmu *pmu, struct perf_event_context *context
 	/* The mutex waits for any call that is installing, enabling or disabling an event. */
 	mutex_lock(&context->mutex);
 	flags = mpmu_lock_irqsave(pmu);
-	list_for_each_entry(ev, &pmu->events, node) {
-		mpmu_note_disabled(ev->event, &ev->disabled);
-		mpmu_note_disabled(ev->event->group_leader, &ev->leader_disabled);
-	}
+	list_for_each_entry(ev, &pmu->events, node)
+		note_disabled(ev, old_cpu);
 	WRITE_ONCE(pmu->is_migrating, true);
 	mpmu_unlock_irqrestore(pmu, flags);
 	mutex_unlock(&context->mutex);
+}
+
+/*
+ * A user can get the context's mutex between begin_migration() and the migration. Since
+ * Linux 6.2, perf calls pmu_enable() after each change of state, and that calls this.
+ */
+void mpmu_note_late_changes(struct mpmu *pmu)
+{
+	struct mpmu_hw_event *ev;
+
+	if (likely(!READ_ONCE(pmu->is_migrating)) || pmu->cpu == smp_processor_id())
+		return;
+
+	mpmu_lock(pmu);
+	list_for_each_entry(ev, &pmu->events, node)
+		note_disabled(ev, smp_processor_id());
+	mpmu_unlock(pmu);
 }
 
 /*
@@ -96,10 +122,10 @@ void mpmu_pmu_disable(struct pmu *base)
 	list_for_each_entry(ev, &pmu->events, node) {
 		struct perf_event *event = ev->event;
 
-		if (!mpmu_is_installed_here(event))
+		if (!mpmu_is_installed_on(event, pmu->cpu))
 			continue;
 		mpmu_restore_disabled(event, &ev->disabled);
-		if (mpmu_is_installed_here(event->group_leader))
+		if (mpmu_is_installed_on(event->group_leader, pmu->cpu))
 			mpmu_restore_disabled(event->group_leader, &ev->leader_disabled);
 	}
 	mpmu_unlock(pmu);
@@ -150,7 +176,7 @@ void mpmu_migrate(struct mpmu *pmu, int cpu)
 	if (!context)
 		return;
 
-	begin_migration(pmu, context);
+	begin_migration(pmu, context, old_cpu);
 	perf_pmu_migrate_context(&pmu->pmu, old_cpu, cpu);
 
 	/* A timer that is running cannot be moved. */

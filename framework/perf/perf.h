@@ -332,6 +332,7 @@ int mpmu_wait_for_opens(struct mpmu *pmu);
 struct perf_event_context *mpmu_events_context(struct mpmu *pmu); /* not in mainline */
 void mpmu_stop_migrating(void *data);
 void mpmu_migrate(struct mpmu *pmu, int cpu);
+void mpmu_note_late_changes(struct mpmu *pmu); /* not in mainline */
 void mpmu_pmu_disable(struct pmu *base); /* not in mainline */
 
 /* pmu.c */

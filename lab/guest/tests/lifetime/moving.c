@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* K15: opens that overlap the move of a PMU from a CPU that goes offline. */
+/* K15: calls that overlap the move of a PMU from a CPU that goes offline. */
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -10,7 +10,7 @@
 #define HEAD_START_MS 200
 
 static const struct device *dev;
-static int owner, leader;
+static int owner, leader, blocker;
 
 /* A call in the background. It must be finished before the case ends. */
 struct call {
@@ -57,7 +57,7 @@ static int unplug_owner(void)
 
 static int stall_move(void)
 {
-	return lab_try("lab_perf", "stall_move", text("%d", leader));
+	return lab_try("lab_perf", "stall_move", text("%d", blocker));
 }
 
 static void replug_owner(void *unused)
@@ -122,6 +122,7 @@ static void opens_wait_for_move(void)
 	struct call stall, unplug, alone, member;
 
 	set_up();
+	blocker = leader;
 	start(&stall, stall_move);
 	await_stall();
 	start(&member, open_member);
@@ -138,9 +139,45 @@ static void opens_wait_for_move(void)
 	watch_await_poll(dev);
 }
 
+/*
+ * perf locks the context of the lower CPU first. So a software event on that CPU holds up
+ * a move to it after the driver has prepared the move, with the other context still open.
+ */
+static void disable_just_before_move(void)
+{
+	struct call stall, unplug;
+
+	board_unplug(0);
+	board_plug(0);
+	set_up();
+	REQUIRE(owner == 1);
+
+	blocker = event_open_software(0, 0);
+	start(&stall, stall_move);
+	await_stall();
+	start(&unplug, unplug_owner);
+	event_disable(leader);
+	file_write(STALLED, "N");
+	CHECK_EQ(finish(&stall), 0);
+	CHECK_EQ(finish(&unplug), 0);
+	CHECK_EQ(pmu_owner(dev->name), 0);
+
+	device_inject(dev, device_nth(dev, 0), 5);
+	CHECK_EQ(event_count(leader), 0);
+	event_enable(leader);
+	check_counts(leader, 0);
+}
+
+static bool tells_of_each_disable(void)
+{
+	return kernel_is_at_least(6, 2);
+}
+
 const struct ktap_case moving_cases[] = {
 	{ "K15 a move waits for an open that has begun", move_waits_for_open, NULL },
 	{ "K15 a CPU stays online for an open that is stuck", stuck_open_keeps_cpu, NULL },
 	{ "K15 opens during a move count, and the new owner polls", opens_wait_for_move, NULL },
+	{ "K15 a disable just before a move holds", disable_just_before_move,
+	  tells_of_each_disable },
 	{ }
 };
