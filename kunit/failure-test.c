@@ -250,8 +250,8 @@ static void software_leader_loses_time_once(struct kunit *test)
 	first = fixture_open(leader, 1, 0);
 	fixture_open(leader, 2, 0);
 	fixture_open(leader, 3, 0);
-	fixture_enable(leader);
 	leader->total_time_running = 10000;
+	fixture_enable(leader);
 
 	fake.dead = true;
 	fixture->now += 1000;
@@ -260,6 +260,25 @@ static void software_leader_loses_time_once(struct kunit *test)
 	fixture->now += 500;
 	fixture_read_group(leader);
 	KUNIT_EXPECT_EQ(test, leader->total_time_running, 8500);
+}
+
+/* A BPF read books lost time in the middle of perf's update on another CPU, which undoes it. */
+static void lost_time_survives_a_racing_update(struct kunit *test)
+{
+	struct perf_event *event;
+
+	fake_bind(MPMU_BIT);
+	event = fixture_run(1, 0);
+	fake.dead = true;
+	fixture->now += 1000;
+	KUNIT_EXPECT_EQ(test, fixture_time_lost(event), 1000);
+
+	event->total_time_running = 1000;
+	event->total_time_enabled = 2000;
+	fixture->now += 500;
+	fixture_count(event);
+	KUNIT_EXPECT_EQ(test, event->total_time_enabled, 1500);
+	KUNIT_EXPECT_EQ(test, event->total_time_running, 0);
 }
 
 static unsigned int accesses_off_owner;
@@ -354,6 +373,7 @@ static struct kunit_case failure_cases[] = {
 	KUNIT_CASE(group_loses_time_with_any_member),
 	KUNIT_CASE(no_member_keeps_counts_of_lost_time),
 	KUNIT_CASE(software_leader_loses_time_once),
+	KUNIT_CASE(lost_time_survives_a_racing_update),
 	KUNIT_CASE(last_close_runs_on_the_owner),
 	KUNIT_CASE(poll_finds_one_changed_register),
 	KUNIT_CASE(stuck_line_stops_what_cannot_be_polled),

@@ -332,12 +332,13 @@ static bool group_in(struct perf_event *leader)
 
 	pmu->start_txn(pmu, PERF_PMU_TXN_ADD);
 	for_each_in_group(event, leader) {
+		set_state(event, PERF_EVENT_STATE_ACTIVE);
 		if (pmu->add(event, PERF_EF_START)) {
+			set_state(event, PERF_EVENT_STATE_INACTIVE);
 			group_out(leader);
 			pmu->cancel_txn(pmu);
 			return false;
 		}
-		set_state(event, PERF_EVENT_STATE_ACTIVE);
 	}
 	return !pmu->commit_txn(pmu);
 }

@@ -24,8 +24,15 @@ void mpmu_set_parent(struct pmu *pmu, struct device *parent);
 void mpmu_get_config(const struct perf_event_attr *attr, u64 config[4]);
 bool mpmu_has_later_config(const struct perf_event_attr *attr);
 
+/* An active event's times advance with its context's. These are when they would have been 0. */
+struct mpmu_time_origin {
+	u64 enabled;
+	u64 running;
+};
+
 /* perf-time.c */
-void mpmu_discount_running_time(struct perf_event *event, u64 ns);
+void mpmu_correct_times(struct perf_event *event, const struct mpmu_time_origin *origin,
+			u64 lost_ns);
 void mpmu_add_time(struct perf_event *event, u64 ns);
 
 /* What is remembered of a disabled event across a migration */

@@ -29,4 +29,15 @@ static inline u64 mpmu_perf_time(const struct perf_event *event)
 	return local_clock() + READ_ONCE(context_offset(ctx));
 }
 
+/* Call this from within add(). The result holds until del(). */
+static inline struct mpmu_time_origin mpmu_time_origin(const struct perf_event *event)
+{
+	struct mpmu_time_origin origin = {
+		.enabled = event->tstamp - event->total_time_enabled,
+		.running = event->tstamp - event->total_time_running,
+	};
+
+	return origin;
+}
+
 #endif /* MMIO_PMU_PERF_TIME_H */

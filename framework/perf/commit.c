@@ -331,6 +331,17 @@ static void unschedule_config(struct mpmu *pmu, struct mpmu_config *config)
 		mpmu_plan_remove(&pmu->plan, config->settings.pool);
 }
 
+static void start_clock(struct mpmu_hw_event *ev)
+{
+	struct perf_event *event = ev->event;
+
+	ev->credited_time = mpmu_perf_time(event);
+	ev->lost_ns = 0;
+	ev->origin = mpmu_time_origin(event);
+	if (mpmu_has_software_leader(event))
+		ev->leader_origin = mpmu_time_origin(event->group_leader);
+}
+
 int mpmu_add(struct perf_event *event, int flags)
 {
 	struct mpmu_hw_event *ev = event->pmu_private;
@@ -360,7 +371,7 @@ int mpmu_add(struct perf_event *event, int flags)
 	ev->was_scheduled = true;
 	ev->scheduled = true;
 	ev->throttled = !(flags & PERF_EF_START);
-	ev->credited_time = mpmu_perf_time(event);
+	start_clock(ev);
 	mpmu_unlock(pmu);
 	return 0;
 }

@@ -110,10 +110,9 @@ static bool corrects_leader(struct mpmu *pmu, const struct mpmu_hw_event *ev)
 
 static void report_lost_time(struct mpmu *pmu, struct mpmu_hw_event *ev)
 {
-	mpmu_discount_running_time(ev->event, ev->lost_ns);
+	mpmu_correct_times(ev->event, &ev->origin, ev->lost_ns);
 	if (corrects_leader(pmu, ev))
-		mpmu_discount_running_time(ev->event->group_leader, ev->lost_ns);
-	ev->lost_ns = 0;
+		mpmu_correct_times(ev->event->group_leader, &ev->leader_origin, ev->lost_ns);
 }
 
 /* Bring an event's count and running time up to date, from one of perf's callbacks. */

@@ -85,7 +85,8 @@ struct mpmu_hw_event {
 	bool throttled;
 	u64 credited_total;		/* the counter's total at the last credit */
 	u64 credited_time;		/* perf's time then */
-	u64 lost_ns;			/* not measured, and still in perf's running time */
+	u64 lost_ns;			/* the time since add() that was not measured */
+	struct mpmu_time_origin origin, leader_origin;	/* the latter of a software leader */
 
 	/* See is_duplicate() */
 	pid_t opener;
