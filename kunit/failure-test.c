@@ -325,6 +325,7 @@ static void stuck_line_stops_what_cannot_be_polled(struct kunit *test)
 	event = fixture_run(1, 0);
 	fake_inject(1, 100, 0);
 	fixture->now += NSEC_PER_SEC;
+	fixture->line_disabled = true;
 	mpmu_set_irq_works(&fixture->pmu, false);
 	fixture->now += 500;
 	KUNIT_EXPECT_EQ(test, fixture_count(event), 100);
@@ -333,6 +334,58 @@ static void stuck_line_stops_what_cannot_be_polled(struct kunit *test)
 	fixture_fire_timer(0);
 	KUNIT_EXPECT_EQ(test, fixture->irq_enables, 2);
 	KUNIT_EXPECT_NULL(test, mpmu_why_down(&fixture->pmu));
+}
+
+static void silent_line_is_replaced_by_polling(struct kunit *test)
+{
+	const u64 range = BIT(12);
+	struct perf_event *event;
+	u64 lost;
+
+	fake_describe(MPMU_SET_CLEAR, .width = 12, .interrupts = true);
+	fixture->desc.max_rate = 10 * range;
+	fixture_bind();
+	event = fixture_run(1, 0);
+	fake_inject(1, 100, 0);
+	fixture->now += NSEC_PER_SEC;
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 100);
+
+	fake_inject(1, 3 * range, 0);
+	fixture->now += NSEC_PER_SEC;
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 100);
+	KUNIT_EXPECT_EQ(test, fixture_time_lost(event), NSEC_PER_SEC);
+	KUNIT_EXPECT_NOT_NULL(test, strstr(fixture->log, "its interrupt never came"));
+
+	fixture_fire_timer(0);
+	lost = fixture_time_lost(event);
+	for (int poll = 0; poll < 12; poll++) {
+		fake_inject(1, range / 4, 0);
+		fixture_fire_timer(0);
+	}
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 100 + 3 * range);
+	KUNIT_EXPECT_EQ(test, fixture_time_lost(event), lost);
+
+	fake_inject(1, range, 0);
+	KUNIT_EXPECT_TRUE(test, fixture_interrupt());
+	KUNIT_EXPECT_FALSE(test, mpmu_is_polled(&fixture->pmu));
+}
+
+static void line_that_has_fired_is_trusted(struct kunit *test)
+{
+	const u64 range = BIT(12);
+	struct perf_event *event;
+
+	fake_describe(MPMU_SET_CLEAR, .width = 12, .interrupts = true);
+	fixture->desc.max_rate = GIGA;
+	fixture_bind();
+	event = fixture_run(1, 0);
+	fake_inject(1, range, 0);
+	KUNIT_EXPECT_TRUE(test, fixture_interrupt());
+
+	fixture->now += NSEC_PER_SEC;
+	fake_inject(1, range, 0);
+	KUNIT_EXPECT_EQ(test, fixture_count(event), 2 * range);
+	KUNIT_EXPECT_EQ(test, fixture_time_lost(event), 0);
 }
 
 static void full_counter_is_not_a_dead_device(struct kunit *test)
@@ -377,6 +430,8 @@ static struct kunit_case failure_cases[] = {
 	KUNIT_CASE(last_close_runs_on_the_owner),
 	KUNIT_CASE(poll_finds_one_changed_register),
 	KUNIT_CASE(stuck_line_stops_what_cannot_be_polled),
+	KUNIT_CASE(silent_line_is_replaced_by_polling),
+	KUNIT_CASE(line_that_has_fired_is_trusted),
 	KUNIT_CASE(full_counter_is_not_a_dead_device),
 	KUNIT_CASE(flags_that_stay_up_are_a_failure),
 	{ }

@@ -100,7 +100,9 @@ static void last_close(struct mpmu *pmu, const struct perf_event *event)
 static void count_irq_enable(struct mpmu *pmu)
 {
 	fixture->irq_enables++;
-	mpmu_set_irq_works(pmu, true);
+	if (fixture->line_disabled)
+		mpmu_set_irq_works(pmu, true);
+	fixture->line_disabled = false;
 }
 
 static const struct mpmu_ops fixture_ops = { first_open, last_close, count_irq_enable };

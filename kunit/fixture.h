@@ -27,6 +27,7 @@ struct fixture {
 	bool work_queued;
 	int called_cpu;			/* of the cross-call under way, or -1 */
 	unsigned int irq_enables;
+	bool line_disabled;
 	unsigned int warnings;
 	char log[1024];
 

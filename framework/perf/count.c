@@ -126,11 +126,13 @@ static inline u64 read_part(struct mpmu *pmu, const struct mpmu_hw_counter *coun
  */
 static u64 check_flag(struct mpmu *pmu, struct mpmu_hw_counter *counter, u64 raw)
 {
-	if (!mpmu_has_overflowed(pmu, counter))
-		return raw;
-
-	mpmu_take_overflows(pmu);
-	return mpmu_read_part(pmu, counter, counter->parts);
+	if (mpmu_has_overflowed(pmu, counter)) {
+		mpmu_check_silent_line(pmu);
+		mpmu_take_overflows(pmu);
+		raw = mpmu_read_part(pmu, counter, counter->parts);
+	}
+	counter->unflagged_at = jiffies;
+	return raw;
 }
 
 /* The register now holds @raw for some other reason than traffic. The part's count stays. */
@@ -157,6 +159,7 @@ void mpmu_read_baseline(struct mpmu *pmu, struct mpmu_hw_counter *counter)
 			raw = check_flag(pmu, counter, raw);
 		mpmu_rebase_part(part, raw);
 	}
+	counter->unflagged_at = jiffies;
 	counter->pass = pmu->pass;
 }
 

@@ -20,6 +20,7 @@ const char *mpmu_failure_text(enum mpmu_failure failure)
 		[MPMU_TIMED_OUT] = "a handshake timed out",
 		[MPMU_FLAGS_STUCK] = "its overflow flags do not clear",
 		[MPMU_IRQ_STUCK] = "its interrupt is stuck, and it is too fast to poll",
+		[MPMU_IRQ_SILENT] = "it overflowed, and its interrupt never came",
 	};
 
 	return texts[failure];

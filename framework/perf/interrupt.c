@@ -9,6 +9,10 @@ bool mpmu_handle_overflow(struct mpmu *pmu)
 	unsigned long flags = mpmu_lock_irqsave(pmu);
 	bool handled = !pmu->down && mpmu_take_overflows(pmu);
 
+	if (handled) {
+		pmu->irq_has_fired = true;
+		WRITE_ONCE(pmu->irq_works, true);
+	}
 	mpmu_unlock_irqrestore(pmu, flags);
 	return handled;
 }

@@ -69,6 +69,34 @@ bool mpmu_has_overflowed(struct mpmu *pmu, const struct mpmu_hw_counter *counter
 	return read_flags(pmu, flag->reg) & flag->mask;
 }
 
+static bool may_have_wrapped_twice(struct mpmu *pmu, const struct mpmu_hw_counter *counter)
+{
+	u64 at_most_ns = jiffies_to_nsecs(jiffies - counter->unflagged_at + 1);
+
+	return counter->running && counter->uses_flag && at_most_ns > pmu->wrap_ns &&
+	       mpmu_has_overflowed(pmu, counter);
+}
+
+/*
+ * A flag stands for one wrap because the interrupt comes before the next, but firmware may
+ * list a line that is not wired. Call this when a reader has found a flag. If the line has
+ * never fired, the counts may be unknown, and the device is polled until it does.
+ */
+void mpmu_check_silent_line(struct mpmu *pmu)
+{
+	if (pmu->irq_has_fired || !pmu->irq_works)
+		return;
+
+	mpmu_for_each_counter(counter, pmu) {
+		if (!may_have_wrapped_twice(pmu, counter))
+			continue;
+		mpmu_fail(pmu, MPMU_IRQ_SILENT);
+		if (mpmu_poll_period(pmu))
+			WRITE_ONCE(pmu->irq_works, false);
+		return;
+	}
+}
+
 static bool runs_with_flag_in(const struct mpmu_hw_counter *counter,
 			      const struct mpmu_hw_reg *status)
 {

@@ -54,6 +54,7 @@ struct mpmu_hw_counter {
 
 	bool uses_flag;			/* its wraps raise an overflow flag that the core takes */
 	bool wrap_counted;		/* a reading has shown a wrap whose flag is still due */
+	unsigned long unflagged_at;	/* in jiffies, when its flag was last known to be down */
 	u64 before_clear;		/* see clear_by_zero() */
 };
 
@@ -120,6 +121,7 @@ enum mpmu_failure {
 	MPMU_TIMED_OUT,
 	MPMU_FLAGS_STUCK,
 	MPMU_IRQ_STUCK,
+	MPMU_IRQ_SILENT,
 };
 
 struct mpmu;
@@ -190,6 +192,7 @@ struct mpmu {
 	 */
 	bool recover_now;
 	bool irq_works;
+	bool irq_has_fired;		/* ever; see mpmu_check_silent_line() */
 
 	/* Work that cannot be done under perf's locks */
 	struct hrtimer timer;
@@ -253,6 +256,7 @@ u64 mpmu_sum_parts(const struct mpmu_hw_counter *counter, int slice);
 void mpmu_mask_overflows(struct mpmu *pmu);
 void mpmu_unmask_overflows(struct mpmu *pmu);
 bool mpmu_has_overflowed(struct mpmu *pmu, const struct mpmu_hw_counter *counter);
+void mpmu_check_silent_line(struct mpmu *pmu);
 bool mpmu_take_overflows(struct mpmu *pmu);
 
 /* restart.c */

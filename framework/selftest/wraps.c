@@ -245,7 +245,7 @@ static void check_interrupt(struct watch *watch)
 		return;
 
 	if (!READ_ONCE(test->pmu->irq_works)) {
-		selftest_fail(&check, "the line is stuck, and has been disabled; see overflow");
+		selftest_fail(&check, "the line is stuck, or missed a wrap earlier; see overflow");
 		return;
 	}
 

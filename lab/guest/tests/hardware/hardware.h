@@ -17,5 +17,6 @@ bool counts_bytes(const struct device *dev);
 
 extern const struct device_case reuse_cases[], programming_cases[], overflow_cases[];
 extern const struct device_case forgetful_cases[], line_cases[], ordering_cases[], recovery_cases[];
+extern const struct device_case new_line_cases[];
 
 #endif

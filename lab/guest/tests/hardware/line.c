@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Interrupt lines that stay up. Each new use of the device gives the line another chance. */
+/* Interrupt lines that stay up, or never rise. Each new use gives a line another chance. */
 #include <string.h>
 
+#include "cpu.h"
 #include "hardware.h"
 #include "klog.h"
+
+/* At one count a cycle; and less than the period of the driver's timer */
+#define THREE_WRAPS_MS 3000
 
 static bool has_level_interrupt(const struct device *dev)
 {
@@ -81,6 +85,46 @@ static void idle_device_dies(struct device *dev)
 	model_set_presence(dev->model, MODEL_PRESENT);
 	check_line_serves_next_use(dev);
 }
+
+/* Firmware lists the line, but nothing is wired to it. Three wraps raise one flag. */
+static void never_wired(struct device *dev)
+{
+	const struct event *event = device_nth(dev, 0);
+	int fd = device_open(dev, event, NO_GROUP, 0);
+	struct reading reading;
+
+	cpu_run_on(pmu_owner(dev->name));
+	model_plant(dev->model, MODEL_FLAW_DEAD_INTERRUPT, MODEL_EVERY);
+	check_gain(dev, event, fd, 1000);
+	device_inject(dev, event, 3 * device_range(dev));
+	sleep_ms(THREE_WRAPS_MS);
+	reading = event_read(fd);
+	CHECK_EQ(reading.count, 1000);
+	CHECK(reading.enabled - reading.running >= THREE_WRAPS_MS * NS_PER_MS);
+	CHECK(strstr(pmu_file(dev->name, "status"), "interrupt"));
+
+	REQUIRE(EVENTUALLY(pmu_is_up(dev->name)));
+	if (!counts_bytes(dev)) {
+		CHECK_STR(pmu_file(dev->name, "caps/overflow"), "poll");
+		check_unread_wrap(dev, event, fd);
+	}
+
+	model_mend(dev->model);
+	device_inject(dev, event, device_range(dev));
+	REQUIRE(EVENTUALLY(!strcmp(pmu_file(dev->name, "caps/overflow"), "irq")));
+	check_unread_wrap(dev, event, fd);
+}
+
+static bool wraps_within_seconds(const struct device *dev)
+{
+	return device_interrupts(dev) && dev->width <= 32;
+}
+
+/* These come before any other case, as a line that has once fired is trusted. */
+const struct device_case new_line_cases[] = {
+	{ "line.never_wired", never_wired, wraps_within_seconds },
+	{ }
+};
 
 const struct device_case line_cases[] = {
 	{ "line.idle_device_overflows", idle_device_overflows, device_interrupts },

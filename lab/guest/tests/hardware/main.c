@@ -65,8 +65,8 @@ unsigned int lines_logged(void)
 int main(int argc, char **argv)
 {
 	static const struct device_case *const tables[] = {
-		programming_cases, forgetful_cases, ordering_cases, overflow_cases, reuse_cases,
-		recovery_cases, line_cases, NULL
+		new_line_cases, programming_cases, forgetful_cases, ordering_cases, overflow_cases,
+		reuse_cases, recovery_cases, line_cases, NULL
 	};
 
 	return device_main(tables, argc, argv);
