@@ -24,7 +24,8 @@ class Commands(NamedTuple):
 
 
 def shown() -> Commands:
-    return Commands(*manual.commands("install"))
+    # The README repeats the first two.
+    return Commands(*dict.fromkeys(manual.commands("install")))
 
 
 def switch() -> list[str]:
