@@ -120,7 +120,7 @@ unsigned int mpmu_socket_of(int cpu);
 /* map.c */
 int mpmu_find_ranges(struct mpmu_device *device);
 int mpmu_map_region(struct mpmu_device *device, unsigned int nr, struct mpmu_mapping *mapping);
-int mpmu_map_regions(struct mpmu_device *device);
+int mpmu_map_regions(struct mpmu_device *device, const struct mpmu_mapping *first);
 
 /* power.c */
 extern const struct dev_pm_ops mpmu_pm_ops, mpmu_child_pm_ops;

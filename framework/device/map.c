@@ -172,7 +172,8 @@ int mpmu_map_region(struct mpmu_device *device, unsigned int nr, struct mpmu_map
 	return 0;
 }
 
-int mpmu_map_regions(struct mpmu_device *device)
+/* @first is region 0, if its copies are mapped already. */
+int mpmu_map_regions(struct mpmu_device *device, const struct mpmu_mapping *first)
 {
 	const struct mpmu_desc *desc = device->probe.desc;
 	unsigned int nr_regions = mpmu_nr_regions(desc);
@@ -184,8 +185,9 @@ int mpmu_map_regions(struct mpmu_device *device)
 	if (!regions)
 		return -ENOMEM;
 	device->pmu.regions = regions;
+	regions[0] = *first;
 
-	for (unsigned int nr = 0; nr < nr_regions; nr++) {
+	for (unsigned int nr = first->copies ? 1 : 0; nr < nr_regions; nr++) {
 		if (nr == 1 && desc->two_pages && device->probe.nr_ranges == 1) {
 			regions[1] = regions[0];
 			continue;

@@ -26,28 +26,34 @@ static const struct mpmu_ops device_ops = {
 	.enable_irq = mpmu_irq_enable,
 };
 
-/* The hook may change the regions, so the mapping that it is given is undone afterwards. */
-static int run_probe_hook(struct mpmu_device *device)
+/* Map region 0 as @first for the hook. If the hook changes that region, undo the mapping. */
+static int run_probe_hook(struct mpmu_device *device, struct mpmu_mapping *first)
 {
 	struct mpmu_probe *probe = &device->probe;
+	const struct mpmu_region *regions = probe->desc->regions;
+	struct mpmu_slices slices = probe->desc->slices;
 	struct device *dev = &device->pdev->dev;
-	struct mpmu_mapping mapping;
+	u32 window = probe->desc->window;
 	void *resources;
 	int ret;
 
 	resources = devres_open_group(dev, NULL, GFP_KERNEL);
 	if (!resources)
 		return -ENOMEM;
-	ret = mpmu_map_region(device, 0, &mapping);
+	ret = mpmu_map_region(device, 0, first);
 	devres_close_group(dev, resources);
+	if (ret)
+		return ret;
 
-	if (!ret) {
-		probe->base = mapping.copies[0];
-		ret = probe->desc->probe(probe);
-		probe->base = NULL;
+	probe->base = first->copies[0];
+	ret = probe->desc->probe(probe);
+	probe->base = NULL;
+
+	if (probe->desc->regions != regions || probe->desc->window != window ||
+	    memcmp(&probe->desc->slices, &slices, sizeof(slices))) {
+		devres_release_group(dev, resources);
+		first->copies = NULL;
 	}
-
-	devres_release_group(dev, resources);
 	return ret;
 }
 
@@ -139,6 +145,7 @@ static void init_pmu(struct mpmu_device *device)
 static int create_pmu(struct mpmu_device *device)
 {
 	struct device *dev = &device->pdev->dev;
+	struct mpmu_mapping first = { };
 	int ret;
 
 	if (!cpumask_intersects(&device->affinity, cpu_online_mask))
@@ -150,7 +157,7 @@ static int create_pmu(struct mpmu_device *device)
 	/* END not in mainline */
 
 	if (device->probe.desc->probe) {
-		ret = run_probe_hook(device);
+		ret = run_probe_hook(device, &first);
 		if (ret)
 			return ret;
 	}
@@ -158,7 +165,7 @@ static int create_pmu(struct mpmu_device *device)
 	ret = compile_table(device);
 	if (ret)
 		return ret;
-	ret = mpmu_map_regions(device);
+	ret = mpmu_map_regions(device, &first);
 	if (ret)
 		return ret;
 
