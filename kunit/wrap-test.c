@@ -240,6 +240,28 @@ static void wrap_wiped_by_a_zero_write_is_kept(struct kunit *test)
 	expect_no_wrap_lost(test, true);
 }
 
+static void wrap_first_event(u32 offset, bool write)
+{
+	if (!--countdown)
+		fake_inject(1, RANGE, 0);
+}
+
+/* A counter without a gate runs before its baseline is read, and can raise its flag. */
+static void wrap_during_set_up_counts_whole_or_not_at_all(struct kunit *test)
+{
+	for (unsigned int nth = 1; nth < 40; nth++) {
+		struct perf_event *event;
+
+		fake_bind(MPMU_UNGATED, .width = WIDTH, .interrupts = true);
+		countdown = nth;
+		fake.after_access = wrap_first_event;
+		event = fixture_run(1, 0);
+		fake.after_access = NULL;
+		KUNIT_EXPECT_EQ_MSG(test, fixture_count(event) % RANGE, 0, "access %u", nth);
+		fixture_unbind();
+	}
+}
+
 static void carry_into_high_half(u32 offset, bool write)
 {
 	if (!--countdown)
@@ -302,6 +324,7 @@ static struct kunit_case wrap_cases[] = {
 	KUNIT_CASE(other_status_bits_are_ignored),
 	KUNIT_CASE(wrap_during_the_handler_is_kept),
 	KUNIT_CASE(wrap_wiped_by_a_zero_write_is_kept),
+	KUNIT_CASE(wrap_during_set_up_counts_whole_or_not_at_all),
 	KUNIT_CASE(split_read_is_never_torn),
 	KUNIT_CASE(unstable_read_keeps_the_last_count),
 	{ }
