@@ -19,6 +19,12 @@ static void take_text(const json_t *entry, const char *key, const char **text)
 		*text = json_text(entry, key);
 }
 
+static void take_number(const json_t *entry, const char *key, unsigned int *number)
+{
+	if (json_is_integer(json_object_get(entry, key)))
+		*number = json_integer_value(json_object_get(entry, key));
+}
+
 static void take_list(const json_t *entry, const char *key, struct vec *list)
 {
 	const json_t *item;
@@ -36,8 +42,12 @@ static void take_facts(struct driver *driver, const json_t *entry)
 	take_list(entry, "masks", &driver->masks);
 	take_list(entry, "full_by_default", &driver->full_by_default);
 	take_list(entry, "shared_filters", &driver->shared_filters);
+	take_list(entry, "canaries", &driver->canaries);
+	take_list(entry, "filtered_events", &driver->filtered_events);
+	take_number(entry, "count_bits", &driver->count_bits);
 	driver->may_lack_cpumask |= json_is_true(json_object_get(entry, "may_lack_cpumask"));
 	driver->filters_clash |= json_is_true(json_object_get(entry, "filters_clash"));
+	driver->groups_clash |= json_is_true(json_object_get(entry, "groups_clash"));
 	driver->open_resets |= json_is_true(json_object_get(entry, "open_resets"));
 	driver->turns_lose_counts |= json_is_true(json_object_get(entry, "turns_lose_counts"));
 	driver->few_counters |= json_is_true(json_object_get(entry, "few_counters"));

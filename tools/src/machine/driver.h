@@ -24,8 +24,16 @@ struct driver {
 	struct vec full_by_default;	/* masks that select nothing if they are left empty */
 	struct vec shared_filters;	/* with one value for the whole device */
 
+	/* Names of events: */
+	struct vec canaries;		/* the first that the PMU has shows resets; see canary.h */
+	struct vec filtered_events;	/* any other event that starts later undoes their filter */
+
+	/* A gain of more bits is a fall that the driver took for a wrap. 0 if it never does. */
+	unsigned int count_bits;
+
 	bool may_lack_cpumask;	/* in old kernels; it then takes events from any CPU */
 	bool filters_clash;	/* it runs events together that differ in a shared filter */
+	bool groups_clash;	/* a group that starts or stops spoils the counts of the others */
 	bool open_resets;	/* each open resets the counters of all users */
 	bool turns_lose_counts;	/* a count is wrong whenever its events took turns */
 	bool few_counters;	/* even a single metric may have to take turns */

@@ -11,10 +11,7 @@
 
 #include "measure/canary.h"
 
-#define CLOCK_EVENT	"cycle"
 #define FIRST_SECONDS	0.001
-/* The counter has 56 bits, and a driver may take a fall for a wrap. */
-#define LEAST_LEAP	(1ull << 55)
 
 struct canary {
 	pthread_t thread;
@@ -31,7 +28,7 @@ static uint64_t read_clock(struct canary *canary)
 	const struct open_event *clock = canary->group->events.at[0];
 
 	group_read(canary->group);
-	if (clock->gain >= LEAST_LEAP)
+	if (clock->fell)
 		canary->fell = true;
 	else if (clock->gain)
 		canary->ticks = true;
@@ -67,12 +64,22 @@ static bool start_thread(struct canary *canary)
 	return !error;
 }
 
+static bool find_clock(const struct pmu *pmu, struct encoding *clock)
+{
+	const char *name;
+
+	vec_for_each(name, &pmu->driver->canaries)
+		if (pmu_event(pmu, name))
+			return !encode_terms(pmu, name, clock);
+	return false;
+}
+
 struct canary *canary_open(const struct source *source)
 {
 	struct canary *canary;
 	struct encoding clock;
 
-	if (!pmu_event(source->pmu, CLOCK_EVENT) || encode_terms(source->pmu, CLOCK_EVENT, &clock))
+	if (!find_clock(source->pmu, &clock))
 		return NULL;
 	canary = zalloc(sizeof(*canary));
 	*canary = (struct canary){
@@ -101,11 +108,13 @@ void canary_start(struct canary *canary)
 
 bool canary_has_died(struct canary *canary)
 {
-	bool died;
+	const struct driver *driver = canary->group->source->pmu->driver;
+	bool stands_still, died;
 
 	pthread_mutex_lock(&canary->lock);
 	read_clock(canary);
-	died = (!read_clock(canary) && canary->ticks) || canary->fell;
+	stands_still = driver->open_resets && !read_clock(canary) && canary->ticks;
+	died = stands_still || canary->fell;
 	pthread_mutex_unlock(&canary->lock);
 	return died;
 }

@@ -15,6 +15,24 @@
 /* What read() returns, by the word. */
 enum { READ_MEMBERS, READ_ENABLED, READ_RUNNING, READ_COUNTS };
 
+/*
+ * perf runs no other group beside an exclusive one, unless that group is pinned. They take turns
+ * instead, and the driver sets the device up anew for each.
+ */
+static bool needs_exclusive_groups(const struct pmu *pmu)
+{
+	const struct field *field;
+
+	if (pmu->driver->groups_clash)
+		return true;
+	if (!pmu->driver->filters_clash)
+		return false;
+	vec_for_each(field, pmu_fields(pmu))
+		if (field->shared)
+			return true;
+	return false;
+}
+
 static int open_on_cpu(const struct group *group, const struct encoding *encoding, int cpu,
 		       int leader, bool disabled)
 {
@@ -35,6 +53,7 @@ static int open_on_cpu(const struct group *group, const struct encoding *encodin
 	event.words[ARRAY_LEN(event.words) - 1] = encoding->config[4];
 	event.attr.disabled = disabled;
 	event.attr.pinned = group->pinned && leader < 0;
+	event.attr.exclusive = group->exclusive && leader < 0;
 	event.attr.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 				 PERF_FORMAT_TOTAL_TIME_RUNNING;
 	fd = syscall(SYS_perf_event_open, &event.attr, -1, cpu, leader, PERF_FLAG_FD_CLOEXEC);
@@ -88,6 +107,7 @@ struct group *group_new(const struct source *source)
 	struct group *group = zalloc(sizeof(*group) + source->cpus.len * sizeof(*group->on_cpu));
 
 	group->source = source;
+	group->exclusive = needs_exclusive_groups(source->pmu);
 	return group;
 }
 
@@ -99,12 +119,41 @@ void group_free(struct group *group)
 	free(group);
 }
 
+static bool is_filtered_event(const struct pmu *pmu, const struct encoding *encoding)
+{
+	struct encoding named;
+	const char *name;
+
+	vec_for_each(name, &pmu->driver->filtered_events)
+		if (pmu_event(pmu, name) && !encode_terms(pmu, name, &named) &&
+		    named.config[0] == encoding->config[0])
+			return true;
+	return false;
+}
+
+/* The members of a group start in their order. */
+static bool would_undo_filter(const struct group *group, const struct encoding *encoding)
+{
+	const struct pmu *pmu = group->source->pmu;
+	const struct open_event *event;
+
+	vec_for_each(event, &group->events)
+		if (is_filtered_event(pmu, &event->encoding))
+			return !is_filtered_event(pmu, encoding);
+	return false;
+}
+
 struct open_event *group_add(struct group *group, const struct encoding *encoding)
 {
 	const struct open_event *leader = *vec_begin(&group->events);
 	const struct cpus *cpus = &group->source->cpus;
-	struct open_event *event = zalloc(sizeof(*event) + cpus->len * sizeof(*event->on_cpu));
+	struct open_event *event;
 
+	if (would_undo_filter(group, encoding)) {
+		errno = EINVAL;
+		return NULL;
+	}
+	event = zalloc(sizeof(*event) + cpus->len * sizeof(*event->on_cpu));
 	event->encoding = *encoding;
 	event->group = group;
 	for (size_t i = 0; i < cpus->len; i++) {
@@ -149,14 +198,16 @@ static bool read_words(const struct group *group, size_t cpu, uint64_t *words)
 
 static void take_count(struct open_event *event, size_t cpu, uint64_t count)
 {
+	const struct source *source = event->group->source;
+	unsigned int bits = source->pmu->driver->count_bits ?: 63;
 	uint64_t gain = count - event->on_cpu[cpu].count;
 
 	if (!event->encoding.snapshot)
 		event->on_cpu[cpu].count = count;
-	if (event->encoding.per_package && !event->group->source->leads_package[cpu])
+	if (event->encoding.per_package && !source->leads_package[cpu])
 		return;
 	event->gain += gain;
-	event->fell |= (int64_t)gain < 0;
+	event->fell |= gain >> bits != 0;
 }
 
 void group_read(struct group *group)
@@ -225,5 +276,7 @@ bool group_can_run(struct group *group)
 {
 	if (runs_at_once(group))
 		return true;
-	return group->source->pmu->driver->few_counters && runs_if_pinned(group);
+	if (group->exclusive || group->source->pmu->driver->few_counters)
+		return runs_if_pinned(group);
+	return false;
 }

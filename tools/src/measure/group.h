@@ -21,6 +21,7 @@ struct group {
 	const struct source *source;
 	struct vec events;
 	bool pinned;		/* only for a trial */
+	bool exclusive;		/* it takes turns with all others, also other users' */
 	bool started;
 	bool used;		/* by the plan */
 	bool alone;		/* its one event is to stay so */
@@ -37,7 +38,7 @@ struct group *group_new(const struct source *source);
 void group_free(struct group *group);
 struct open_event *group_find(const struct group *group, const struct encoding *encoding);
 
-/* Returns NULL and sets errno if the kernel refuses. */
+/* Returns NULL and sets errno if the kernel refuses, or should have. */
 struct open_event *group_add(struct group *group, const struct encoding *encoding);
 void group_drop_last(struct group *group);
 

@@ -6,9 +6,6 @@
 #include "measure/source.h"
 #include "metric/machine.h"
 
-/* Linux's driver of Marvell's TAD forgets a count each time that it gives up the counter. */
-static const char lost_in_turns[] = "its driver loses counts when events take turns";
-
 /* Sets the row's reason if the part has no count. */
 static struct reading read_part(struct row *row, const struct part *part, double seconds)
 {
@@ -24,12 +21,6 @@ static struct reading read_part(struct row *row, const struct part *part, double
 	}
 
 	missing.enabled = group->enabled;
-	if (row->pmu->driver->turns_lose_counts && group->running &&
-	    group->running < group->enabled) {
-		row->tally.reason = REASON_RESET;
-		row->tally.detail = lost_in_turns;
-		return missing;
-	}
 	if (!group->running) {
 		row->tally.reason = REASON_NO_COUNTER;
 		return missing;

@@ -101,6 +101,19 @@ void source_note_absence(struct source *source)
 		set_reason(source, down ? REASON_DOWN : REASON_OFFLINE, down);
 }
 
+/* Discards what has been counted since the last read. */
+static void take_baselines(struct source *source)
+{
+	struct group *group;
+
+	if (source->canary)
+		canary_start(source->canary);
+	vec_for_each(group, &source->groups) {
+		group_read(group);
+		group->started = true;
+	}
+}
+
 /*
  * Has the driver program all counters again, as a reset leaves them counting nothing. Opening the
  * events anew would do that too, but on some PMUs it resets the other users in turn.
@@ -109,17 +122,23 @@ static void start_afresh(struct source *source)
 {
 	struct group *group;
 
-	if (source->pmu->driver->open_resets && !source->canary)
+	if (!source->canary)
 		source->canary = canary_open(source);
 	vec_for_each(group, &source->groups)
 		group_switch(group, false);
-	vec_for_each(group, &source->groups) {
+	vec_for_each(group, &source->groups)
 		group_switch(group, true);
-		group_read(group);
-		group->started = true;
-	}
-	if (source->canary)
-		canary_start(source->canary);
+	take_baselines(source);
+}
+
+/* Where each start zeroes the counters of all users, two that restart would do so for ever. */
+static void recover_from_reset(struct source *source, const char *detail)
+{
+	set_reason(source, REASON_RESET, detail);
+	if (source->pmu->driver->turns_lose_counts)
+		take_baselines(source);
+	else
+		start_afresh(source);
 }
 
 void sources_start(void)
@@ -131,7 +150,7 @@ void sources_start(void)
 		vec_for_each(group, &source->groups) {
 			if (group->started)
 				continue;
-			if (source->pmu->driver->open_resets)
+			if (source->pmu->driver->canaries.len)
 				start_afresh(source);
 			else
 				group_switch(group, true);
@@ -239,6 +258,26 @@ static bool has_fallen(const struct source *source)
 	return false;
 }
 
+/*
+ * A pinned group runs beside an exclusive one, and can stop a counter as it leaves. That looks
+ * like no traffic, so it cannot be reported. But it must not last.
+ */
+static void restart_idle_groups(const struct source *source)
+{
+	const struct open_event *event;
+	struct group *group;
+
+	vec_for_each(group, &source->groups) {
+		vec_for_each(event, &group->events)
+			if (!event->gain)
+				break;
+		if (!event)
+			continue;
+		group_switch(group, false);
+		group_switch(group, true);
+	}
+}
+
 static void judge_source(struct source *source)
 {
 	enum reason reason = REASON_NONE;
@@ -259,13 +298,15 @@ static void judge_source(struct source *source)
 		source->broken = true;
 	} else if (!ran) {
 		judge_stall(source);
+	} else if (source->scaled && source->pmu->driver->turns_lose_counts) {
+		recover_from_reset(source, "its driver loses counts when events take turns");
 	} else if (source->canary && canary_has_died(source->canary)) {
-		set_reason(source, REASON_RESET, "another user has opened or closed an event");
-		start_afresh(source);
+		recover_from_reset(source, "another user has opened or closed an event");
 	} else if (has_fallen(source)) {
 		/* The counts that did not fall may only have been smaller. */
-		set_reason(source, REASON_RESET, NULL);
-		start_afresh(source);
+		recover_from_reset(source, NULL);
+	} else if (source->pmu->driver->groups_clash) {
+		restart_idle_groups(source);
 	}
 }
 
