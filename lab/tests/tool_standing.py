@@ -52,6 +52,7 @@ def reasons() -> Iterator[Result]:
         yield at.expect(f"{STAT} {_READS}", 0, f"{controller(1)} - 0%", "is down: it does not")
         yield at.expect(STAT, 0, "1 - - -", f"- {controller(1)}: the device is down")
         yield at.expect(f"{STAT} {controller(1)}", 1, "nothing was measured: the device is down")
+        yield at.expect(f"{STAT} {controller(1)} duration_time", 1, "nothing was measured")
         yield at.expect(f"mmio-pmu stat {controller(1)} -- sh -c 'exit 5'", 5, "nothing was")
 
     with fake_server.server(1) as at:
@@ -137,7 +138,12 @@ def conventions() -> Iterator[Result]:
         _add(at, "toy_0", dict(a=30, b=60, c=90), fake__counters="2", format__lane="config1:0-3")
         yield same("name= and duration_time", totals(
             at, "-e \"duration_time,toy_0/event=1,name=first/,toy_0/name='b,/2',b/\""),
-            {"first": 30, "b,/2": 60})
+            {"duration_time": 1e9, "first": 30, "b,/2": 60})
+        yield at.expect(f"{STAT} -e a,duration_time", 0, "duration_time tool 1000000000 ns")
+        yield same("duration_time is one row of the CSV, with perf's unit", [
+            (row["pmu"], float(row["value"]), row["unit"]) for row in
+            csv.DictReader(at.run(f"{STAT} --csv -e a,duration_time").stdout.splitlines())
+            if row["metric"] == "duration_time" and row["pmu"] != "total"], [("tool", 1e9, "ns")])
         yield same("braces make a group", (list(totals(at, "-e 'a,{b,toy_0/c/}'").values()), [
             line.split()[1::4] for line in opened(at)]),
             ([30, 60, 90], [["0x2", "leader"], ["0x3", "member"], ["0x1", "leader"]]))

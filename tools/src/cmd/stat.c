@@ -178,6 +178,8 @@ static void note_if_measured(struct run *run, const struct vec *plan)
 	const struct row *row;
 
 	vec_for_each(series, plan) {
+		if (series_is_duration(series))
+			continue;
 		vec_for_each(row, &series->rows) {
 			if (!isnan(row->result.value) || row->result.reason == REASON_UNDEFINED)
 				run->measured = true;

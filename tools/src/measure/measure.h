@@ -84,6 +84,9 @@ struct series {
 /* The first series with that label, or NULL. */
 const struct series *plan_find(const struct vec *plan, const char *label);
 
+/* Whether it is only the length of each interval, for which nothing is counted. */
+bool series_is_duration(const struct series *series);
+
 /* That of @row, or without one that of a sum of rows. */
 const char *assumption_of(const struct series *series, const struct row *row);
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "machine/inventory.h"
+#include "measure/duration.h"
 #include "measure/plan.h"
 
 /* The traffic that reaches a memory controller has also passed the cache before it. */
@@ -258,6 +259,16 @@ static void add_request(struct planner *planner, const char *typed, unsigned int
 	free(name);
 }
 
+static void add_duration(struct planner *planner)
+{
+	const struct subject subject = { .pmu = tool_pmu() };
+	const struct wish wish = {
+		.subject = &subject, .filter = "", .swept = &(struct vec){}, .names_one_pmu = true,
+	};
+
+	plan_add(planner, formula_of_event(subject.pmu, DURATION_EVENT), &wish);
+}
+
 static void add_requests(struct planner *planner)
 {
 	unsigned int groups = 0, braces = 0;
@@ -268,8 +279,9 @@ static void add_requests(struct planner *planner)
 			braces = ++groups;
 		else if (streq(request, "}"))
 			braces = 0;
-		/* Scripts ask perf for it, to make rates. Here each value has its time. */
-		else if (!streq(request, "duration_time"))
+		else if (streq(request, DURATION_EVENT))
+			add_duration(planner);
+		else
 			add_request(planner, request, braces);
 	}
 }
@@ -314,6 +326,16 @@ static void add_defaults(struct planner *planner)
 	}
 }
 
+static bool counts_anything(const struct vec *plan)
+{
+	const struct series *series;
+
+	vec_for_each(series, plan)
+		if (!series_is_duration(series))
+			return true;
+	return false;
+}
+
 struct vec plan_make(const struct session_options *options, enum strictness strictness)
 {
 	struct planner planner = { .options = options, .strictness = strictness };
@@ -324,7 +346,7 @@ struct vec plan_make(const struct session_options *options, enum strictness stri
 	else
 		add_defaults(&planner);
 	plan_finish(&planner);
-	if (!planner.plan.len && strictness == PLAN_STRICT)
+	if (!counts_anything(&planner.plan) && strictness == PLAN_STRICT)
 		fail_for_empty_plan(&planner);
 	vec_free_items(&planner.subjects);
 	return planner.plan;

@@ -6,6 +6,7 @@
 
 #include "machine/inventory.h"
 #include "machine/slices.h"
+#include "measure/duration.h"
 #include "measure/plan.h"
 #include "measure/source.h"
 
@@ -135,7 +136,7 @@ static char *add_event(struct row *row, const struct operand *operand, const cha
 		terms = format("%s,%s", own, slice);
 		free(slice);
 	}
-	if (!fault)
+	if (!fault && row->pmu != tool_pmu())
 		fault = add_parts(row, counter, terms);
 	row->tally.counts[row->counters.len - 1].snapshot = counter->snapshot;
 	free(terms);

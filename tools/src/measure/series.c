@@ -2,6 +2,7 @@
 /* From the counts of an interval to the values of a series. */
 #include <math.h>
 
+#include "measure/duration.h"
 #include "measure/plan.h"
 #include "measure/source.h"
 #include "metric/machine.h"
@@ -58,6 +59,8 @@ static void update_counter(struct row *row, struct counter *counter, double seco
 		counter->raw = read_part(row, counter->parts.at[0], seconds);
 	else if (counter->parts.len)
 		counter->raw = read_sum(row, &counter->parts, seconds);
+	else if (row->pmu == tool_pmu())
+		counter->raw = (struct reading){ nanoseconds, nanoseconds, nanoseconds };
 	else
 		counter->raw = (struct reading){ llround(machine_time(counter->name) * 1e9),
 						 nanoseconds, nanoseconds };
@@ -106,6 +109,13 @@ void series_update(struct series *series, double seconds)
 		update_subtotal(subtotal, &series->all);
 	vec_for_each(subtotal, &series->nodes)
 		update_subtotal(subtotal, &series->all);
+}
+
+bool series_is_duration(const struct series *series)
+{
+	const struct row *first = series->rows.at[0];
+
+	return first->pmu == tool_pmu();
 }
 
 const char *assumption_of(const struct series *series, const struct row *row)

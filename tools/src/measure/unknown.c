@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "machine/inventory.h"
+#include "measure/duration.h"
 #include "measure/plan.h"
 
 static bool is_program(const char *name)
@@ -65,8 +66,8 @@ void fail_for_empty_plan(const struct planner *planner)
 	const struct metric_file *last = files->len ? files->at[files->len - 1] : NULL;
 	const struct subject *subject;
 
-	if (vec_has_string(&planner->options->requests, "duration_time"))
-		fail("duration_time alone measures nothing; each value has its time");
+	if (vec_has_string(&planner->options->requests, DURATION_EVENT))
+		fail("duration_time alone measures nothing; name a metric or an event too");
 	/* The last file that the user gave may simply be for another machine. */
 	vec_for_each(subject, &planner->subjects)
 		if (subject->pmu->metrics.len && !planner->options->own_metrics)

@@ -69,10 +69,12 @@ static struct quantity with_decimals(double value, int decimals, const char *pre
 struct quantity quantity(double value, const char *unit)
 {
 	const char *prefix = take_prefix(&value, unit, 999.995);
+	/* A latency that happens to be whole keeps its decimals; duration_time has none. */
+	bool is_count = value == floor(value) && (!*unit || value >= 1e6);
 
 	if (isnan(value))
 		return joined((struct quantity){ .number = "-" });
-	return with_decimals(value, !*unit && value == floor(value) ? 0 : 2, prefix, unit);
+	return with_decimals(value, is_count ? 0 : 2, prefix, unit);
 }
 
 struct quantity brief_quantity(double value, const char *unit, bool with_unit)
