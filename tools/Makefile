@@ -12,16 +12,20 @@ LDLIBS := -lcsv -ljansson -lkmod -lmicrohttpd -lncursesw -ltinfo -lpcre2-8 -lsma
 
 share := $(DESTDIR)$(prefix)/share
 program := $(DESTDIR)$(prefix)/bin/mmio-pmu
+exporter := $(DESTDIR)$(prefix)/libexec/mmio-pmu-serve
 man_pages := $(wildcard *.1)
 completion := $(share)/bash-completion/completions/mmio-pmu
 unit := $(DESTDIR)$(unitdir)/mmio-pmu.service
 
 objects := $(patsubst src/%.c,$(BUILD)/%.o,$(sort $(wildcard src/*.c src/*/*.c)))
+serve_objects := $(filter $(BUILD)/cmd/serve.o $(BUILD)/serve/%,$(objects))
+common_objects := $(filter-out $(BUILD)/main.o $(serve_objects),$(objects))
+programs := $(BUILD)/mmio-pmu $(BUILD)/mmio-pmu-serve
 metrics := $(patsubst ../vendors/%,%,$(wildcard ../vendors/*/*.json))
 
 .PHONY: all clean install install-tool install-source install-arch install-arch-source uninstall
 
-all: $(BUILD)/mmio-pmu $(BUILD)/mmio-pmu-data
+all: $(programs) $(BUILD)/mmio-pmu-data
 
 # With this beside it, the program runs where it was built.
 $(BUILD)/mmio-pmu-data:
@@ -29,8 +33,15 @@ $(BUILD)/mmio-pmu-data:
 	ln -sr devices.json drivers.json pmus.json $@
 	ln -sr ../vendors $@/metrics
 
-$(BUILD)/mmio-pmu: $(objects)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+$(BUILD)/common.a: $(common_objects)
+	rm -f $@
+	$(AR) qcs $@ $^
+
+# Each takes only the objects that it uses, and loads only their libraries.
+$(BUILD)/mmio-pmu: $(BUILD)/main.o $(BUILD)/common.a
+$(BUILD)/mmio-pmu-serve: $(serve_objects) $(BUILD)/common.a
+$(programs):
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LDLIBS)
 
 $(BUILD)/%.o: src/%.c $(wildcard src/*.h src/*/*.h) ../dkms.conf
 	@mkdir -p $(@D)
@@ -38,10 +49,11 @@ $(BUILD)/%.o: src/%.c $(wildcard src/*.h src/*/*.h) ../dkms.conf
 		$(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 clean:
-	rm -rf $(objects) $(BUILD)/mmio-pmu $(BUILD)/mmio-pmu-data
+	rm -rf $(objects) $(BUILD)/common.a $(programs) $(BUILD)/mmio-pmu-data
 
-install-tool: $(BUILD)/mmio-pmu
-	install -D $< "$(program)"
+install-tool: $(programs)
+	install -D $(BUILD)/mmio-pmu "$(program)"
+	install -D $(BUILD)/mmio-pmu-serve "$(exporter)"
 	install -D -m 644 -t "$(share)/man/man1" $(man_pages)
 	install -D -m 644 mmio-pmu.bash "$(completion)"
 	install -D -m 644 -t "$(share)/mmio-pmu" devices.json drivers.json pmus.json
@@ -58,7 +70,7 @@ install install-source install-arch install-arch-source:
 uninstall:
 	$(MAKE) -C dkms $@
 	rm -rf "$(share)/mmio-pmu"
-	rm -f "$(program)" "$(completion)" "$(unit)"
+	rm -f "$(program)" "$(exporter)" "$(completion)" "$(unit)"
 	rm -f $(foreach page,$(man_pages),"$(share)/man/man1/$(page)")
 	cd "$(DESTDIR)$(prefix)" && rmdir share/man/man1 share/bash-completion/completions \
 		share/bash-completion lib/modules-load.d lib/systemd/system lib/systemd \

@@ -21,8 +21,8 @@ ONLY_IN_FULL = ("make install", "make uninstall")
 # Each with the firmware that it boots by. On 6.1 only mmio_pmu_apmt finds the Ampere PMUs.
 _FIRMWARE = {"6.1": "acpi", "6.12": "dt"}
 # What a guest gets of an installation, beside the modules
-_KEPT = ("usr/bin/mmio-pmu", "usr/share/mmio-pmu", "usr/libexec/mmio-pmu", "usr/lib/modules-load.d",
-         "usr/lib/modprobe.d", "etc/mmio-pmu")
+_KEPT = ("usr/bin/mmio-pmu", "usr/libexec/mmio-pmu-serve", "usr/share/mmio-pmu",
+         "usr/libexec/mmio-pmu", "usr/lib/modules-load.d", "usr/lib/modprobe.d", "etc/mmio-pmu")
 
 # A device for the template's table, which no driver of the project knows.
 _ACME_BASE = 0x1600_0000_0000

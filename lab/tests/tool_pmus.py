@@ -245,11 +245,18 @@ def checkout() -> Iterator[Result]:
     tool.for_host()
     with fake_sysfs.empty() as at, cache.scratch() as build:
         process.run(["make", "-C", TOP / "tools", f"BUILD={build}", f"{build}/mmio-pmu-data"])
-        process.run(["cp", tool.for_host() / "usr/bin/mmio-pmu", build])
+        process.run(["cp", tool.for_host() / "usr/bin/mmio-pmu",
+                     tool.for_host() / "usr/libexec/mmio-pmu-serve", build])
         _counting(at, "ali_drw_21000", dict(hif_rd=1))
         shown = at.run(f"{build}/mmio-pmu list").stdout
         yield Result("the command finds its data where it was built", bool(re.match(
             r"ali_drw_21000  at 0x21000000 .*memory_read_bandwidth", shown, re.S)), shown)
+        yield at.expect(f"{build}/mmio-pmu serve -n 1 -I 100 --textfile page && cat page", 0,
+                        "ali_drw_21000", name="and its exporter")
+        yield at.expect(f"{build}/mmio-pmu-serve", 2, "run 'mmio-pmu serve'",
+                        name="which is not run by itself")
+        yield at.expect(f"rm {build}/mmio-pmu-serve; {build}/mmio-pmu serve", 1, "cannot run",
+                        "libexec/mmio-pmu-serve", name="or says that it is missing")
 
 
 def check_jobs() -> Iterator[Job]:

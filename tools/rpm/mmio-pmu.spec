@@ -127,6 +127,7 @@ fi
 %license debian/copyright
 %doc Documentation/*.rst Documentation/*.svg Documentation/*.txt Documentation/devices
 %{_bindir}/%{name}
+%{_prefix}/libexec/%{name}-serve
 %{_prefix}/lib/systemd/system/%{name}.service
 %{_mandir}/man1/%{name}*.1*
 %{_datadir}/bash-completion/completions/%{name}

@@ -3,6 +3,7 @@
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cmd/commands.h"
 #include "cmd/options.h"
@@ -20,6 +21,15 @@ static const char help[] =
 	"\n"
 	"Each has its own --help. 'mmio-pmu --version' shows the version.\n";
 
+/* Its HTTP library loads a TLS stack, whose memory the other commands are spared. */
+static int exec_serve(int argc __attribute__((unused)), char **argv)
+{
+	const char *program = own_file("mmio-pmu-serve", "libexec/mmio-pmu-serve");
+
+	execv(program, argv);
+	err(EXIT_FAILURE, "cannot run %s", program);
+}
+
 /* Each gets the whole command line. */
 static const struct command {
 	const char *name;
@@ -30,7 +40,7 @@ static const struct command {
 	{ "top", top_main },
 	{ "report", report_main },
 	{ "check", check_main },
-	{ "serve", serve_main },
+	{ "serve", exec_serve },
 };
 
 static int run(int argc, char **argv)
@@ -58,11 +68,5 @@ static int run(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	int status;
-
-	guard_stderr();
-	status = run(argc, argv);
-	if (fflush(stdout) || ferror(stdout))
-		err(EXIT_FAILURE, "cannot write the output");
-	return status;
+	return run_command(run, argc, argv);
 }

@@ -76,6 +76,7 @@ def guest_files(tree: Path | None = None) -> dict[str, Path]:
     tree = tree or _for_guest() / "usr"
     # The loader looks in /usr/lib last, so these do not displace perf's newer ones.
     return {"/usr/bin/mmio-pmu": tree / "bin/mmio-pmu",
+            "/usr/libexec/mmio-pmu-serve": tree / "libexec/mmio-pmu-serve",
             "/usr/share/mmio-pmu": tree / "share/mmio-pmu",
             "/usr/share/terminfo": debian.unpack("bookworm", "arm64", ["ncurses-base"]) /
             "lib/terminfo",

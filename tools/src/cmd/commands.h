@@ -8,6 +8,8 @@ int stat_main(int argc, char **argv);
 int top_main(int argc, char **argv);
 int check_main(int argc, char **argv);
 int report_main(int argc, char **argv);
-int serve_main(int argc, char **argv);
+
+/* What main() does around any of them. */
+int run_command(int (*command)(int argc, char **argv), int argc, char **argv);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* "mmio-pmu serve": an exporter for Prometheus. One thread both counts and answers. */
+/*
+ * "mmio-pmu serve": an exporter for Prometheus. One thread both counts and answers. It is a program
+ * of its own, to which mmio-pmu hands its whole command line.
+ */
 #include <err.h>
 #include <math.h>
 #include <poll.h>
@@ -185,7 +188,7 @@ static void ask_for_common_names(struct session_options *options)
 	options->if_present = true;
 }
 
-int serve_main(int argc, char **argv)
+static int serve_main(int argc, char **argv)
 {
 	/* Static, since samples and the server point into it until the exit. */
 	static struct exporter exporter = {
@@ -207,4 +210,11 @@ int serve_main(int argc, char **argv)
 		warnx("nothing to count yet; 'mmio-pmu list' shows what is here");
 	run(&exporter);
 	return exporter.textfile.failing && exporter.pace.count ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+	if (argc < 2 || !streq(argv[1], "serve"))
+		usage_error("run 'mmio-pmu serve' instead");
+	return run_command(serve_main, argc, argv);
 }

@@ -138,22 +138,28 @@ char *root_path(const char *path)
 	return sysfs_path(format("../%s", path));
 }
 
-/* Found from the program itself, so that it works under any prefix, and where it was built. */
-const char *data_dir(void)
+/*
+ * Found from the program itself: @as_built is beside it where it was built, and @as_installed is
+ * under its prefix, whichever that is.
+ */
+char *own_file(const char *as_built, const char *as_installed)
 {
-	static char *dir;
-	char *place;
+	char *place = realpath("/proc/self/exe", NULL);
 
-	if (dir)
-		return dir;
-	place = realpath("/proc/self/exe", NULL);
 	if (!place)
 		err(EXIT_FAILURE, "/proc/self/exe");
 	*strrchr(place, '/') = '\0';
-	if (file_exists(place, "mmio-pmu-data"))
-		dir = format("%s/mmio-pmu-data", place);
-	else
-		dir = format("%.*s/share/mmio-pmu", (int)(basename(place) - place) - 1, place);
+	if (file_exists(place, as_built))
+		return format("%s/%s", place, as_built);
+	return format("%.*s/%s", (int)(basename(place) - place) - 1, place, as_installed);
+}
+
+const char *data_dir(void)
+{
+	static char *dir;
+
+	if (!dir)
+		dir = own_file("mmio-pmu-data", "share/mmio-pmu");
 	return dir;
 }
 

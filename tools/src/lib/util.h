@@ -39,6 +39,7 @@ bool ends_with(const char *text, const char *suffix);
 
 char *sysfs_path(const char *path);
 char *root_path(const char *path);
+char *own_file(const char *as_built, const char *as_installed);
 const char *data_dir(void);
 const char *config_dir(void);
 char *read_line(const char *dir, const char *name);
