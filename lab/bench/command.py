@@ -22,7 +22,7 @@ _EVENTS = {"cycles": 0, "rd_rda_sent": 2, "wr_wra_sent": 3, **{f"other_{n}": 9 f
 _MORE_INTERVALS = 10
 _AIM = 0.5
 
-Command = Callable[[int], list[str]]
+Command = Callable[[int, int], list[str]]  # of the number of intervals, and their milliseconds
 
 
 def _add_pmus(at: FakeSysfs, count: int) -> None:
@@ -59,10 +59,13 @@ def _measure(at: FakeSysfs, command: Command) -> dict[str, float]:
     """An interval is the difference between a long run and a run of one."""
     figures = {}
     for name, count in (("system calls", _calls), ("instructions", _instructions)):
-        start, longer = count(at, command(1)), count(at, command(1 + _MORE_INTERVALS))
+        start, longer = count(at, command(1, 10)), count(at, command(1 + _MORE_INTERVALS, 10))
         figures[f"start, {name}"] = start
         figures[f"interval, {name}"] = (longer - start) / _MORE_INTERVALS
-    figures["memory, kB"] = int(_run(at, ["time", "-f", "%M", "-o", "figures", *command(100)]))
+    # Only a run of many seconds looks for new PMUs.
+    start, longer = (_calls(at, command(count, 1000)) for count in (1, 1 + _MORE_INTERVALS))
+    figures["-I 1000, system calls"] = (longer - start) / _MORE_INTERVALS
+    figures["memory, kB"] = int(_run(at, ["time", "-f", "%M", "-o", "figures", *command(100, 10)]))
     return figures
 
 
@@ -70,11 +73,11 @@ def _compare(program: Path, pmus: int) -> Iterator[tuple[str, str, float, float]
     with fake_sysfs.empty() as at:
         _add_pmus(at, pmus)
         for name, (our_option, their_option) in _FORMATS.items():
-            ours = _measure(at, lambda count: [
-                str(program), "stat", our_option, "-I", "10", "-n", str(count), "-o", "out",
+            ours = _measure(at, lambda count, ms: [
+                str(program), "stat", our_option, "-I", str(ms), "-n", str(count), "-o", "out",
                 "-e", "rd_rda_sent,wr_wra_sent"])
-            perfs = _measure(at, lambda count: [
-                "perf", "stat", "-a", their_option, "-I", "10", "--interval-count", str(count),
+            perfs = _measure(at, lambda count, ms: [
+                "perf", "stat", "-a", their_option, "-I", str(ms), "--interval-count", str(count),
                 "--no-merge", "-o", "out",
                 "-e", "ampere_mcu_pmu/rd_rda_sent/,ampere_mcu_pmu/wr_wra_sent/"])
             for measure in ours:

@@ -68,7 +68,7 @@ def changes() -> Iterator[Result]:
         for online, mask, rows in (("0", "", [back[0], (second, one, 1, None)]),
                                    ("0-1", "1", back)):
             at.write(f"sys/bus/event_source/devices/{one}/cpumask", f"{mask}\n")
-            at.write("sys/devices/system/cpu/online", f"{online}\n")
+            at.set_online(online)
             yield Result(f"with CPUs {online} online, and in its socket still", shows(rows),
                          at.read("out")[-2000:])
 
@@ -84,7 +84,7 @@ def offline_socket() -> Iterator[Result]:
         with at.background("stat", "--json", "-I", "100", "-o", "out", "reads"):
             for step, (online, counts) in enumerate((("0-1", True), ("0", False), ("0-1", True))):
                 at.write("sys/bus/event_source/devices/uncore_imc_0/cpumask", f"{online}\n")
-                at.write("sys/devices/system/cpu/online", f"{online}\n")
+                at.set_online(online)
                 yield Result(f"{step}: a PMU of all sockets has both rows, with CPUs {online}",
                              eventually(lambda: values() == [(0, True), (1, counts)]),
                              at.read("out")[-2000:])
@@ -123,7 +123,7 @@ def sockets() -> Iterator[Result]:
         at.add_other_pmu("anywhere", _PLAIN)
         at.link("devices/system/node/node1/cpu3", "devices/system/cpu/cpu3")
         for online, near, place in (("0-2", "2", (1, 1)), ("0-1", "", (None, None))):
-            at.write("sys/devices/system/cpu/online", f"{online}\n")
+            at.set_online(online)
             at.write("sys/devices/system/node/node1/cpulist", f"{near}\n")
             yield same(f"with CPUs {online} online", _places(at),
                        {"anywhere": (None, None), "near": place})

@@ -99,6 +99,10 @@ class FakeSysfs:
             self.write(f"{system}/node/node{node}/cpulist", ",".join(
                 str(other) for other, place in enumerate(places) if place[1] == node) + "\n")
 
+    def set_online(self, cpus: str) -> None:
+        """As in sysfs, the file stays the same one: a running command keeps it open."""
+        (self.top / "sys/devices/system/cpu/online").write_text(f"{cpus}\n")
+
     def add_device(self, name: str, modalias: str, driver: str = "") -> None:
         self.write(f"sys/bus/platform/devices/{name}/modalias", f"{modalias}\n")
         if driver:

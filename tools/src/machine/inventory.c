@@ -41,25 +41,27 @@ static struct binding read_binding(const struct pmu *pmu)
 	return (struct binding){ dir.st_ino, link.st_ino };
 }
 
-/* sysfs gives a PMU that registers again a new inode, even under its old name. */
+/*
+ * sysfs gives a PMU that registers again a new inode, even under its old name. The directory stays
+ * open, which halves the system calls.
+ */
 static bool bus_has_changed(void)
 {
-	const struct dirent *item;
+	static DIR *dir;
 	static uint64_t last_sum;
+	const struct dirent *item;
 	uint64_t sum = 0;
-	struct stat status;
 	bool changed;
-	DIR *dir = opendir(pmu_bus());
 
-	if (dir && !fstat(dirfd(dir), &status))
-		sum = status.st_mtim.tv_sec * 1000000000ull + status.st_mtim.tv_nsec;
+	if (dir)
+		rewinddir(dir);
+	else
+		dir = opendir(pmu_bus());
 	while (dir && (item = readdir(dir))) {
 		sum = sum * 1000003 + item->d_ino;
 		for (const char *letter = item->d_name; *letter; letter++)
 			sum = sum * 31 + *letter;
 	}
-	if (dir)
-		closedir(dir);
 	changed = sum != last_sum;
 	last_sum = sum;
 	return changed;

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/util.h"
 #include "machine/topology.h"
@@ -137,9 +139,26 @@ static void learn_nodes(void)
 	free(top);
 }
 
+/* It is read every few seconds, so the file stays open. Free the text. */
+static char *read_online(void)
+{
+	static int fd = -1;
+	char text[4096];
+	ssize_t len;
+
+	if (fd < 0) {
+		char *path = format("%s/online", cpu_dir());
+
+		fd = open(path, O_RDONLY | O_CLOEXEC);
+		free(path);
+	}
+	len = fd < 0 ? 0 : pread(fd, text, sizeof(text), 0);
+	return must(strndup(text, len > 0 ? len : 0));
+}
+
 bool topology_refresh(void)
 {
-	char *text = read_line(cpu_dir(), "online") ?: must(strdup(""));
+	char *text = read_online();
 	bool changed = !topology.online || !streq(text, topology.online);
 	struct cpus online;
 

@@ -10,7 +10,7 @@
 /* Below this share of the time, a scaled-up value is little better than a guess. */
 #define THIN_SHARE	0.1
 /* How often to look for new PMUs. One that leaves shows at once, as its events stop. */
-#define REFRESH_SECONDS	2.5
+#define REFRESH_SECONDS	4.5
 
 static void make_plan(struct session *session, enum strictness strictness)
 {
