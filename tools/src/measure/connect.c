@@ -18,7 +18,7 @@ static const struct encoding *encoding_of(const struct counter *counter)
 {
 	const struct part *first = counter->parts.at[0];
 
-	return &first->encoding;
+	return first->encoding;
 }
 
 static char *describe_setting(const struct field *field, const struct encoding *encoding)

@@ -15,10 +15,10 @@
 static bool share(struct group *group, struct part **parts, size_t len)
 {
 	for (size_t i = 0; i < len; i++)
-		if (!group_find(group, &parts[i]->encoding))
+		if (!group_find(group, parts[i]->encoding))
 			return false;
 	for (size_t i = 0; i < len; i++)
-		parts[i]->event = group_find(group, &parts[i]->encoding);
+		parts[i]->event = group_find(group, parts[i]->encoding);
 	group->used = true;
 	return true;
 }
@@ -40,8 +40,8 @@ static bool extend(struct group *group, struct part **parts, size_t len)
 	bool fits = !group->started && !group->alone && before + len <= MOST_MEMBERS;
 
 	for (size_t i = 0; i < len && fits; i++)
-		fits = group_find(group, &parts[i]->encoding) ||
-		       group_add(group, &parts[i]->encoding);
+		fits = group_find(group, parts[i]->encoding) ||
+		       group_add(group, parts[i]->encoding);
 	if (fits && group_can_run(group)) {
 		group->joined = true;
 		return true;
@@ -70,7 +70,7 @@ static size_t open_group(struct source *source, struct part **parts, size_t len)
 	size_t taken;
 
 	for (taken = 0; taken < len; taken++) {
-		const struct encoding *encoding = &parts[taken]->encoding;
+		const struct encoding *encoding = parts[taken]->encoding;
 
 		if (group_find(group, encoding))
 			continue;

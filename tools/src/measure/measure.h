@@ -12,7 +12,7 @@
 
 /* One perf event of a counter. */
 struct part {
-	struct encoding encoding;
+	const struct encoding *encoding;	/* the source's */
 	bool alone;		/* it must not be in a group with others */
 	const struct open_event *event;	/* NULL while it is not counted */
 };

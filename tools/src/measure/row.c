@@ -95,11 +95,11 @@ static char *add_parts(const struct row *row, struct counter *counter, const cha
 
 		vec_add(&counter->parts, part);
 		part->alone = row->metric->ungrouped || row->pmu->driver->open_resets;
-		fault = encode_terms(row->pmu, whole, &part->encoding);
-		counter->snapshot = part->encoding.snapshot;
+		part->encoding = source_encoding(row->source, whole, &fault);
 		free(whole);
 		if (fault)
 			break;
+		counter->snapshot = part->encoding->snapshot;
 	}
 	counter->of_ports = choices.len > 1 || is_one_of_several(row, terms);
 	if (!choices.len)

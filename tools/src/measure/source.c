@@ -26,6 +26,22 @@ struct source *source_of(const struct pmu *pmu, int socket)
 	return source;
 }
 
+const struct encoding *source_encoding(struct source *source, const char *terms, char **fault)
+{
+	struct encoding *encoding = map_get(&source->encodings, terms);
+
+	if (encoding)
+		return encoding;
+	encoding = zalloc(sizeof(*encoding));
+	*fault = encode_terms(source->pmu, terms, encoding);
+	if (*fault) {
+		free(encoding);
+		return NULL;
+	}
+	map_set(&source->encodings, must(strdup(terms)), encoding);
+	return encoding;
+}
+
 /* The CPUs that take its events now. There are none while those that may are offline. */
 static struct cpus owners(const struct source *source)
 {

@@ -10,6 +10,7 @@ struct source {
 	const struct pmu *pmu;
 	int socket;		/* of a PMU that spans several */
 	struct vec groups;
+	struct map encodings;	/* by their terms */
 	struct canary *canary;	/* or NULL */
 
 	/* What the events were opened under: */
@@ -26,6 +27,9 @@ struct source {
 
 /* source.c */
 struct source *source_of(const struct pmu *pmu, int socket);
+
+/* Many rows count the same event, and share this. Returns NULL and sets @fault for bad terms. */
+const struct encoding *source_encoding(struct source *source, const char *terms, char **fault);
 
 /* Before a group is opened. False, with a reason, if none can be. */
 bool source_get_ready(struct source *source);
