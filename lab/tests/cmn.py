@@ -237,7 +237,10 @@ def beside_controllers() -> Iterator[Result]:
 
 
 def whole_mesh_only(guest: Guest) -> Iterator[Result]:
+    farthest = max(_mesh.meshes(guest)[_FIRST].lookups_by_node())
     steps = [Shell("longer turns", _LONGER_TURNS), Shell("all", f"{_STAT}all --per-slice all"),
+             Shell("a node under another DTC is refused", f"""! mmio-pmu stat -n 1 2> said \\
+                 {_FIRST}/hnf_cache_miss,bynodeid=1,nodeid={farthest}/ && grep 6.7 said"""),
              Shell("no map", f"umount {_DEBUGFS} && {_STAT}no-map --per-slice llc_lookup_rate")]
     run = boot(replace(guest, files=tool.guest_files(), steps=steps))
     yield from run.results

@@ -243,6 +243,21 @@ static bool is_node(struct mesh *mesh, unsigned int type, int id)
 	return false;
 }
 
+/* Whether the terms themselves pick a node, and one that the driver would miscount. */
+static bool picks_miscounted_node(struct mesh *mesh, const char *terms)
+{
+	const struct field *id = pmu_field(mesh->pmu, "nodeid");
+	struct encoding encoding;
+	char *fault = encode_terms(mesh->pmu, terms, &encoding);
+	int node;
+
+	free(fault);
+	if (fault || !id || !field_value(pmu_field(mesh->pmu, "bynodeid"), &encoding))
+		return false;
+	node = field_value(id, &encoding);
+	return !driver_counts_alone(mesh, &(struct slices){ &node, 1 });
+}
+
 /* In the slice of a port, the nodes' events are those of the whole mesh, which check it. */
 struct vec cmn_parts(const struct pmu *pmu, const char *terms, int slice)
 {
@@ -252,7 +267,9 @@ struct vec cmn_parts(const struct pmu *pmu, const char *terms, int slice)
 
 	if (event)
 		return port_parts(mesh, event, slice);
-	if (slice != WHOLE_PMU && is_node(mesh, node_type_of(pmu, terms), slice))
+	if (picks_miscounted_node(mesh, terms))
+		complain_once("%s", NO_NODE_ALONE);
+	else if (slice != WHOLE_PMU && is_node(mesh, node_type_of(pmu, terms), slice))
 		vec_add(&parts, format("bynodeid=1,nodeid=%d", slice));
 	else
 		vec_add(&parts, format("%s", ""));
