@@ -80,7 +80,7 @@ _PACKAGED = {
         debian systemctl is-enabled mmio-pmu; inject 7; scrape upgraded""",
     "top runs beside it": f"""
         model flow {_CONTROLLER:#x} {_READ} 1000000
-        (await 'grep -q "Cache slices" /tmp/top' >&2; echo q) |
+        (await 'grep -q tad:slice /tmp/top' >&2; echo q) |
             debian TERM=vt100 SHELL=/bin/sh script -qec 'mmio-pmu top' /dev/null > /tmp/top
         cat -v /tmp/top; grep -q '>ampere_mcu_pmu_1 .*MB/s' /tmp/top; grep -q tad:slice /tmp/top""",
     "removing the package stops it": """
