@@ -76,6 +76,11 @@ def peaks() -> Iterator[Result]:
                 ["above_peak", None, "above_peak"])
         yield at.expect(STAT, 0, "1.20 GB/s!", "120%!", "! impossible: above the peak")
 
+    with fake_server.server(4) as at:
+        at.write(".config/mmio-pmu/pmus.json", '[{"peak": "2 GB/s"}]')
+        yield at.expect(f"{STAT} memory_utilization", 0, "the peak is not known", "total 37.50",
+                        name="the sockets' peak is enough, though no controller has one")
+
 
 def devices() -> Iterator[Result]:
     with fake_sysfs.empty() as at:

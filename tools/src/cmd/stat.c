@@ -171,7 +171,13 @@ static double next_report(const struct run *run)
 	return run->start + (floor((monotonic_seconds() - run->start) / interval) + 1) * interval;
 }
 
-/* A ratio of no traffic has no value, but was measured. */
+/* A ratio of no traffic has no value, and a PMU may have no peak of its own. Both were counted. */
+static bool was_measured(const struct result *result)
+{
+	return !isnan(result->value) || result->reason == REASON_UNDEFINED ||
+	       result->reason == REASON_NO_PEAK;
+}
+
 static void note_if_measured(struct run *run, const struct vec *plan)
 {
 	const struct series *series;
@@ -181,7 +187,7 @@ static void note_if_measured(struct run *run, const struct vec *plan)
 		if (series_is_duration(series))
 			continue;
 		vec_for_each(row, &series->rows) {
-			if (!isnan(row->result.value) || row->result.reason == REASON_UNDEFINED)
+			if (was_measured(&row->result))
 				run->measured = true;
 			if (run->measured)
 				return;
