@@ -73,7 +73,7 @@ static void check_traffic(struct selftest *test)
 			     busiest->name, busiest->rate);
 	else
 		selftest_conclude(&check, NULL,
-				  "no event moved; if the device had a load, see counter.value, fields, gate, global and init");
+				  "no event moved; if the table names one that had a load, see counter.value, fields, gate, global and init");
 }
 
 static void check_clocks(struct selftest *test)

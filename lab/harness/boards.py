@@ -67,7 +67,11 @@ def _board_lines(guest: Guest, name: str) -> list[str]:
 
 
 def table_sources(guest: Guest) -> list[Path]:
-    return [TOP / line for line in dict.fromkeys(_board_lines(guest, "tables"))]
+    sources = [TOP / line for line in dict.fromkeys(_board_lines(guest, "tables"))]
+    for source in sources:
+        if not source.is_file():
+            raise LabError(f"no {source}: a board's tables are paths from the top of the checkout")
+    return sources
 
 
 def _machine(guest: Guest) -> list[str]:

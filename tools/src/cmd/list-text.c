@@ -221,7 +221,7 @@ static void print_memory(const json_t *memory)
 	if (has(memory, "peak"))
 		print_peak(json_object_get(memory, "peak"));
 	else
-		puts("unknown. SMBIOS may tell root; or give \"peak\" in pmus.json.");
+		puts("unknown. Without SMBIOS, or root, give \"peak\" in /etc/mmio-pmu/pmus.json.");
 }
 
 void list_print_text(const json_t *pmus, const json_t *memory, const json_t *unbound)

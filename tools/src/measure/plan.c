@@ -2,6 +2,7 @@
 /* Sorts rows into series. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "machine/slices.h"
 #include "measure/plan.h"
@@ -198,11 +199,12 @@ static bool has_peak(const struct series *series)
 
 static void refuse_share(const struct planner *planner, const struct series *series)
 {
+	bool root_may_know = geteuid() && streq(series->name, MEMORY_UTILIZATION);
+
 	if (planner->strictness == PLAN_STRICT &&
 	    vec_has_string(&planner->options->requests, series->name))
-		fail("%s: nothing tells the peak of %s; give a \"peak\" in pmus.json%s",
-		     series->name, series->metric->name,
-		     streq(series->name, MEMORY_UTILIZATION) ? ", or try as root" : "");
+		fail("%s: nothing tells the peak of %s; give \"peak\" in /etc/mmio-pmu/pmus.json%s",
+		     series->name, series->metric->name, root_may_know ? ", or try as root" : "");
 }
 
 /* With no source for a peak, there is no share of it. */
