@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A table to start from. "Adding a SoC" in the manual explains each part. */
+/* The outline of a table, for no real device. "Adding a SoC" in the manual explains each part. */
 #include "mmio_pmu.h"
 
 MPMU_LIST(struct mpmu_event, l3_events, {
