@@ -209,11 +209,12 @@ static void close_gates(struct mpmu *pmu, struct list_head *counters)
 void mpmu_start_counters(struct mpmu *pmu, struct list_head *counters)
 {
 	const struct mpmu_write *on_start = pmu->table->desc.on_start;
-	struct mpmu_hw_counter *counter, *bystander;
+	struct mpmu_hw_counter *counter, *bystander = NULL;
 
 	list_for_each_entry(counter, counters, node)
 		pause_if_required(pmu, counter);
-	bystander = mpmu_choose_bystander(pmu);
+	if (pmu->paused || pmu->table->shares_selectors)
+		bystander = mpmu_choose_bystander(pmu);
 
 	list_for_each_entry(counter, counters, node)
 		program_counter(pmu, counter);
@@ -239,17 +240,27 @@ void mpmu_start_counters(struct mpmu *pmu, struct list_head *counters)
 	pmu->written_pass = pmu->pass;
 }
 
+/* True if stopping a counter may write the register that selects its event. */
+static bool stops_by_selector(const struct mpmu_table *table)
+{
+	const struct mpmu_desc *desc = &table->desc;
+
+	return desc->gate.kind == MPMU_ZERO_SELECT || desc->on_stop ||
+	       mpmu_same_reg(&desc->gate.on, &table->event_field->to);
+}
+
 /* Stop a list of running counters, without reading them. This too may pause the device. */
 void mpmu_stop_counters(struct mpmu *pmu, struct list_head *counters)
 {
 	const struct mpmu_write *on_stop = pmu->table->desc.on_stop;
-	struct mpmu_hw_counter *counter, *bystander;
+	struct mpmu_hw_counter *counter, *bystander = NULL;
 
 	list_for_each_entry(counter, counters, node)
 		pause_if_required(pmu, counter);
 	list_for_each_entry(counter, counters, node)
 		counter->running = false;
-	bystander = mpmu_choose_bystander(pmu);
+	if (pmu->table->shares_selectors && stops_by_selector(pmu->table))
+		bystander = mpmu_choose_bystander(pmu);
 
 	close_gates(pmu, counters);
 

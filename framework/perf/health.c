@@ -195,9 +195,6 @@ void mpmu_audit(struct mpmu *pmu)
  */
 struct mpmu_hw_counter *mpmu_choose_bystander(struct mpmu *pmu)
 {
-	if (!pmu->paused && !pmu->table->shares_selectors)
-		return NULL;
-
 	mpmu_for_each_counter(counter, pmu) {
 		if (!counter->running)
 			continue;
