@@ -22,6 +22,8 @@ RUNNING_KERNEL = "/lib/modules/$(uname -r)/build"
 # Type information for modules would need pahole and vmlinux.
 ENVIRONMENT = {"ARCH": "arm64", "CROSS_COMPILE": debian.CROSS_COMPILE,
                "MAKEFLAGS": "-s CONFIG_DEBUG_INFO_BTF_MODULES="}
+# The guest's console is a terminal, on which `check` shows its progress.
+ERASE_LINE = "\x1b[K"
 OWN_ID = "ACME0001"
 BASE = 0x1600_0000_0000
 
@@ -95,8 +97,9 @@ def in_the_lab() -> Iterator[Result]:
 
         def trial(name: str, command: str, status: int, pattern: str) -> Result:
             done = process.run(["bash", "-ec", command], copy, check=False)
+            shown = done.stdout.replace(ERASE_LINE, "")
             return Result(name, done.returncode == status
-                          and bool(re.search(pattern, done.stdout, re.M)), done.stdout)
+                          and bool(re.search(pattern, shown, re.M)), shown)
 
         yield trial("the check passes", check, 0, r"^l3cache_0: verified")
         yield trial("perf reports what was injected", count, 0, r"^ *1,?000 +l3cache_0/read-hit/")
