@@ -18,6 +18,8 @@ from lab.harness.spec import Guest, Shell
 from lab.harness.suite import Check, Job, Result, Tier
 
 ONLY_IN_FULL = ("kunit.py run", "make dt_binding_check")
+# Our bindings for which the kernel has one that also describes other devices
+_KERNELS_STAYS = {"fsl,imx9-ddr-pmu": "fsl-imx-ddr"}
 _PLACE = "drivers/perf/mmio_pmu"
 
 
@@ -154,8 +156,8 @@ def _dt_binding_check() -> Iterator[Result]:
             log = check()
         yield Result("it has no complaint", not log, log)
         checked = {path.name.removesuffix(".example.dtb") for path in out.rglob("*.example.dtb")}
-        yield Result("it checked our examples", {path.stem for path in schema.files()} <= checked,
-                     str(checked))
+        wanted = {_KERNELS_STAYS.get(path.stem, path.stem) for path in schema.files()}
+        yield Result("it checked our examples", wanted <= checked, str(checked))
 
         example = next(out.rglob("marvell,odyssey-pem-pmu.example.dts"))
         example.write_text(example.read_text().replace(" reg = <", " rag = <"))
