@@ -80,7 +80,7 @@ static bool may_have_wrapped_twice(struct mpmu *pmu, const struct mpmu_hw_counte
 /*
  * A flag stands for one wrap because the interrupt comes before the next, but firmware may
  * list a line that is not wired. Call this when a reader has found a flag. If the line has
- * never fired, the counts may be unknown, and the device is polled until it does.
+ * never fired, the counts may be unknown.
  */
 void mpmu_check_silent_line(struct mpmu *pmu)
 {
@@ -88,12 +88,8 @@ void mpmu_check_silent_line(struct mpmu *pmu)
 		return;
 
 	mpmu_for_each_counter(counter, pmu) {
-		if (!may_have_wrapped_twice(pmu, counter))
-			continue;
-		mpmu_fail(pmu, MPMU_IRQ_SILENT);
-		if (mpmu_poll_period(pmu))
-			WRITE_ONCE(pmu->irq_works, false);
-		return;
+		if (may_have_wrapped_twice(pmu, counter))
+			mpmu_fail(pmu, MPMU_IRQ_SILENT);
 	}
 }
 

@@ -73,6 +73,10 @@ static enum hrtimer_restart mpmu_poll(struct hrtimer *timer)
 		return HRTIMER_NORESTART;
 	}
 
+	/* A device whose line has stayed silent is polled until the line does fire. */
+	if (pmu->failure == MPMU_IRQ_SILENT && !pmu->irq_has_fired && mpmu_poll_period(pmu))
+		WRITE_ONCE(pmu->irq_works, false);
+
 	if (pmu->down) {
 		mpmu_recover(pmu);
 	} else {
