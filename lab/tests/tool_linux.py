@@ -50,9 +50,10 @@ def measure(guest: Guest) -> Iterator[Result]:
     yield from run.results
     yield from metrics.judge(board, run)
     listed = json.loads(run.files["list"])["pmus"]
-    # Linux's TAD driver gives its one PMU no parent.
+    # Linux's TAD and i.MX9 drivers give their PMUs no parent.
     yield same("each PMU is identified by its address, as under our drivers",
-               {pmu["id"] for pmu in listed if not pmu["id"].startswith("0x")} - {"tad"}, set())
+               {pmu["id"] for pmu in listed if not pmu["id"].startswith(("0x", "imx9_ddr"))}
+               - {"tad"}, set())
     if more:
         yield from _judge_more(run)
 
