@@ -97,7 +97,7 @@ def in_the_lab() -> Iterator[Result]:
 
         def trial(name: str, command: str, status: int, pattern: str) -> Result:
             done = process.run(["bash", "-ec", command], copy, check=False)
-            shown = done.stdout.replace(ERASE_LINE, "")
+            shown = done.stdout.replace(ERASE_LINE, "\n")
             return Result(name, done.returncode == status
                           and bool(re.search(pattern, shown, re.M)), shown)
 
