@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lab.harness import cache, debian, kernels
+from lab.harness.paths import TOP
 from lab.harness.process import CPUS, progress, run
 
 _CC = f"{debian.CROSS_COMPILE}gcc"
+_ADD_METRICS = TOP / "tools/add-metrics-to-perf"
 _WITHOUT = ("AIO BABELTRACE2 BACKTRACE CAPSTONE DEMANGLE JEVENTS JVMTI LIBBPF LIBDEBUGINFOD LIBDW "
             "LIBELF LIBLLVM LIBNUMA LIBPFM4 LIBPYTHON LIBTRACEEVENT LIBZSTD LZMA RUST SDT "
             "SHELLCHECK SLANG ZLIB").split()
@@ -55,6 +57,18 @@ def generate(files: Sequence[Path], out: Path) -> list[Path]:
     return tables
 
 
+def _as_added(work: Path) -> list[Path]:
+    """Return the project's metric files as the manual's script puts them in this perf."""
+    perf = work / "tools/perf"
+    perf.mkdir(parents=True)
+    (perf / "util").symlink_to(source() / "util")
+    run([_ADD_METRICS, work])
+    added = []
+    for path in sorted(perf.glob("pmu-events/arch/arm64/*/*/sys/*.json")):
+        added.append(path.rename(path.parents[2] / path.name))
+    return added
+
+
 def program(files: Sequence[Path]) -> Path:
     def build(out: Path) -> None:
         objects, tools = _objects(), source().parent
@@ -62,9 +76,9 @@ def program(files: Sequence[Path]) -> Path:
                     tools / "arch/arm64/include", tools / "include/uapi",
                     *(objects / f"lib{name}/include" for name in _LIBRARIES)]
         run([_CC, "-w", "-D_GNU_SOURCE", *(f"-I{path}" for path in includes), "-static", "-s",
-             "-o", out / "perf", *generate(files, out), "-Wl,--start-group",
+             "-o", out / "perf", *generate(_as_added(out / "tree"), out), "-Wl,--start-group",
              *(objects / part for part in _PARTS),
              *(objects / f"lib{name}/lib{name}.a" for name in _LIBRARIES), "-Wl,--end-group",
              "-lm", "-Wl,--unresolved-symbols=ignore-all"])
 
-    return cache.step("perf-with-metrics", [str(source()), *files], build) / "perf"
+    return cache.step("perf-with-metrics", [str(source()), _ADD_METRICS, *files], build) / "perf"
