@@ -16,7 +16,7 @@ void mpmu_init(struct mpmu *pmu)
 		.capabilities	= PERF_PMU_CAP_NO_EXCLUDE,
 		.task_ctx_nr	= perf_invalid_context,
 		.event_init	= mpmu_event_init,
-		.pmu_disable	= mpmu_pmu_disable, /* not in mainline */
+		.pmu_disable	= mpmu_pmu_disable,
 		.add		= mpmu_add,
 		.del		= mpmu_del,
 		.pmu_enable	= mpmu_pmu_enable,
