@@ -17,10 +17,13 @@
 static char unloaded[MAX_MODULES][NAME_SIZE];
 static unsigned int unloaded_count;
 
+/* The firmware_path of a device that Linux has made of an IORT node */
+#define IORT_DEVICE "arm-smmu-v3-pmcg."
+
 /* By model. Kept, because a PMU that is gone cannot be asked. */
 static struct platform {
 	char name[NAME_SIZE];
-	bool from_apmt, unbound, removed;
+	bool from_table, unbound, removed;
 } platforms[256];
 
 static const char *release(void)
@@ -152,7 +155,7 @@ static struct platform *platform_of(const struct device *dev)
 	if (name && path && has_address(dev->name, dev) && !platform->unbound &&
 	    !platform->removed) {
 		snprintf(platform->name, sizeof(platform->name), "%s", name);
-		platform->from_apmt = !strncmp(path, "APMT:", 5);
+		platform->from_table = !strncmp(path, "APMT:", 5) || strstr(path, IORT_DEVICE);
 	}
 	return platform;
 }
@@ -186,7 +189,7 @@ void platform_unbind(struct device *dev)
 void platform_restore(struct device *dev)
 {
 	model_set_presence(dev->model, MODEL_PRESENT);
-	if (platform_of(dev)->from_apmt)
+	if (platform_of(dev)->from_table)
 		platform_try("bind", dev);
 	else
 		REQUIRE(!platform_try("restore", dev));
@@ -204,8 +207,8 @@ void platform_remove(struct device *dev)
 {
 	struct platform *platform = platform_of(dev);
 
-	/* Only whoever made a device of an APMT node may unregister it. */
-	REQUIRE(!platform_try(platform->from_apmt ? "unbind" : "remove", dev));
+	/* Only whoever made a device of an APMT or IORT node may unregister it. */
+	REQUIRE(!platform_try(platform->from_table ? "unbind" : "remove", dev));
 	platform->removed = true;
 	model_set_presence(dev->model, MODEL_REMOVED);
 	ktap_defer(restore_again, dev);
