@@ -242,6 +242,11 @@ void run_threads(struct device *dev)
 	rng_seed(dev, 0);
 	ktap_defer(journal_explain, NULL);
 	race.anchor = device_open(dev, &race.choices.at[ANCHOR].event, NO_GROUP, EVENT_PINNED);
+	/* Until a line has fired once, a read that overtakes it loses its span. */
+	if (device_interrupts(dev)) {
+		inject(&race, ANCHOR, device_range(dev));
+		REQUIRE(EVENTUALLY(!model_stats(dev->model).irq_level));
+	}
 	switcher_start(race.owner);
 
 	for (unsigned int i = 0; i < THREADS; i++) {
