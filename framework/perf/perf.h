@@ -284,7 +284,8 @@ void mpmu_credit_stopped(struct mpmu *pmu, struct mpmu_hw_event *ev);
 void mpmu_update_event(struct mpmu *pmu, struct mpmu_hw_event *ev);
 void mpmu_update_group(struct mpmu *pmu, struct perf_event *leader);
 
-/* recover.c; the first under mpmu.lock */
+/* recover.c; the first two under mpmu.lock */
+void mpmu_enable_irq_later(struct mpmu *pmu);
 void mpmu_recover(struct mpmu *pmu);
 void mpmu_notify(struct irq_work *work);
 const char *mpmu_why_down(const struct mpmu *pmu);

@@ -8,6 +8,15 @@
 #include "lock.h"
 #include "perf.h"
 
+/* After a set-up that has succeeded, have mpmu_notify() enable the interrupt line. */
+void mpmu_enable_irq_later(struct mpmu *pmu)
+{
+	if (pmu->has_irq && !pmu->down) {
+		pmu->wants_irq_enabled = true;
+		irq_work_queue(&pmu->notify_work);
+	}
+}
+
 /* Set up a device that is down, and start the counters that are assigned. This may fail. */
 void mpmu_recover(struct mpmu *pmu)
 {
@@ -41,11 +50,7 @@ void mpmu_recover(struct mpmu *pmu)
 			ev->migrated_at = local_clock();
 	}
 	mpmu_restart_full_counters(pmu);
-
-	if (pmu->has_irq && !pmu->down) {
-		pmu->wants_irq_enabled = true;
-		irq_work_queue(&pmu->notify_work);
-	}
+	mpmu_enable_irq_later(pmu);
 }
 
 /*

@@ -57,11 +57,7 @@ static void selftest_set_up(struct mpmu *pmu)
 		counter->settings = NULL;
 	if (!(pmu->down & MPMU_HALTED))
 		mpmu_set_up(pmu);
-
-	if (pmu->has_irq && !pmu->down) {
-		pmu->wants_irq_enabled = true;
-		irq_work_queue(&pmu->notify_work);
-	}
+	mpmu_enable_irq_later(pmu);
 	mpmu_unlock_irqrestore(pmu, flags);
 }
 
